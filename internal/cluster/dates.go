@@ -1,0 +1,33 @@
+package cluster
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// AppendDate appends a time in epoch milliseconds as a JSON string in RFC 3339.
+func AppendDate(dst []byte, millis int64) []byte {
+	return append(time.UnixMilli(millis).UTC().AppendFormat(append(dst, '"'), time.RFC3339Nano), '"')
+}
+
+// dateLayouts are the forms of strict_date_optional_time.
+var dateLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05", time.DateOnly, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07",
+	"2006-01-02T15:04Z07:00", "2006-01-02T15:04", "2006-01-02T15", "2006-01", "2006",
+}
+
+// Millis reads a date field of a source as the cluster indexed it, or 0.
+func Millis(value gjson.Result) int64 {
+	if value.Type != gjson.String {
+		return value.Int()
+	}
+	for _, layout := range dateLayouts {
+		if parsed, err := time.Parse(layout, value.Str); err == nil {
+			return parsed.UnixMilli()
+		}
+	}
+	millis, _ := strconv.ParseFloat(value.Str, 64)
+	return int64(millis)
+}
