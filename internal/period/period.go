@@ -1,0 +1,109 @@
+// Package period reads spans of time as people type them.
+package period
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+	_ "time/tzdata" // The binary must know time zones where the system has none.
+
+	"recs/internal/cluster"
+)
+
+// Period is [Since, Until). A zero end is open.
+type Period struct {
+	Since time.Time `json:"since,omitzero"`
+	Until time.Time `json:"until,omitzero"`
+}
+
+var length = regexp.MustCompile(`^(\d+(?:\.\d+)?)([dwy])$`)
+
+// Duration is time.ParseDuration with days, weeks and years of 365 days.
+func Duration(text string) (time.Duration, error) {
+	parsed, err := time.ParseDuration(text)
+	if match := length.FindStringSubmatch(text); match != nil {
+		const longestDays = 200 * 365
+		number, _ := strconv.ParseFloat(match[1], 64)
+		days := min(number*map[string]float64{"d": 1, "w": 7, "y": 365}[match[2]], longestDays)
+		parsed, err = time.Duration(days*float64(24*time.Hour)), nil
+	}
+	if err != nil || parsed < 0 {
+		return 0, fmt.Errorf("%q is not a length of time such as 90s, 12h, 7d or 1y", text)
+	}
+	return parsed, nil
+}
+
+// Zone reads a time zone's name; empty is UTC.
+func Zone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, fmt.Errorf("the timezone %q is not a name such as Europe/Berlin or UTC", name)
+	}
+	return zone, nil
+}
+
+// Time reads a date, a time, or a length of time before now. Empty is the zero time.
+func Time(text string, zone *time.Location, now time.Time) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if text == "now" {
+		return now, nil
+	}
+	if ago, err := Duration(text); err == nil {
+		return now.Add(-ago), nil
+	}
+	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04Z07:00", "2006-01-02T15:04", "2006-01-02 15:04", "2006-01"} {
+		if parsed, err := time.ParseInLocation(layout, text, zone); err == nil {
+			return parsed, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%q is not a time such as 2026-03-02, 2026-03-02T09:00 or 7d", text)
+}
+
+// Parse reads both ends. A date stands for the start of its day, so until is not included.
+func Parse(since, until, timezone string, now time.Time) (p Period, zone *time.Location, err error) {
+	if zone, err = Zone(timezone); err != nil {
+		return p, nil, err
+	}
+	if p.Since, err = Time(since, zone, now); err != nil {
+		return p, nil, fmt.Errorf("since: %w", err)
+	}
+	if p.Until, err = Time(until, zone, now); err != nil {
+		return p, nil, fmt.Errorf("until: %w", err)
+	}
+	if !p.Until.IsZero() && !p.Since.Before(p.Until) {
+		return p, nil, fmt.Errorf("since (%s) must be before until (%s), which is not included", since, until)
+	}
+	return p, zone, nil
+}
+
+// Holds reports whether a time is within the period.
+func (p Period) Holds(t time.Time) bool { return p.Overlaps(t, t.Add(1)) }
+
+// Overlaps reports whether any of [from, below) is within the period.
+func (p Period) Overlaps(from, below time.Time) bool {
+	return below.After(p.Since) && (p.Until.IsZero() || from.Before(p.Until))
+}
+
+// Query matches the documents whose @timestamp is within the period; all of them if it has no ends.
+func (p Period) Query() cluster.Query {
+	if p == (Period{}) {
+		return cluster.Query{}
+	}
+	bounds := cluster.Bounds{Format: "epoch_millis"}
+	if !p.Since.IsZero() {
+		bounds.From = p.Since.UnixMilli()
+	}
+	if !p.Until.IsZero() {
+		bounds.Below = p.Until.UnixMilli()
+	}
+	return cluster.Range("@timestamp", bounds)
+}
+
+// Now is the present, rounded up so that a relative range stands for some seconds and the cluster's cache can answer.
+func Now() time.Time {
+	const grain = 10 * time.Second
+	return time.Now().Truncate(grain).Add(grain)
+}
