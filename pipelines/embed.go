@@ -1,0 +1,9 @@
+// Package pipelines holds the ingest pipelines and the enrich policy.
+package pipelines
+
+import "embed"
+
+// Files are JSON with ${name} placeholders, which package setup fills in, and their scripts.
+//
+//go:embed *.json *.painless
+var Files embed.FS
