@@ -1,0 +1,65 @@
+package importer
+
+import (
+	"slices"
+
+	"recs/internal/event"
+	"recs/internal/input"
+	"recs/internal/orderfile"
+	"recs/internal/productfile"
+)
+
+// kindOf takes a file for orders unless it is plainly something else, so that
+// an order file with unusual columns is refused and not stored as a catalogue.
+func (im *Import) kindOf(file *input.File) (string, error) {
+	if im.options.Kind != "" {
+		return im.options.Kind, nil
+	}
+	if im.options.Columns["order"] != "" {
+		return Orders, nil
+	}
+	if isEvents, err := im.holdsEvents(file); err != nil || isEvents {
+		return Events, err
+	}
+	anyKind := input.Vocabulary{Roles: slices.Concat(orderfile.Vocabulary.Roles, productfile.Vocabulary.Roles, productfile.CategoryNames.Roles, productfile.ShopNames.Roles)}
+	table, err := input.OpenTable(file, im.options.Options, anyKind)
+	const namesColumns = 3
+	switch {
+	case err != nil:
+		return "", err
+	case table.Mentions(orderfile.OrderRole) || slices.ContainsFunc(table.Header, input.NamesLineItems):
+		return Orders, nil
+	case len(table.Header) <= namesColumns && !table.Mentions(orderfile.ProductRole) && !slices.Contains(table.Header, "id"):
+		if table.Mentions(productfile.CategoryIDRole) {
+			return Categories, nil
+		}
+		if table.Mentions(productfile.ShopIDRole) {
+			return Shops, nil
+		}
+	}
+	if productfile.Resembles(table) {
+		return Products, nil
+	}
+	return Orders, nil
+}
+
+func (im *Import) holdsEvents(file *input.File) (bool, error) {
+	if isJSON, err := file.IsJSON(im.options.Options); err != nil || !isJSON {
+		return false, err
+	}
+	const enough = 20
+	normalizer := event.NewNormalizer(im.options.Events, im.options.Options)
+	var records, events int
+	err := file.Records(im.options.Options, func(record input.Record) error {
+		if record.Err == nil {
+			if records++; normalizer.Resembles(record.JSON) {
+				events++
+			}
+		}
+		if records == enough {
+			return input.ErrStop
+		}
+		return nil
+	})
+	return 2*events >= records, err
+}
