@@ -1,0 +1,290 @@
+// Package facet finds the commonest values of fields, from a sample where that pays.
+package facet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"recs/internal/catalog"
+	"recs/internal/cluster"
+	"recs/internal/event"
+	"recs/internal/period"
+	"recs/internal/report"
+	"recs/internal/store"
+)
+
+const (
+	// DefaultLimit is the number of values of a facet.
+	DefaultLimit = 10
+	// defaultSample puts a value that has a hundredth of the documents within 14% of its count.
+	defaultSample = 20_000
+	// Up to exactUpTo documents, counting them all takes no longer than anyone notices.
+	exactUpTo  = 200_000
+	maxFields  = 20
+	maxBuckets = 60_000
+)
+
+// Request asks for facets.
+type Request struct {
+	report.Scope
+	// Fields may each be a path such as "category/shop", for one facet within another.
+	Fields []string
+	// Index is empty for recs's events.
+	Index string
+	// Query is in Lucene's syntax.
+	Query string
+	Exact bool
+	// Sample is 0 to choose by the number of matches.
+	Sample int
+	Limit  int
+	// Sums, Averages and Distinct name fields, and are always exact.
+	Sums, Averages, Distinct []string
+}
+
+// Value is one value of a facet. If it is exact, Low and High equal Count.
+type Value struct {
+	Key   string `json:"key"`
+	Name  string `json:"name"`
+	Count int64  `json:"count"`
+	Low   int64  `json:"low"`
+	High  int64  `json:"high"`
+	// Within is the facet nested in this one.
+	Within []Value `json:"within,omitempty"`
+}
+
+// Result is the facets.
+type Result struct {
+	Total int64 `json:"total"`
+	// Sampled says that the counts are estimates from SampleSize documents.
+	Sampled    bool                `json:"sampled"`
+	SampleSize int64               `json:"sample_size,omitzero"`
+	Facets     map[string][]Value  `json:"facets"`
+	Sums       map[string]float64  `json:"sums,omitempty"`
+	Averages   map[string]*float64 `json:"averages,omitempty"`
+	Distinct   map[string]int64    `json:"distinct,omitempty"`
+}
+
+// target is the documents that a request is about.
+type target struct {
+	store.Store
+	index string
+	query cluster.Query
+	// names is nil on any index but recs's events.
+	names *report.Names
+}
+
+func bad(format string, values ...any) error {
+	return fmt.Errorf("%w: %s", report.ErrBadRequest, fmt.Sprintf(format, values...))
+}
+
+// Run answers a request.
+func Run(ctx context.Context, s store.Store, request Request) (result Result, err error) {
+	if len(request.Fields) == 0 || len(request.Fields)+len(request.Sums)+len(request.Averages)+len(request.Distinct) > maxFields ||
+		request.Limit < 1 || request.Limit > cluster.MaxTop || request.Sample < 0 {
+		return result, bad("name 1 to %d fields, with a limit from 1 to %d and a sample that is not negative", maxFields, cluster.MaxTop)
+	}
+	t, err := newTarget(ctx, s, request)
+	if err != nil {
+		return result, err
+	}
+	tops, err := t.tops(ctx, request)
+	if err != nil {
+		return result, err
+	}
+	if result.Total, err = s.Count(ctx, t.index, t.query); cluster.StatusOf(err) == 400 {
+		return result, bad("%v", err)
+	} else if err != nil {
+		return result, err
+	}
+	sample := int64(cmp.Or(request.Sample, defaultSample))
+	result.Sampled = !request.Exact && result.Total > sample && (request.Sample > 0 || result.Total > exactUpTo)
+	counted, scale, err := t.count(ctx, tops, result.Sampled, float64(sample)/float64(max(result.Total, 1)))
+	if err != nil {
+		return result, err
+	}
+	if result.Facets = make(map[string][]Value); result.Sampled {
+		result.SampleSize = counted.Total
+	}
+	for i, field := range request.Fields {
+		result.Facets[field] = result.values(counted.Buckets[i], scale)
+		if err := t.name(ctx, &tops[i], result.Facets[field]); err != nil {
+			return result, err
+		}
+	}
+	return result, t.metrics(ctx, request, &result)
+}
+
+func newTarget(ctx context.Context, s store.Store, request Request) (t target, err error) {
+	t = target{Store: s, index: cmp.Or(request.Index, s.Events())}
+	if request.Query != "" {
+		t.query = cluster.QueryString(request.Query)
+	}
+	if t.index == s.Events() {
+		selection, err := report.Select(ctx, s, request.Scope)
+		if err == nil {
+			t.query, t.names = cluster.All(t.query, selection.Query()), selection.Names
+		}
+		return t, err
+	}
+	if (catalog.Location{Index: strings.NewReplacer("*", "x", ",", "x").Replace(t.index)}).Check() != nil {
+		return t, bad("%.100q is not the name or pattern of an index", t.index)
+	}
+	span, _, err := period.Parse(request.Since, request.Until, request.Timezone, period.Now())
+	if err != nil {
+		return t, bad("%v", err)
+	}
+	t.query = cluster.All(t.query, span.Query())
+	for _, condition := range request.Where {
+		name, value, found := strings.Cut(condition, "=")
+		if !found {
+			return t, bad("where takes FIELD=VALUE, not %.80q", condition)
+		}
+		field, err := t.field(ctx, name)
+		if t.query = cluster.All(t.query, cluster.Term(field, value)); err != nil {
+			return t, err
+		}
+	}
+	return t, nil
+}
+
+// field is the indexed field that holds a field's exact values.
+func (t target) field(ctx context.Context, name string) (string, error) {
+	if t.names != nil {
+		if name = report.Field(name); slices.Contains(event.Dimensions, name) {
+			return name, nil
+		}
+	}
+	for _, candidate := range []string{name, name + ".keyword"} {
+		aggregatable, err := t.Aggregatable(ctx, t.index, candidate)
+		if cluster.IsNotFound(err) {
+			return "", bad("there is no index %s", t.index)
+		} else if err != nil || aggregatable {
+			return candidate, err
+		}
+	}
+	if t.names != nil {
+		return "", bad("events have no field %.80q; they have %s, and extra.NAME for those kept", name, strings.Join(event.Dimensions, ", "))
+	}
+	return "", bad("%s has no field %.80q whose values can be counted; take a keyword, number, date or boolean", t.index, name)
+}
+
+func (t target) tops(ctx context.Context, request Request) (tops []cluster.Top, err error) {
+	const deepest = 3
+	buckets := 0
+	for _, path := range request.Fields {
+		var top *cluster.Top
+		names := strings.SplitN(path, "/", deepest)
+		for _, name := range slices.Backward(names) {
+			top = &cluster.Top{Limit: request.Limit, Within: top}
+			if top.Field, err = t.field(ctx, name); err != nil {
+				return nil, err
+			}
+		}
+		if tops, buckets = append(tops, *top), buckets+top.Buckets(); buckets > maxBuckets {
+			return nil, bad("that is more than %d values in all; lower the limit", maxBuckets)
+		}
+	}
+	return tops, nil
+}
+
+// count returns the counts, and the factor by which the cluster has already scaled them.
+func (t target) count(ctx context.Context, tops []cluster.Top, sampled bool, share float64) (counted cluster.Tops, scale float64, err error) {
+	query, scale := t.query, 1.0
+	var sampler *cluster.RandomSampler
+	switch {
+	case !sampled:
+	case t.names != nil:
+		// A range on the stored hash never visits the other events.
+		query = cluster.All(query, cluster.Range("sample", cluster.Bounds{Below: int(math.Ceil(share * event.SampleRange))}))
+	case share < 0.5 && t.hasRandomSampler(ctx):
+		sampler, scale = &cluster.RandomSampler{Probability: share}, 1/share
+	default:
+		query = cluster.RandomShare(query, share)
+	}
+	counted, err = t.Tops(ctx, t.index, query, sampler, tops...)
+	return counted, scale, err
+}
+
+// hasRandomSampler says no if the user may not ask for the version.
+func (t target) hasRandomSampler(ctx context.Context) bool {
+	server, err := t.Server(ctx)
+	return err == nil && server.Elasticsearch && server.AtLeast(8, 2, 0)
+}
+
+func (r *Result) values(buckets []cluster.Bucket, scale float64) []Value {
+	values := make([]Value, len(buckets))
+	for i, bucket := range buckets {
+		v := Value{Key: bucket.Key, Name: bucket.Key, Count: bucket.Count, Low: bucket.Count, High: bucket.Count, Within: r.values(bucket.Within, scale)}
+		if r.Sampled {
+			v.Count, v.Low, v.High = estimate(float64(bucket.Count)/scale, float64(r.SampleSize), float64(r.Total))
+		}
+		values[i] = v
+	}
+	return values
+}
+
+// name names the values of one level of a facet, then those of the next.
+func (t target) name(ctx context.Context, top *cluster.Top, values []Value) error {
+	var level []*Value
+	for i := range values {
+		level = append(level, &values[i])
+	}
+	for ; top != nil && t.names != nil; top = top.Within {
+		var ids []string
+		for _, value := range level {
+			ids = append(ids, value.Key)
+		}
+		names, err := t.names.Of(ctx, top.Field, ids)
+		if err != nil {
+			return err
+		}
+		var next []*Value
+		for _, value := range level {
+			value.Name = cmp.Or(names[value.Key].Name, value.Key)
+			for i := range value.Within {
+				next = append(next, &value.Within[i])
+			}
+		}
+		level = next
+	}
+	return nil
+}
+
+// metrics are never sampled: one large value can be most of a sum, and distinct counts do not scale.
+func (t target) metrics(ctx context.Context, request Request, result *Result) error {
+	result.Sums, result.Averages, result.Distinct = make(map[string]float64), make(map[string]*float64), make(map[string]int64)
+	for _, name := range request.Distinct {
+		field, err := t.field(ctx, name)
+		if err == nil {
+			result.Distinct[name], err = t.CountDistinct(ctx, t.index, t.query, field)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Concat(request.Sums, request.Averages) {
+		field, err := t.field(ctx, name)
+		if err != nil {
+			return err
+		}
+		answer, err := t.Aggregate(ctx, t.index, t.query, cluster.Aggs{"sum": cluster.Sum(field), "avg": cluster.Avg(field)})
+		if cluster.StatusOf(err) == 400 {
+			return bad("%s is not a field of numbers", name)
+		} else if err != nil {
+			return err
+		}
+		if slices.Contains(request.Sums, name) {
+			result.Sums[name] = answer.Agg("sum.value").Float()
+		}
+		if average := answer.Agg("avg.value"); slices.Contains(request.Averages, name) {
+			if result.Averages[name] = nil; average.Raw != "null" {
+				result.Averages[name] = new(average.Float())
+			}
+		}
+	}
+	return nil
+}

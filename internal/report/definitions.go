@@ -1,0 +1,66 @@
+// Package report answers questions about searches, the catalogue and sales, exactly.
+package report
+
+import (
+	"context"
+
+	"recs/internal/cluster"
+	"recs/internal/event"
+	"recs/internal/store"
+)
+
+// Definition declares a report. Most count one field's values in one source; the rest bring their own rows.
+type Definition struct {
+	Name  string `json:"name"`
+	About string `json:"about"`
+	// Key is what a row's key is, and Counts what its count counts.
+	Key    string `json:"key"`
+	Counts string `json:"counts"`
+	// Drill is the field on which a row's key can be a condition.
+	Drill string `json:"drill,omitempty"`
+
+	source source
+	field  string
+	// inKeyOrder suits a distribution, where the commonest first would not.
+	inKeyOrder bool
+	rows       func(ctx context.Context, q *query) (rows []Row, total int64, err error)
+}
+
+// source is the documents that a report counts.
+type source struct {
+	index func(store.Store) string
+	only  cluster.Query
+	// searches have clicks beside their counts.
+	searches bool
+}
+
+func searches(only cluster.Query) source { return source{store.Store.Searches, only, true} }
+
+var (
+	allSearches = searches(cluster.Query{})
+	views       = source{index: store.Store.Events, only: event.Views()}
+	clicked     = cluster.Range("clicks", cluster.Bounds{From: 1})
+)
+
+// Overview is the one report that has figures and no rows.
+const Overview = "overview"
+
+// Definitions are all the reports.
+var Definitions = []Definition{
+	{Name: Overview, About: "Events, visits, customers, searches, and the four rates"},
+	{Name: "searches", About: "The commonest queries", Key: "query", Counts: "searches", Drill: "query", source: allSearches, field: "text"},
+	{Name: "zero-results", About: "Queries that found nothing", Key: "query", Counts: "searches", Drill: "query", source: searches(cluster.Term("zero_results", true)), field: "text"},
+	{Name: "no-clicks", About: "Queries after which nothing was clicked", Key: "query", Counts: "searches", Drill: "query", source: searches(cluster.Not(clicked)), field: "text"},
+	{Name: "pagination", About: "The deepest page that searches reached", Key: "page", Counts: "searches", Drill: "page", source: allSearches, field: "last_page", inKeyOrder: true},
+	{Name: "positions", About: "Searches with a click at each position", Key: "position", Counts: "searches", Drill: "position", source: allSearches, field: "position", inKeyOrder: true},
+	{Name: "filters", About: "The filters that searches used", Key: "filter", Counts: "searches", Drill: "filters", source: allSearches, field: "filters"},
+	{Name: "sorting", About: "The sort orders that searches used", Key: "sort", Counts: "searches", Drill: "sort", source: allSearches, field: "sort"},
+	{Name: "products", About: "The most viewed products", Key: "product", Counts: "views", Drill: "product_id", source: views, field: "product_id"},
+	{Name: "favourites", About: "The products most often made a favourite", Key: "product", Counts: "favourites", Drill: "product_id", source: source{index: store.Store.Events, only: cluster.Term("type", event.Favourite)}, field: "product_id"},
+	{Name: "categories", About: "The most viewed categories", Key: "category", Counts: "views", Drill: "category", source: views, field: "category"},
+	{Name: "families", About: "The most viewed families of categories", Key: "family", Counts: "views", Drill: "family", source: views, rows: familyRows},
+	{Name: "shops", About: "The most viewed shops", Key: "shop", Counts: "views", Drill: "shop", source: views, field: "shop"},
+	{Name: "customer-searches", About: "Who searches most, and for what; with --where customer=ID, that customer's queries", Key: "customer", Counts: "searches", Drill: "customer_id", source: allSearches, rows: customerRows},
+	{Name: "sales", About: "Orders, units and revenue, by currency", Key: "currency", Counts: "orders", rows: salesRows},
+	{Name: "trend", About: "Events, visits, searches, clicks and views over time", Key: "time", Counts: "events", rows: trendRows},
+}

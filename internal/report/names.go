@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"recs/internal/catalog"
+	"recs/internal/cluster"
+	"recs/internal/store"
+)
+
+// Names turns ids into names, and back.
+type Names struct {
+	store.Store
+	products catalog.Location
+}
+
+// Name is what something is called.
+type Name struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Family string `json:"family"`
+}
+
+// Of names the values of a field of events, as far as it can.
+func (n *Names) Of(ctx context.Context, field string, ids []string) (map[string]Name, error) {
+	names := make(map[string]Name)
+	switch {
+	case len(ids) == 0:
+	case field == "product_id":
+		products, err := n.products.Read(ctx, n.Store, catalog.Request{IDs: ids})
+		for id, product := range products {
+			names[id] = Name{Name: product.Name}
+		}
+		return names, cluster.IgnoreNotFound(err)
+	case field == "category" || field == "shop" || field == "family":
+		return n.read(ctx, field, cluster.Terms("id", ids))
+	}
+	return names, nil
+}
+
+func (n *Names) read(ctx context.Context, field string, which cluster.Query) (map[string]Name, error) {
+	// A family may be a category's id.
+	if field == "family" {
+		field = "category"
+	}
+	names := make(map[string]Name)
+	return names, n.Scan(ctx, n.Store.Names(), cluster.Search{Query: cluster.All(cluster.Term("kind", field), which)}, func(hit *cluster.Hit) error {
+		var name Name
+		err := hit.Decode(&name)
+		names[name.ID] = name
+		return err
+	})
+}
+
+// families maps categories to their families.
+func (n *Names) families(ctx context.Context) (map[string]string, error) {
+	categories, err := n.read(ctx, "category", cluster.Query{})
+	families := make(map[string]string)
+	for id, category := range categories {
+		families[id] = category.Family
+	}
+	return families, err
+}
+
+// idsOf is the ids that a typed value stands for: itself and, unless it is a known id, those of that name.
+func (n *Names) idsOf(ctx context.Context, field, value string) (ids []string, err error) {
+	var candidates map[string]Name
+	switch field {
+	case "product_id":
+		const namesakes = 200
+		found, findErr := n.products.Find(ctx, n.Store, value, namesakes)
+		candidates, err = make(map[string]Name), findErr
+		for _, product := range found {
+			candidates[product.ID] = Name{Name: product.Name}
+		}
+	case "category", "shop", "family":
+		candidates, err = n.read(ctx, field, cluster.Query{})
+	}
+	_, isID := candidates[value]
+	for id, candidate := range candidates {
+		family := cmp.Or(candidates[candidate.Family].Name, candidate.Family)
+		if field == "family" && (candidate.Family == value || strings.EqualFold(family, value)) || field != "family" && !isID && strings.EqualFold(candidate.Name, value) {
+			ids = append(ids, id)
+		}
+	}
+	if field != "family" {
+		ids = append(ids, value)
+	}
+	return ids, err
+}
