@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"recs/internal/evaluate"
+	"recs/internal/offline"
+	"recs/internal/settings"
+)
+
+type evaluateOptions struct {
+	shop shopFlags
+	tune bool
+}
+
+func newEvaluateCommand(env *Env) *cobra.Command {
+	var opts evaluateOptions
+	cmd := command(&cobra.Command{
+		Use:   "evaluate",
+		Short: "Measure how good the lists are on your own later orders",
+		Long: `Make lists of ten from the earliest nine tenths of the orders, and measure how many of the
+later baskets' products they hold. It also takes the settings of "recs sync".`,
+		Example: "  recs evaluate\n  recs evaluate --file orders.csv --tune",
+	}, func(ctx context.Context, _ []string) error { return runEvaluate(ctx, env, opts) })
+	cmd.Flags().BoolVar(&opts.tune, "tune", false, "search for the best settings, without looking at the last tenth, and print them")
+	opts.shop.add(env, cmd.Flags())
+	return cmd
+}
+
+func runEvaluate(ctx context.Context, env *Env, opts evaluateOptions) error {
+	work := func(load offline.Loader, rules settings.Settings) error {
+		result, err := evaluate.Run(ctx, load, rules, opts.tune)
+		if err != nil {
+			return err
+		}
+		return env.print(result, func() { env.printEvaluation(result) })
+	}
+	if opts.shop.file != "" {
+		return opts.shop.withFiles(env, work)
+	}
+	stored, err := opts.shop.openCluster(ctx, env)
+	if err != nil {
+		return err
+	}
+	load, err := offline.FromCluster(ctx, stored.Store, stored.Settings.Products)
+	if err != nil {
+		return err
+	}
+	return work(load, stored.Settings)
+}
+
+func (e *Env) printEvaluation(result evaluate.Report) {
+	grid := [][]string{{"lists", "recall@10 (95%)", "gain on plain counts", "hit rate", "coverage", "popularity"}}
+	for _, r := range result.Rows {
+		grid = append(grid, []string{
+			r.Name, fmt.Sprintf("%.4f (%.3f to %.3f)", r.Recall, r.RecallLow, r.RecallHigh), fmt.Sprintf("%+.4f (%+.3f to %+.3f)", r.Gain, r.GainLow, r.GainHigh),
+			fmt.Sprintf("%.3f", r.HitRate), fmt.Sprintf("%.1f%%", 100*r.Coverage), fmt.Sprintf("%.2f%%", 100*r.Popularity),
+		})
+	}
+	e.linef("Learnt from %d orders, tested on %d later ones.\n", result.TrainOrders, result.TestOrders)
+	e.table(grid, nil)
+	e.linef("\n%s", result.Advice)
+	if result.Config != "" {
+		e.linef("\nFor recs.yaml:\n\n%s", result.Config)
+	}
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"recs/internal/facet"
+	"recs/internal/report"
+)
+
+type facetsOptions struct {
+	facet.Request
+	format string
+}
+
+func newFacetsCommand(env *Env) *cobra.Command {
+	var opts facetsOptions
+	cmd := command(&cobra.Command{
+		Use:   "facets FIELD...",
+		Short: "Show the commonest values of fields, sampled when that pays",
+		Long: `Show the commonest values of fields of events, or of any index. With many matches the
+counts are estimates from a sample, marked with ~ and given a 95% interval.
+Write a/b for the values of b within each value of a.`,
+		Example: "  recs facets category shop query --since 30d\n  recs facets category/product --where type=view --exact\n  recs facets city --index donations --query 'amount:>100' --sum amount",
+		Args:    needs("a field", 0),
+	}, func(ctx context.Context, fields []string) error {
+		opts.Fields = fields
+		return runFacets(ctx, env, opts)
+	})
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.Exact, "exact", false, "count every document")
+	flags.IntVar(&opts.Sample, "sample", 0, "sample about this many documents (default 20000, above 200000 matches)")
+	flags.IntVar(&opts.Limit, "limit", facet.DefaultLimit, "the number of values of each field")
+	flags.StringVar(&opts.Index, "index", "", "any index or pattern (default recs's events)")
+	flags.StringVar(&opts.Query, "query", "", "only documents that match this, in Lucene's syntax")
+	addScopeFlags(flags, &opts.Scope)
+	flags.StringSliceVar(&opts.Sums, "sum", nil, "also add up these `fields`, exactly")
+	flags.StringSliceVar(&opts.Averages, "avg", nil, "also average these `fields`, exactly")
+	flags.StringSliceVar(&opts.Distinct, "distinct", nil, "also count the values of these `fields`, exactly")
+	flags.StringVar(&opts.format, "format", "table", "table, csv or json")
+	return cmd
+}
+
+func runFacets(ctx context.Context, env *Env, opts facetsOptions) error {
+	if err := env.checkFormat(opts.format); err != nil {
+		return err
+	}
+	s, err := env.reader(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := facet.Run(ctx, s, opts.Request)
+	if err != nil {
+		return err
+	}
+	if opts.format == "csv" && !env.json {
+		grid := [][]string{{"field", "key", "name", "count", "low", "high", "sampled"}}
+		for _, field := range opts.Fields {
+			eachValue(result.Facets[field], "", "", func(key, name string, v facet.Value) {
+				grid = append(grid, row(field, key, name, v.Count, v.Low, v.High, result.Sampled))
+			})
+		}
+		_, err := env.Stdout.Write(report.CSV(grid))
+		return err
+	}
+	return env.print(result, func() { env.printFacets(opts.Fields, result) })
+}
+
+// eachValue visits nested values after their parent, with the path of their keys and names.
+func eachValue(values []facet.Value, keys, names string, visit func(key, name string, v facet.Value)) {
+	for _, v := range values {
+		visit(keys+v.Key, names+v.Name, v)
+		eachValue(v.Within, keys+v.Key+" / ", names+v.Name+" / ", visit)
+	}
+}
+
+func (e *Env) printFacets(fields []string, result facet.Result) {
+	if result.Sampled {
+		e.linef("%d documents; the counts are estimates from a sample of %d.", result.Total, result.SampleSize)
+	} else {
+		e.linef("%d documents, counted exactly.", result.Total)
+	}
+	for _, field := range fields {
+		grid := [][]string{{field, "count"}}
+		if result.Sampled {
+			grid[0] = append(grid[0], "95% interval")
+		}
+		var bars []int64
+		eachValue(result.Facets[field], "", "", func(_, name string, v facet.Value) {
+			cells := row(name, v.Count)
+			if result.Sampled {
+				cells = row(name, fmt.Sprint("~", v.Count), fmt.Sprint(v.Low, " to ", v.High))
+			}
+			grid, bars = append(grid, cells), append(bars, v.Count)
+		})
+		e.linef("")
+		e.table(grid, bars)
+	}
+	for _, name := range slices.Sorted(maps.Keys(result.Sums)) {
+		e.linef("Sum of %s: %.10g", name, result.Sums[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(result.Averages)) {
+		if average := result.Averages[name]; average != nil {
+			e.linef("Average of %s: %.10g", name, *average)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(result.Distinct)) {
+		e.linef("Distinct values of %s: %d", name, result.Distinct[name])
+	}
+}

@@ -1,0 +1,198 @@
+// Package localnode runs a real single node on loopback, for the demo, for trying recs, and for tests.
+package localnode
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/gofrs/flock"
+
+	"recs/internal/cluster"
+	"recs/internal/store"
+)
+
+const (
+	startLimit = 3 * time.Minute
+	// firstPort is not 9200, which may be another cluster's.
+	firstPort = 9250
+)
+
+// Node is a local node's place on disk and its shape.
+type Node struct {
+	// Dir holds its data, configuration and log.
+	Dir string
+	// Version is that of OpenSearch; with one named, Docker is not used.
+	Version string
+	// Programs is where OpenSearch is installed, if not under Dir.
+	Programs string
+	// Heap is a size as Java takes it.
+	Heap string
+	// Settings replace the one that makes it a cluster of its own.
+	Settings []string
+}
+
+// Default is the user's node. Root's is outside its home, which the node's unprivileged user cannot enter.
+func Default(getenv func(string) string) Node {
+	dir := "/var/lib/recs-local"
+	if os.Geteuid() != 0 {
+		dir = filepath.Join(cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(getenv("HOME"), ".local", "share")), "recs-local")
+	}
+	return Node{Dir: cmp.Or(getenv("RECS_LOCAL_DIR"), dir), Heap: getenv("RECS_LOCAL_HEAP")}
+}
+
+type state struct {
+	Port      int    `json:"port"`
+	PID       int    `json:"pid,omitzero"`
+	Container string `json:"container,omitempty"`
+}
+
+func (s state) address() string { return fmt.Sprint("127.0.0.1:", s.Port) }
+
+func (n Node) path(parts ...string) string {
+	return filepath.Join(append([]string{n.Dir}, parts...)...)
+}
+
+// state is zero if the node never ran.
+func (n Node) state() (s state) {
+	if saved, err := os.ReadFile(n.path("node.json")); err == nil {
+		_ = json.Unmarshal(saved, &s)
+	}
+	return s
+}
+
+func (n Node) save(s state) error {
+	encoded, err := json.Marshal(s)
+	return errors.Join(err, os.WriteFile(n.path("node.json"), encoded, 0o600))
+}
+
+func (n Node) alive(ctx context.Context, s state) bool {
+	if s.Container != "" {
+		running, _ := docker(ctx, "inspect", "--format", "{{.State.Running}}", s.Container)
+		return running == "true"
+	}
+	return s.PID != 0 && n.processAlive()
+}
+
+// URL is the node's address if it is running, or empty.
+func (n Node) URL(ctx context.Context) string {
+	if s := n.state(); n.alive(ctx, s) {
+		return "http://" + s.address()
+	}
+	return ""
+}
+
+// Up starts the node unless it is running, and returns its address once it is ready.
+func (n Node) Up(ctx context.Context) (url string, err error) {
+	if n.Dir, err = filepath.Abs(n.Dir); err == nil {
+		err = os.MkdirAll(n.Dir, 0o755) //nolint:gosec // The node's own user must be able to enter.
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w; name another folder with RECS_LOCAL_DIR", err)
+	}
+	lock := flock.New(n.path("up.lock"))
+	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	s := n.state()
+	if !n.alive(ctx, s) {
+		// A node stays what it first was, so that it keeps its data.
+		if s.Container != "" || s.PID == 0 && n.Version == "" && DockerAnswers(ctx) {
+			err = n.startContainer(ctx, &s)
+		} else {
+			err = n.startProcess(ctx, &s)
+		}
+		if err := cmp.Or(err, n.save(s)); err != nil {
+			return "", err
+		}
+	}
+	return "http://" + s.address(), n.await(ctx, s)
+}
+
+// FreePort is the first loopback port from wanted on that nothing listens on.
+func FreePort(wanted int) int {
+	for port := wanted; ; port++ {
+		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			_ = listener.Close()
+			return port
+		}
+	}
+}
+
+func (n Node) await(ctx context.Context, s state) error {
+	client, err := cluster.New(cluster.Config{URLs: []string{"http://" + s.address()}, Patience: time.Second})
+	if err != nil {
+		return err
+	}
+	log := n.path("node.log")
+	if s.Container != "" {
+		log = "`docker logs " + s.Container + "`"
+	}
+	for began := time.Now(); time.Since(began) < startLimit; {
+		health, err := client.Read(ctx, "/_cluster/health?wait_for_status=yellow&wait_for_no_initializing_shards=true&timeout=5s")
+		if err == nil && health.Get("status").Exists() {
+			return nil
+		}
+		if !n.alive(ctx, s) {
+			return fmt.Errorf("the local node stopped as it started; see %s", log)
+		}
+		if err := store.Sleep(ctx, 200*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("the local node is not ready after %s; see %s", startLimit, log)
+}
+
+// Down stops the node, which keeps its data.
+func (n Node) Down(ctx context.Context) error {
+	if s := n.state(); s.Container != "" && n.alive(ctx, s) {
+		_, err := docker(ctx, "stop", s.Container)
+		return err
+	}
+	return n.Signal(ctx, syscall.SIGTERM)
+}
+
+// ElasticsearchImage is the local node where Docker answers.
+const ElasticsearchImage = "elasticsearch:8.19.7"
+
+// DockerAnswers reports whether there is a Docker engine, and not just its client.
+func DockerAnswers(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	version, err := docker(ctx, "version", "--format", "{{.Server.Version}}")
+	return err == nil && version != ""
+}
+
+func docker(ctx context.Context, arguments ...string) (string, error) {
+	output, err := exec.CommandContext(ctx, "docker", arguments...).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("docker %s: %w: %s", arguments[0], err, strings.TrimSpace(string(output)))
+	}
+	return strings.TrimSpace(string(output)), nil
+}
+
+func (n Node) heapOptions() string {
+	heap := cmp.Or(n.Heap, "2g")
+	return "-Xms" + heap + " -Xmx" + heap
+}
+
+func (n Node) startContainer(ctx context.Context, s *state) error {
+	const name = "recs-local"
+	s.Port, s.Container = FreePort(cmp.Or(s.Port, firstPort)), name
+	// The data is in a volume, so the container can be made anew on whichever port is free.
+	_, _ = docker(ctx, "rm", name)
+	_, err := docker(ctx, "run", "--detach", "--name", name, "--publish", s.address()+":9200", "--volume", name+":/usr/share/elasticsearch/data",
+		"--env", "discovery.type=single-node", "--env", "xpack.security.enabled=false", "--env", "cluster.routing.allocation.disk.threshold_enabled=false",
+		"--env", "ES_JAVA_OPTS="+n.heapOptions(), ElasticsearchImage)
+	return err
+}

@@ -1,0 +1,158 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"recs/internal/catalog"
+	"recs/internal/collector"
+	"recs/internal/facet"
+	"recs/internal/report"
+	"recs/internal/status"
+)
+
+// ScopeParameters say which events to look at.
+type ScopeParameters struct {
+	Since    string   `query:"since" doc:"A date, a time, or a length such as 7d"`
+	Until    string   `query:"until" doc:"Not included"`
+	Timezone string   `query:"timezone"`
+	Where    []string `query:"where,explode" doc:"FIELD=VALUE"`
+}
+
+// ReportParameters ask for a report.
+type ReportParameters struct {
+	ScopeParameters
+	Name     string `path:"name"`
+	Limit    int    `query:"limit" default:"20"`
+	Compare  string `query:"compare" doc:"previous or year"`
+	Interval string `query:"interval" doc:"For trend: hour, day, week, month or year"`
+	By       string `query:"by" doc:"For trend: product, category or shop"`
+}
+
+func (p *ReportParameters) request() report.Request {
+	return report.Request{Scope: report.Scope(p.ScopeParameters), Name: p.Name, Limit: p.Limit, Compare: p.Compare, Interval: p.Interval, By: p.By}
+}
+
+type csvReply struct {
+	Type        string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+// Health is the reply of the probes.
+type Health struct {
+	Status string `json:"status"`
+}
+
+// Found is products that match a search, and how many products there are in all.
+type Found struct {
+	Products []FoundProduct `json:"products"`
+	Total    int            `json:"total"`
+}
+
+// FoundProduct is one of them.
+type FoundProduct struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+func (s *Server) adminRoutes(r *router) {
+	get(r, "/v1/reports", adminOnly, "reports", "The reports that there are", func(context.Context, *struct{}) ([]report.Definition, error) {
+		return report.Definitions, nil
+	})
+	get(r, "/v1/reports/{name}", adminOnly, "report", "A report", func(ctx context.Context, in *ReportParameters) (any, error) {
+		result, err := s.reports.report(ctx, in.request())
+		return result.Body(), err
+	})
+	r.api.OpenAPI().Paths["/v1/reports/{name}"].Get.Responses["200"].Content["application/json"].Schema = &huma.Schema{
+		OneOf: []*huma.Schema{r.schemaOf(report.Table{}), r.schemaOf(report.Figures{})},
+	}
+	r.next = adminOnly
+	huma.Register(r.api, huma.Operation{Method: http.MethodGet, Path: "/v1/reports/{name}/csv", OperationID: "report-csv", Summary: "A report as CSV", Security: adminOnly.security()},
+		func(ctx context.Context, in *ReportParameters) (*csvReply, error) {
+			result, err := s.reports.report(ctx, in.request())
+			if err != nil {
+				return nil, problemOf(ctx, err, adminOnly)
+			}
+			// The name is that of a report by now.
+			return &csvReply{"text/csv; charset=utf-8", `attachment; filename="` + in.Name + `.csv"`, report.CSV(result.Grid())}, nil
+		})
+	get(r, "/v1/facets", adminOnly, "facets", "The commonest values of fields of events", func(ctx context.Context, in *struct {
+		ScopeParameters
+		Fields []string `query:"field,explode" doc:"A field, or a path such as category/shop"`
+		Query  string   `query:"query" doc:"In Lucene's syntax"`
+		Index  string   `query:"index" doc:"One of this prefix's indices, or one that --facet-indices lists"`
+		Exact  bool     `query:"exact"`
+		Sample int      `query:"sample"`
+		Limit  int      `query:"limit" default:"10"`
+	}) (facet.Result, error) {
+		if err := s.checkIndex(in.Index); err != nil {
+			return facet.Result{}, err
+		}
+		return s.reports.facets(ctx, facet.Request{Scope: report.Scope(in.ScopeParameters), Fields: in.Fields, Query: in.Query, Index: in.Index, Exact: in.Exact, Sample: in.Sample, Limit: in.Limit})
+	})
+	get(r, "/v1/status", adminOnly, "status", "Counts, freshness and recent runs", func(ctx context.Context, _ *struct{}) (status.Status, error) {
+		return s.reports.status(ctx)
+	})
+	get(r, "/v1/products", adminOnly, "products", "Find products by name or id; with no text, the best sellers", func(ctx context.Context, in *struct {
+		Text string `query:"q" maxLength:"200"`
+	}) (Found, error) {
+		return s.findProducts(ctx, in.Text)
+	})
+	r.plain(&huma.Operation{Method: http.MethodGet, Path: "/metrics", OperationID: "metrics", Summary: "Prometheus metrics"}, adminOnly, nil, r.metrics.handler().ServeHTTP)
+
+	get(r, "/healthz", anyone, "health", "The process is serving", func(context.Context, *struct{}) (Health, error) { return Health{"ok"}, nil })
+	get(r, "/readyz", anyone, "ready", "The cluster answers and the backlog has room", func(ctx context.Context, _ *struct{}) (Health, error) {
+		if _, _, err := s.lists.Current(ctx); err != nil || s.lists.Trouble() != nil || s.collector.Full() {
+			return Health{}, collector.ErrUnavailable
+		}
+		return Health{"ok"}, nil
+	})
+	r.handle("GET /openapi.json", anyone, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Content-Type"] = jsonType
+		_ = marshal(w, r.api.OpenAPI())
+	})
+}
+
+// checkIndex keeps one shop's admin out of whatever else recs's credentials can read.
+func (s *Server) checkIndex(index string) error {
+	own := []string{"", s.store.Events(), s.store.OrderItems(), s.store.Orders(), s.store.Products(), s.store.Searches(), s.store.Visits()}
+	if slices.Contains(own, index) || slices.Contains(s.options.FacetIndices, index) {
+		return nil
+	}
+	return fmt.Errorf("%w: the index %.100q is not this shop's; list it in --facet-indices", report.ErrBadRequest, index)
+}
+
+func (s *Server) findProducts(ctx context.Context, text string) (found Found, err error) {
+	const shown = 12
+	recommender, stored, err := s.lists.Current(ctx)
+	if err != nil {
+		return found, err
+	}
+	ids := recommender.BestSellers(shown)
+	var products []catalog.Product
+	if text = strings.TrimSpace(text); text != "" {
+		if products, err = stored.Settings.Products.Find(ctx, s.store, text, shown); err != nil {
+			return found, err
+		}
+		if ids = nil; stored.Shelf[text].Known() {
+			ids = append(ids, text)
+		}
+		for _, product := range products {
+			if product.ID != text || ids == nil {
+				ids = append(ids, product.ID)
+			}
+		}
+	}
+	products, err = s.lists.Products(ctx, ids, false)
+	for i, product := range products {
+		found.Products = append(found.Products, FoundProduct{ids[i], product.Name})
+	}
+	found.Total = recommender.Count()
+	return found, err
+}

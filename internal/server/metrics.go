@@ -1,0 +1,65 @@
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+type metrics struct {
+	registry *prometheus.Registry
+	requests *prometheus.HistogramVec
+}
+
+func newMetrics(s *Server) *metrics {
+	m := &metrics{registry: prometheus.NewRegistry(), requests: prometheus.NewHistogramVec(prometheus.HistogramOpts{
+		Name: "recs_http_request_duration_seconds", Help: "Requests, by route and status.", Buckets: []float64{.001, .005, .025, .1, .5, 2.5, 10},
+	}, []string{"route", "code"})}
+	counter := func(name, help string, read func() int64) prometheus.Collector {
+		return prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+	}
+	m.registry.MustRegister(
+		m.requests, shopMetrics{s}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		counter("recs_collector_accepted_events_total", "Events that were acknowledged.", s.collector.Accepted.Load),
+		counter("recs_collector_rejected_events_total", "Events that were rejected as bad.", s.collector.Rejected.Load),
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "recs_collector_backlog_bytes", Help: "Archived bytes that are not indexed yet."},
+			func() float64 { return float64(s.collector.Backlog()) }),
+	)
+	return m
+}
+
+func (m *metrics) handler() http.Handler {
+	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
+}
+
+func (m *metrics) measure(route string, handler http.HandlerFunc) http.Handler {
+	return promhttp.InstrumentHandlerDuration(m.requests.MustCurryWith(prometheus.Labels{"route": route}), handler)
+}
+
+// shopMetrics are read from the cluster at each scrape, so they hold wherever the sync runs.
+type shopMetrics struct{ server *Server }
+
+// Describe sends nothing, which lets the set of metrics vary with the cluster's state.
+func (shopMetrics) Describe(chan<- *prometheus.Desc) {}
+
+func (m shopMetrics) Collect(out chan<- prometheus.Metric) {
+	gauge := func(name, help string, value float64, labels prometheus.Labels) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, labels), prometheus.GaugeValue, value)
+	}
+	oneIf := map[bool]float64{true: 1}
+	state, err := m.server.reports.status(context.Background())
+	if gauge("recs_cluster_up", "1 if the cluster answers and recs is installed.", oneIf[err == nil], nil); err != nil {
+		return
+	}
+	gauge("recs_healthy", "1 if `recs status` finds no problem.", oneIf[state.Healthy], nil)
+	gauge("recs_lists", "Products that have a stored list.", float64(state.Counts.Lists), nil)
+	for _, stage := range state.Stages {
+		gauge("recs_sync_lag_seconds", "The age of the oldest work that awaits a stage.", stage.LagSeconds, prometheus.Labels{"stage": stage.Name})
+	}
+	if len(state.Runs) > 0 {
+		gauge("recs_sync_last_run_timestamp_seconds", "When the last sync began.", float64(state.Runs[0].StartedAt.Unix()), nil)
+	}
+}
