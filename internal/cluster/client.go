@@ -25,6 +25,7 @@ import (
 	"github.com/elastic/elastic-transport-go/v8/elastictransport"
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 	"github.com/go-json-experiment/json"
+	"github.com/rs/zerolog"
 )
 
 const (
@@ -103,7 +104,7 @@ func New(config Config) (*Client, error) {
 		names[i] = address.Scheme + "://" + address.Host + address.Path
 	}
 	return &Client{
-		transport: transport,
+		transport: logged{transport},
 		name:      strings.Join(names, ","),
 		nodes:     len(urls),
 		timeout:   cmp.Or(config.Timeout, DefaultTimeout),
@@ -141,6 +142,16 @@ func cloudAddress(cloudID string) (string, error) {
 		return "", errors.New("--cloud-id is not a Cloud ID; copy it from the deployment's page")
 	}
 	return "https://" + parts[1] + "." + parts[0], nil
+}
+
+// logged shows each request with --verbose. Paths hold no secrets.
+type logged struct{ esapi.Transport }
+
+func (l logged) Perform(request *http.Request) (*http.Response, error) {
+	began, path := time.Now(), request.URL.Path
+	response, err := l.Transport.Perform(request)
+	zerolog.Ctx(request.Context()).Debug().Dur("ms", time.Since(began).Round(time.Millisecond)).Err(err).Msg(request.Method + " " + path)
+	return response, err
 }
 
 // Name is the cluster's address without credentials.

@@ -7,9 +7,17 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// DateFormat maps a date field. The first form is the one that AppendDate writes: having
+// no optional parts, it takes OpenSearch half as long to parse as the usual two that follow.
+const DateFormat = "uuuu-MM-dd'T'HH:mm:ss.SSSX||strict_date_optional_time||epoch_millis"
+
 // AppendDate appends a time in epoch milliseconds as a JSON string in RFC 3339.
 func AppendDate(dst []byte, millis int64) []byte {
-	return append(time.UnixMilli(millis).UTC().AppendFormat(append(dst, '"'), time.RFC3339Nano), '"')
+	at := time.UnixMilli(millis).UTC()
+	// Only the standard layouts are formatted quickly, and none has exactly three decimals.
+	dst = at.AppendFormat(append(dst, '"'), time.RFC3339)
+	fraction := at.Nanosecond() / 1e6
+	return append(dst[:len(dst)-1], '.', byte('0'+fraction/100), byte('0'+fraction/10%10), byte('0'+fraction%10), 'Z', '"')
 }
 
 // dateLayouts are the forms of strict_date_optional_time.

@@ -76,6 +76,7 @@ var placeholder = regexp.MustCompile(`"\$\{[a-z_.-]+\}"|\$\{[a-z_]+\}`)
 func render(s store.Store, files fs.FS, name string, given values) jsontext.Value {
 	all := values{
 		"prefix":      s.Prefix,
+		"date_format": cluster.DateFormat,
 		"mark":        mark{"recs", store.Format, revision},
 		"description": fmt.Sprintf(pipelineMark, store.Format, revision),
 	}

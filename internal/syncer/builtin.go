@@ -98,11 +98,18 @@ func (b *builtin) regroup(ctx context.Context, from, below int64) (int64, error)
 	return below, b.writeOrders(ctx, builder, builder.Finish(b.parents, from == 0))
 }
 
+// earlyRefresh is the number of orders from which a refresh takes long enough to matter.
+const earlyRefresh = 20_000
+
 func (b *builtin) writeOrders(ctx context.Context, builder *basket.Builder, changed []uint32) error {
 	var source []byte
 	var ids []string
 	return b.Write(ctx, cluster.BulkOptions{Index: b.Orders()}, func(bulk *cluster.Bulk) error {
-		for _, number := range changed {
+		for i, number := range changed {
+			if i == len(changed)*7/8 && i > earlyRefresh {
+				// A refresh uses one core. Doing most of it beside the last writes leaves little for the one that counts.
+				b.background.Go(func() { _ = b.Refresh(ctx, b.Orders()) })
+			}
 			order, item := b.set.Orders[number], cluster.Item{Op: cluster.OpDelete, ID: b.set.OrderIDs.At(number)}
 			if order.Lines > 0 {
 				ids = ids[:0]
