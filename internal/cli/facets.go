@@ -58,24 +58,10 @@ func runFacets(ctx context.Context, env *Env, opts facetsOptions) error {
 		return err
 	}
 	if opts.format == "csv" && !env.json {
-		grid := [][]string{{"field", "key", "name", "count", "low", "high", "sampled"}}
-		for _, field := range opts.Fields {
-			eachValue(result.Facets[field], "", "", func(key, name string, v facet.Value) {
-				grid = append(grid, row(field, key, name, v.Count, v.Low, v.High, result.Sampled))
-			})
-		}
-		_, err := env.Stdout.Write(report.CSV(grid))
+		_, err := env.Stdout.Write(report.CSV(result.Grid(opts.Fields)))
 		return err
 	}
 	return env.print(result, func() { env.printFacets(opts.Fields, result) })
-}
-
-// eachValue visits nested values after their parent, with the path of their keys and names.
-func eachValue(values []facet.Value, keys, names string, visit func(key, name string, v facet.Value)) {
-	for _, v := range values {
-		visit(keys+v.Key, names+v.Name, v)
-		eachValue(v.Within, keys+v.Key+" / ", names+v.Name+" / ", visit)
-	}
 }
 
 func (e *Env) printFacets(fields []string, result facet.Result) {
@@ -90,13 +76,13 @@ func (e *Env) printFacets(fields []string, result facet.Result) {
 			grid[0] = append(grid[0], "95% interval")
 		}
 		var bars []int64
-		eachValue(result.Facets[field], "", "", func(_, name string, v facet.Value) {
-			cells := row(name, v.Count)
+		for _, v := range facet.Flatten(result.Facets[field]) {
+			cells := row(v.Name, v.Count)
 			if result.Sampled {
-				cells = row(name, fmt.Sprint("~", v.Count), fmt.Sprint(v.Low, " to ", v.High))
+				cells = row(v.Name, fmt.Sprint("~", v.Count), fmt.Sprint(v.Low, " to ", v.High))
 			}
 			grid, bars = append(grid, cells), append(bars, v.Count)
-		})
+		}
 		e.linef("")
 		e.table(grid, bars)
 	}

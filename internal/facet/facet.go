@@ -215,7 +215,7 @@ func (t target) hasRandomSampler(ctx context.Context) bool {
 	return err == nil && server.Elasticsearch && server.AtLeast(8, 2, 0)
 }
 
-func (r *Result) values(buckets []cluster.Bucket, scale float64) []Value {
+func (r Result) values(buckets []cluster.Bucket, scale float64) []Value {
 	values := make([]Value, len(buckets))
 	for i, bucket := range buckets {
 		v := Value{Key: bucket.Key, Name: bucket.Key, Count: bucket.Count, Low: bucket.Count, High: bucket.Count, Within: r.values(bucket.Within, scale)}

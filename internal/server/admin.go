@@ -38,10 +38,15 @@ func (p *ReportParameters) request() report.Request {
 	return report.Request{Scope: report.Scope(p.ScopeParameters), Name: p.Name, Limit: p.Limit, Compare: p.Compare, Interval: p.Interval, By: p.By}
 }
 
-type csvReply struct {
-	Type        string `header:"Content-Type"`
-	Disposition string `header:"Content-Disposition"`
-	Body        []byte
+// FacetParameters ask for facets.
+type FacetParameters struct {
+	ScopeParameters
+	Fields []string `query:"field,explode" doc:"A field, or a path such as category/shop"`
+	Query  string   `query:"query" doc:"In Lucene's syntax"`
+	Index  string   `query:"index" doc:"One of this prefix's indices, or one that --facet-indices lists"`
+	Exact  bool     `query:"exact"`
+	Sample int      `query:"sample"`
+	Limit  int      `query:"limit" default:"10"`
 }
 
 // Health is the reply of the probes.
@@ -72,29 +77,17 @@ func (s *Server) adminRoutes(r *router) {
 	r.api.OpenAPI().Paths["/v1/reports/{name}"].Get.Responses["200"].Content["application/json"].Schema = &huma.Schema{
 		OneOf: []*huma.Schema{r.schemaOf(report.Table{}), r.schemaOf(report.Figures{})},
 	}
-	r.next = adminOnly
-	huma.Register(r.api, huma.Operation{Method: http.MethodGet, Path: "/v1/reports/{name}/csv", OperationID: "report-csv", Summary: "A report as CSV", Security: adminOnly.security()},
-		func(ctx context.Context, in *ReportParameters) (*csvReply, error) {
-			result, err := s.reports.report(ctx, in.request())
-			if err != nil {
-				return nil, problemOf(ctx, err, adminOnly)
-			}
-			// The name is that of a report by now.
-			return &csvReply{"text/csv; charset=utf-8", `attachment; filename="` + in.Name + `.csv"`, report.CSV(result.Grid())}, nil
-		})
-	get(r, "/v1/facets", adminOnly, "facets", "The commonest values of fields of events", func(ctx context.Context, in *struct {
-		ScopeParameters
-		Fields []string `query:"field,explode" doc:"A field, or a path such as category/shop"`
-		Query  string   `query:"query" doc:"In Lucene's syntax"`
-		Index  string   `query:"index" doc:"One of this prefix's indices, or one that --facet-indices lists"`
-		Exact  bool     `query:"exact"`
-		Sample int      `query:"sample"`
-		Limit  int      `query:"limit" default:"10"`
-	}) (facet.Result, error) {
-		if err := s.checkIndex(in.Index); err != nil {
-			return facet.Result{}, err
+	getCSV(r, "/v1/reports/{name}/csv", "report-csv", "A report as CSV", func(ctx context.Context, in *ReportParameters) (string, [][]string, error) {
+		result, err := s.reports.report(ctx, in.request())
+		if err != nil {
+			return "", nil, err
 		}
-		return s.reports.facets(ctx, facet.Request{Scope: report.Scope(in.ScopeParameters), Fields: in.Fields, Query: in.Query, Index: in.Index, Exact: in.Exact, Sample: in.Sample, Limit: in.Limit})
+		return in.Name, result.Grid(), nil
+	})
+	get(r, "/v1/facets", adminOnly, "facets", "The commonest values of fields", s.facets)
+	getCSV(r, "/v1/facets/csv", "facets-csv", "Facets as CSV", func(ctx context.Context, in *FacetParameters) (string, [][]string, error) {
+		result, err := s.facets(ctx, in)
+		return "facets", result.Grid(in.Fields), err
 	})
 	get(r, "/v1/status", adminOnly, "status", "Counts, freshness and recent runs", func(ctx context.Context, _ *struct{}) (status.Status, error) {
 		return s.reports.status(ctx)
@@ -119,13 +112,15 @@ func (s *Server) adminRoutes(r *router) {
 	})
 }
 
-// checkIndex keeps one shop's admin out of whatever else recs's credentials can read.
-func (s *Server) checkIndex(index string) error {
+// facets keeps one shop's admin out of whatever else recs's credentials can read.
+func (s *Server) facets(ctx context.Context, in *FacetParameters) (facet.Result, error) {
 	own := []string{"", s.store.Events(), s.store.OrderItems(), s.store.Orders(), s.store.Products(), s.store.Searches(), s.store.Visits()}
-	if slices.Contains(own, index) || slices.Contains(s.options.FacetIndices, index) {
-		return nil
+	if !slices.Contains(own, in.Index) && !slices.Contains(s.options.FacetIndices, in.Index) {
+		return facet.Result{}, fmt.Errorf("%w: the index %.100q is not this shop's; list it in --facet-indices", report.ErrBadRequest, in.Index)
 	}
-	return fmt.Errorf("%w: the index %.100q is not this shop's; list it in --facet-indices", report.ErrBadRequest, index)
+	return s.reports.facets(ctx, facet.Request{
+		Scope: report.Scope(in.ScopeParameters), Fields: in.Fields, Query: in.Query, Index: in.Index, Exact: in.Exact, Sample: in.Sample, Limit: in.Limit,
+	})
 }
 
 func (s *Server) findProducts(ctx context.Context, text string) (found Found, err error) {

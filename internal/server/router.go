@@ -123,6 +123,25 @@ func get[In, Out any](r *router, route string, who access, id, summary string, a
 	})
 }
 
+type csvReply struct {
+	Type        string `header:"Content-Type"`
+	Disposition string `header:"Content-Disposition"`
+	Body        []byte
+}
+
+// getCSV adds a download for the admin. The name that answer gives must be one of recs's own.
+func getCSV[In any](r *router, route, id, summary string, answer func(context.Context, *In) (name string, grid [][]string, err error)) {
+	r.next = adminOnly
+	operation := huma.Operation{Method: http.MethodGet, Path: route, OperationID: id, Summary: summary, Security: adminOnly.security()}
+	huma.Register(r.api, operation, func(ctx context.Context, in *In) (*csvReply, error) {
+		name, grid, err := answer(ctx, in)
+		if err != nil {
+			return nil, problemOf(ctx, err, adminOnly)
+		}
+		return &csvReply{"text/csv; charset=utf-8", `attachment; filename="` + name + `.csv"`, report.CSV(grid)}, nil
+	})
+}
+
 // plain adds a route that writes its own reply. body is a value of the reply's type, or nil if that is not JSON.
 func (r *router) plain(operation *huma.Operation, who access, body any, handler http.HandlerFunc) {
 	operation.Security, operation.Responses = who.security(), map[string]*huma.Response{"200": {Description: "OK"}, "default": {
