@@ -108,13 +108,13 @@ func PartitionEnd(partition string) (time.Time, bool) {
 	return start.AddDate(1, 0, 0), err == nil
 }
 
-// Seeds keep equal texts of different kinds from sharing a key.
-const (
-	seedSession = iota + 1
-	seedEvent
-	seedQueryID
-	seedSample
-	seedCustomerDay
+// Seeds keep equal texts of different kinds from sharing a key. They must look
+// random: under seeds that differ by little, short texts that differ by little collide.
+var (
+	seedSession = xxh3.HashString("session")
+	seedEvent   = xxh3.HashString("event")
+	seedQueryID = xxh3.HashString("query id")
+	seedSample  = xxh3.HashString("sample")
 )
 
 func (e *Event) visitKey() uint64 {
@@ -122,7 +122,7 @@ func (e *Event) visitKey() uint64 {
 	case e.SessionID != "":
 		return xxh3.HashStringSeed(e.SessionID, seedSession)
 	case e.CustomerID != "":
-		return xxh3.HashStringSeed(e.CustomerID, seedCustomerDay+uint64(e.Time/(24*time.Hour).Milliseconds()))
+		return xxh3.HashStringSeed(e.CustomerID, xxh3.HashString(strconv.FormatInt(e.Time/(24*time.Hour).Milliseconds(), 10)))
 	}
 	return xxh3.HashStringSeed(e.ID, seedEvent)
 }

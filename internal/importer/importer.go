@@ -146,6 +146,9 @@ func Prepare(files input.Files, options Options) (*Import, error) {
 		if err == nil {
 			err = im.loaders[kind].open(p)
 		}
+		if _, missing := errors.AsType[input.MissingError](err); missing && options.Kind == "" {
+			err = fmt.Errorf("%w, or if these are no orders, name the kind, as in `recs import products FILE`", err)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Name, err)
 		}

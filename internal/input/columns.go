@@ -83,6 +83,10 @@ func Normalize(name string) string {
 
 // spellings are a header's normalized name, then what is left without a remark or a line item's prefix.
 func spellings(header string) [2]string {
+	// A database's own key, such as _id, yields to the shop's.
+	if strings.HasPrefix(header, "_") {
+		return [2]string{header, Normalize(header)}
+	}
 	return [2]string{Normalize(header), strings.TrimPrefix(Normalize(remark.ReplaceAllString(header, "")), "lineitem")}
 }
 
@@ -156,6 +160,9 @@ func (t *Table) listColumns() string {
 	return fmt.Sprintf("%.60q", t.Header[:min(len(t.Header), 100)])
 }
 
+// MissingError means that a required role has no column.
+type MissingError struct{ error }
+
 // Resolve finds each role's column: as named by the operator, by a known export, or by the best name.
 func (t *Table) Resolve(vocabulary Vocabulary) (Columns, error) {
 	columns, settled := make(Columns), make(map[string]bool)
@@ -187,8 +194,8 @@ func (t *Table) Resolve(vocabulary Vocabulary) (Columns, error) {
 		}
 	}
 	if missing != nil {
-		return nil, fmt.Errorf("found no %s column among %s; name it with --column %s=NAME",
-			strings.Join(missing, " column and no "), t.listColumns(), strings.Join(missing, "=NAME --column "))
+		return nil, MissingError{fmt.Errorf("found no %s column among %s; name it with --column %s=NAME",
+			strings.Join(missing, " column and no "), t.listColumns(), strings.Join(missing, "=NAME --column "))}
 	}
 	return columns, nil
 }

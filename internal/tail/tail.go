@@ -52,10 +52,10 @@ func Open(path, stateDir, key string) (*Log, error) {
 	}
 	l := &Log{path: absolute, statePath: filepath.Join(stateDir, fmt.Sprintf("follow-%016x", xxh3.HashString(key+absolute)))}
 	// Without a readable place the log is read from its start.
-	if saved, err := os.ReadFile(l.statePath); err == nil && json.Unmarshal(saved, &l.place) != nil {
-		l.place = place{}
+	if saved, err := os.ReadFile(l.statePath); err != nil || json.Unmarshal(saved, &l.place) != nil {
+		l.place = place{At: time.Now()}
 	}
-	return l, nil
+	return l, l.save()
 }
 
 // Close releases the file.
@@ -98,7 +98,7 @@ func (l *Log) Drain(deliver Deliver) error {
 		head = headOf(from(current, 0))
 	}
 	if l.file != nil && l.holdsPlace(l.file) {
-		if err := l.read(from(l.file, l.place.Offset), head == l.place.Head, deliver); err != nil || head == 0 {
+		if err := l.read(from(l.file, l.place.Offset), head == l.place.Head, deliver); err != nil {
 			return err
 		}
 	}
@@ -106,7 +106,7 @@ func (l *Log) Drain(deliver Deliver) error {
 		if err := l.catchUp(deliver); err != nil || head == 0 {
 			return err
 		}
-		l.place = place{Head: head, At: time.Now()}
+		l.place = place{Head: head, At: l.place.At}
 	}
 	current, l.file = l.file, current
 	return l.read(from(l.file, l.place.Offset), true, deliver)
@@ -114,9 +114,7 @@ func (l *Log) Drain(deliver Deliver) error {
 
 // catchUp reads the rotated files that were written to since the place was saved, oldest first.
 func (l *Log) catchUp(deliver Deliver) error {
-	if l.place.Head == 0 {
-		return nil
-	}
+	now := time.Now()
 	dir, name := filepath.Split(l.path)
 	extension := filepath.Ext(name)
 	rotated := regexp.MustCompile(`^` + regexp.QuoteMeta(strings.TrimSuffix(name, extension)) + `(` + regexp.QuoteMeta(extension) + `)?[._-](old|\d[\dT._:-]*)(` + regexp.QuoteMeta(extension) + `)?(\.gz|\.zst)?$`)
@@ -146,6 +144,9 @@ func (l *Log) catchUp(deliver Deliver) error {
 			}
 			return l.read(content, false, deliver)
 		})
+	}
+	if err == nil {
+		l.place.At = now
 	}
 	return err
 }

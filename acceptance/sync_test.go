@@ -1,0 +1,300 @@
+package acceptance_test
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"recs/internal/testkit"
+)
+
+func TestSyncRewritesOnlyWhatChanged(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		assert.Contains(t, s.fails(1, "sync"), "not installed")
+		s.load(baskets(1, "A B", "B C", "X Y"))
+		assert.EqualValues(t, 5, s.ok("sync").Get("changed").Int())
+		assert.Equal(t, outcome{}, s.run("sync"), "a sync for cron is silent")
+
+		// A continuous second pivot would lose C from B's list here.
+		s.load(baskets(4, "A D"))
+		assert.EqualValues(t, 2, s.ok("sync").Get("changed").Int())
+		assert.Equal(t, map[string]string{"A": "B:1 D:1", "B": "A:1 C:1", "C": "B:1", "D": "A:1", "X": "Y:1", "Y": "X:1"}, s.lists())
+
+		s.load("order_id,product_id,quantity\n3,Y,-1\n")
+		assert.EqualValues(t, 2, s.ok("sync").Get("removed").Int())
+		assert.NotContains(t, s.lists(), "X")
+		assert.JSONEq(t, `{"ids":["X"],"length":1}`, s.documents(s.Orders())["3"].Get("products").Raw)
+		assert.Zero(t, s.ok("sync", "--full").Get("changed").Int())
+	})
+}
+
+func TestSyncCatchesWritesThatBypassImport(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		s.load(baskets(1, "A B"), "--sync")
+		items := "/" + s.OrderItems()
+		s.do("PUT", items+"/_doc/plain", `{"order_id":1,"product_id":" C ","quantity":"2","@timestamp":"2026-03-02"}`)
+		s.do("PUT", items+"/_doc/late?pipeline=_none", `{"order_id":"1","product_id":"D","ingested_at":1000}`)
+		s.do("PUT", items+"/_doc/unstamped?pipeline=_none", `{"order_id":"1","product_id":"E"}`)
+		s.ok("sync")
+		assert.Equal(t, "B:1 C:1 D:1 E:1", s.lists()["A"])
+
+		s.do("POST", items+"/_update/plain", `{"doc":{"cancelled":true}}`)
+		s.do("DELETE", items+"/_doc/late", "")
+		s.do("PUT", "/"+s.Lists()+"/_doc/B", `{"product_id":"B","recommendation_ids":[]}`)
+		s.ok("sync")
+		assert.Equal(t, map[string]string{"A": "B:1 E:1", "B": "A:1 E:1", "E": "A:1 B:1"}, s.lists())
+	})
+}
+
+var awkwardIDs = []string{"007", "7", "a", "A", "a.b", "a/b", "x y", `q"uote`, `back\slash`, "é", "\uff5e", "😀", "2026-03-02", "1e3", "{{id}}", "${id}", "_id", "%2F", "null"}
+
+type modelLine struct {
+	order, product string
+	quantity       int
+}
+
+// modelLists counts the slow and plain way.
+func modelLists(lines map[string]modelLine) map[string]string {
+	net, shared := map[string]map[string]int{}, map[string]map[string]int{}
+	for _, line := range lines {
+		if net[line.order] == nil {
+			net[line.order] = map[string]int{}
+		}
+		net[line.order][line.product] += line.quantity
+	}
+	for _, basket := range net {
+		for a := range basket {
+			for b := range basket {
+				if a != b && basket[a] > 0 && basket[b] > 0 {
+					if shared[a] == nil {
+						shared[a] = map[string]int{}
+					}
+					shared[a][b]++
+				}
+			}
+		}
+	}
+	lists := map[string]string{}
+	for product, counts := range shared {
+		ids := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
+		ids = ids[:min(len(ids), 20)]
+		for i, id := range ids {
+			ids[i] = fmt.Sprint(id, ":", counts[id])
+		}
+		lists[product] = strings.Join(ids, " ")
+	}
+	return lists
+}
+
+func TestListsFollowRandomImportsReturnsAndDeletes(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		s.ok("setup", "--shards", "3")
+		products := slices.Concat(awkwardIDs, strings.Fields("p1 p2 p3 p4 p5 p6 p7"))
+		random, lines := rand.New(rand.NewPCG(11, 0)), map[string]modelLine{}
+		quoted := func(id string) string { return `"` + strings.ReplaceAll(id, `"`, `""`) + `"` }
+		for range map[string]int{"builtin": 40, "transform": 7}[s.env["RECS_ENGINE"]] {
+			text := "order_id,product_id,line,quantity\n"
+			for range 1 + random.IntN(120) {
+				line := modelLine{awkwardIDs[random.IntN(len(awkwardIDs))], products[random.IntN(len(products))], []int{1, 1, 2, -1, -2, 0}[random.IntN(6)]}
+				number := random.IntN(2)
+				lines[fmt.Sprint(line.order, "|", line.product, "|", number, line.quantity < 0)] = line
+				text += fmt.Sprintf("%s,%s,%d,%d\n", quoted(line.order), quoted(line.product), number, line.quantity)
+			}
+			s.load(text)
+			switch doomed := awkwardIDs[random.IntN(len(awkwardIDs))]; random.IntN(4) {
+			case 0:
+				field := []string{"order_id", "product_id"}[random.IntN(2)]
+				s.do("POST", "/"+s.OrderItems()+"/_delete_by_query", fmt.Sprintf(`{"query":{"terms":{%q:[%q]}}}`, field, doomed))
+				maps.DeleteFunc(lines, func(_ string, l modelLine) bool {
+					return field == "order_id" && l.order == doomed || field == "product_id" && l.product == doomed
+				})
+			case 1:
+				require.NoError(t, os.RemoveAll(filepath.Join(s.dir, ".cache")))
+			}
+			s.ok("sync")
+			require.Equal(t, modelLists(lines), s.lists())
+		}
+	})
+}
+
+func TestSettingsShapeListsAndAreKept(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		recent := time.Now().AddDate(0, 0, -2).Format(time.DateOnly)
+		s.load("order_id,product_id,date,customer_id\n" +
+			"1,A,2020-01-01,\n1,OLD,2020-01-01,\n2,A,2021-11-26,\n2,SALE,2021-11-26,\n3,A,,staff\n3,TEST,,staff\n" +
+			"4,A," + recent + ",\n4,B,,\n4,POST,,\n5,A,,\n5,B,,\n5,C,,\n")
+		s.ok("sync", "--exclude-products", "POST", "--exclude-customers", "staff", "--exclude-dates", "2021-11-25..2021-11-26")
+		assert.Equal(t, "B:2 C:1 OLD:1", s.lists()["A"])
+		assert.NotContains(t, s.lists(), "POST")
+		s.ok("sync", "--window", "30d")
+		assert.Equal(t, "B:2 C:1", s.lists()["A"])
+		s.ok("sync", "--min-count", "2")
+		assert.Equal(t, map[string]string{"A": "B:2", "B": "A:2"}, s.lists())
+		assert.Zero(t, s.ok("sync").Get("changed").Int())
+		assert.Equal(t, "B:2", spelt(s.ok("recommend", "A", "--live", "--no-fallback").Get("recommendations")))
+	})
+}
+
+func TestWindowMovesWithNothingImported(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(fmt.Sprintf("order_id,product_id,date\n1,A,%[1]d\n1,B,%[1]d\n2,A,\n2,C,\n", time.Now().Add(-time.Hour+8*time.Second).Unix()), "--sync", "--window", "1h")
+	eventually(t, "the order has left the window", func() bool { s.ok("sync"); return s.lists()["A"] == "C:1" })
+}
+
+func TestVariantsCountAsParentsAndHiddenProductsAreReplaced(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		catalogue, many := "sku,name,parent_id,available\nshirt-s,Shirt,shirt,no\nshirt-m,Shirt,shirt,yes\n", "anchor"
+		for i := range 90 {
+			catalogue += fmt.Sprintf("p%02d,P,,%t\n", i, i >= 65)
+			many += fmt.Sprintf(" p%02d", i)
+		}
+		s.load(catalogue)
+		s.load(baskets(1, "shirt-s shirt-m tie", "shirt-m tie", many), "--sync", "--hide", "p65")
+		lists := s.lists()
+		assert.Equal(t, "shirt:2", lists["tie"])
+		assert.Equal(t, "tie:2", s.listsIn(s.Products())["shirt-s"])
+		assert.Len(t, strings.Fields(lists["anchor"]), 20)
+		assert.True(t, strings.HasPrefix(lists["anchor"], "p66:1 p67:1"), lists["anchor"])
+		assert.Equal(t, "shirt:Shirt", spelt(s.ok("recommend", "tie", "--no-fallback").Get("recommendations"), "id", "name"))
+	})
+}
+
+func TestOversizeBasketIsLeftOutAndMassRemovalNeedsForce(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		var pairs []string
+		var all string
+		for i := range 1001 {
+			pairs = append(pairs, fmt.Sprintf("a%d b%d", i, i))
+			all += " " + pairs[i]
+		}
+		s.load(baskets(1, append(pairs, all)...))
+		assert.EqualValues(t, 1, s.ok("sync").Get("oversize_baskets").Int())
+		assert.Equal(t, "b7:1", s.lists()["a7"])
+		assert.Contains(t, s.fails(1, "sync", "--min-count", "2"), "--force")
+		s.fails(1, "status")
+		assert.Zero(t, s.ok("sync").Get("changed").Int(), "a refused setting is not kept")
+		assert.EqualValues(t, 2002, s.ok("sync", "--min-count", "2", "--force").Get("removed").Int())
+	})
+}
+
+// cutAfter lets requests through up to the first that matches, which is carried out but not answered.
+func cutAfter(matches func(*http.Request) bool, cut chan<- struct{}) testkit.Fault {
+	var done atomic.Bool
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if !done.Load() && !matches(r) {
+			next.ServeHTTP(w, r)
+			return
+		}
+		if !done.Swap(true) {
+			next.ServeHTTP(httptest.NewRecorder(), r)
+			close(cut)
+		}
+		testkit.Down(w, r, next)
+	}
+}
+
+func TestSyncKilledAtAnyStageEndsExact(t *testing.T) {
+	t.Parallel()
+	stages := map[string][]string{
+		"builtin":   {"-orders/_bulk", "-orders/_refresh", "_doc/sync", "-recommendations/_bulk", "/_execute", "^/_bulk", "-state/_bulk"},
+		"transform": {"/_schedule_now", "DELETE /_transform", "DELETE -staging", "-lists/_start", "-recommendations/_bulk", "/_execute", "^/_bulk"},
+	}
+	for engine, stages := range stages {
+		t.Run(engine, func(t *testing.T) {
+			t.Parallel()
+			s := elasticShop(t, engine)
+			proxy := s.proxied()
+			s.load("sku,name\nA,Mug\n")
+			s.load(baskets(0, "A B"), "--sync")
+			for i, stage := range stages {
+				s.load(baskets(i+1, "A B"))
+				cut := make(chan struct{})
+				proxy.Set(cutAfter(func(r *http.Request) bool {
+					method, path, found := strings.Cut(stage, " ")
+					if !found {
+						method, path = r.Method, stage
+					}
+					return r.Method == method && strings.Contains("^"+r.URL.Path, path)
+				}, cut))
+				victim := s.start("sync")
+				select {
+				case <-cut:
+				case <-time.After(time.Minute):
+					require.FailNow(t, "the sync never reached "+stage, victim.stderr.String())
+				}
+				victim.end(syscall.SIGKILL)
+				proxy.Set(nil)
+				s.dropLeases()
+				s.ok("sync")
+				want := "B:" + strconv.Itoa(i+2)
+				require.Equal(t, want, s.listsIn(s.Products())["A"], stage)
+				s.do("PUT", "/"+s.Products()+"/_doc/A?pipeline="+s.Products(), `{"name":"Mug"}`)
+				require.Equal(t, want, s.listsIn(s.Products())["A"], "the policy after %s", stage)
+			}
+		})
+	}
+}
+
+func TestRacingSyncsTakeTurns(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		s.load(baskets(1, "A B", "A C"))
+		var changed atomic.Int64
+		var racers sync.WaitGroup
+		for range 3 {
+			racers.Go(func() { changed.Add(s.ok("sync").Get("changed").Int()) })
+		}
+		racers.Wait()
+		assert.EqualValues(t, 3, changed.Load())
+		assert.Equal(t, "B:1 C:1", s.lists()["A"])
+
+		s.do("PUT", "/"+s.State()+"/_doc/lease-sync", `{"holder":"process 1 on elsewhere"}`)
+		assert.Contains(t, s.fails(1, "sync", "--wait", "1s"), "elsewhere")
+	})
+}
+
+func TestWatchFollowsOrdersThroughAnOutage(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		s.load("sku,name\nA,Mug\n")
+		direct := s.env["RECS_URL"]
+		proxy := s.proxied()
+		watcher := s.start("sync", "--watch", "--min-gap", "1s", "--retry-for", "1s")
+		s.env["RECS_URL"] = direct
+		s.load(baskets(1, "A B"))
+		eventually(t, "the order reaches its product", func() bool { return s.listsIn(s.Products())["A"] == "B:1" })
+		proxy.Set(testkit.Down)
+		s.load(baskets(2, "A B"))
+		eventually(t, "the watcher meets the outage", func() bool { return strings.Contains(watcher.stderr.String(), "tried again") })
+		s.dropLeases()
+		proxy.Set(nil)
+		eventually(t, "the watcher recovers", func() bool { return s.listsIn(s.Products())["A"] == "B:2" })
+		assert.Zero(t, watcher.end(syscall.SIGTERM))
+		s.ok("sync", "--wait", "0s")
+	})
+}
+
+func TestScheduleSyncs(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(baskets(1, "A B"))
+	assert.Contains(t, s.fails(2, "sync", "--schedule", "often"), "cron")
+	scheduler := s.start("sync", "--schedule", "@every 1s")
+	eventually(t, "the schedule comes round", func() bool { return s.lists()["A"] == "B:1" })
+	assert.Zero(t, scheduler.end(syscall.SIGTERM))
+}

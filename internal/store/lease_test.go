@@ -1,0 +1,47 @@
+package store_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"recs/internal/setup"
+	"recs/internal/store"
+	"recs/internal/testkit"
+)
+
+func TestLeaseIsKeptByRenewingAndLapsesWithout(t *testing.T) {
+	url := testkit.URL(t)
+	s := testkit.Scratch(t, url)
+	_, err := setup.Ensure(t.Context(), s, setup.Layout{})
+	require.NoError(t, err)
+	proxy := testkit.NewProxy(t, url, false)
+	lease := store.Lease{Job: "test", Wait: 6 * time.Second, Lapse: 4500 * time.Millisecond}
+
+	holding, ended := make(chan struct{}), make(chan error, 1)
+	go func() {
+		_ = lease.Hold(t.Context(), testkit.At(t, proxy.URL, s.Prefix), func(ctx context.Context) error {
+			close(holding)
+			<-ctx.Done()
+			ended <- context.Cause(ctx)
+			return nil
+		})
+	}()
+	<-holding
+	require.ErrorIs(t, lease.Hold(t.Context(), s, func(context.Context) error { return nil }), store.ErrBusy)
+
+	proxy.Set(testkit.Down)
+	lease.Wait = time.Minute
+	require.NoError(t, lease.Hold(t.Context(), s, func(context.Context) error {
+		select {
+		case cause := <-ended:
+			assert.ErrorContains(t, cause, "could not renew")
+		default:
+			assert.Fail(t, "the first holder is still running")
+		}
+		return nil
+	}))
+}
