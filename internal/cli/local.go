@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,7 @@ func newLocalCommand(env *Env) *cobra.Command {
 from conda-forge, installed on first use. It keeps its data between runs, and other commands
 use it when given no URL. RECS_LOCAL_DIR moves it, and RECS_LOCAL_HEAP sizes it (2g).`,
 		Example: "  recs local up\n  recs local down",
-	}, func(context.Context, []string) error { return usagef("local needs up or down") })
+	}, func(context.Context, []string) error { return usagef("local needs up, down or status") })
 	cmd.AddCommand(
 		command(&cobra.Command{Use: "up", Short: "Start the local node, and print its URL", Example: "  recs local up --json"},
 			func(ctx context.Context, _ []string) error {
@@ -34,6 +35,11 @@ use it when given no URL. RECS_LOCAL_DIR moves it, and RECS_LOCAL_HEAP sizes it 
 					return err
 				}
 				return env.print(localOutput{URL: url}, func() { env.linef("The local node is stopped.") })
+			}),
+		command(&cobra.Command{Use: "status", Short: "Print the local node's URL if it is running", Example: "  recs local status --json"},
+			func(ctx context.Context, _ []string) error {
+				url := localnode.Default(env.Getenv).URL(ctx)
+				return env.print(localOutput{url, url != ""}, func() { env.linef("%s", cmp.Or(url, "The local node is stopped.")) })
 			}),
 	)
 	return cmd

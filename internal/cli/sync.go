@@ -68,7 +68,7 @@ the cluster: one that is given replaces the kept one, and one left out stays.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.watch, "watch", false, "keep syncing, whenever something changes")
 	opts.repeat.add(flags)
-	flags.BoolVar(&opts.full, "full", false, "regroup every order")
+	flags.BoolVar(&opts.full, "full", false, "regroup every order, and check the summaries of events")
 	flags.BoolVar(&opts.force, "force", false, "execute the policy and patch products even with no change; allow removing most lists")
 	durationVar(flags, &opts.wait, "wait", defaultWait, "how long to wait for another sync")
 	opts.settings = addSettingsFlags(env, flags)

@@ -35,6 +35,8 @@ type Node struct {
 	Version string
 	// Programs is where OpenSearch is installed, if not under Dir.
 	Programs string
+	// Port is the first to try, if not the usual.
+	Port int
 	// Heap is a size as Java takes it.
 	Heap string
 	// Settings replace the one that makes it a cluster of its own.
@@ -188,7 +190,7 @@ func (n Node) heapOptions() string {
 
 func (n Node) startContainer(ctx context.Context, s *state) error {
 	const name = "recs-local"
-	s.Port, s.Container = FreePort(cmp.Or(s.Port, firstPort)), name
+	s.Port, s.Container = FreePort(cmp.Or(s.Port, n.Port, firstPort)), name
 	// The data is in a volume, so the container can be made anew on whichever port is free.
 	_, _ = docker(ctx, "rm", name)
 	_, err := docker(ctx, "run", "--detach", "--name", name, "--publish", s.address()+":9200", "--volume", name+":/usr/share/elasticsearch/data",

@@ -101,7 +101,7 @@ func (n Node) configure(port int) error {
 }
 
 func (n Node) startProcess(ctx context.Context, s *state) error {
-	s.Port = FreePort(cmp.Or(s.Port, firstPort))
+	s.Port = FreePort(cmp.Or(s.Port, n.Port, firstPort))
 	if err := n.install(ctx); err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ import (
 	"recs/internal/setup"
 	"recs/internal/shelf"
 	"recs/internal/store"
+	"recs/internal/summary"
 )
 
 // Options configure a sync.
@@ -127,7 +128,11 @@ func (r *run) steps(ctx context.Context) (err error) {
 	if err := r.updateViews(ctx); err != nil {
 		return err
 	}
-	return r.saveShelf(ctx)
+	if err := r.saveShelf(ctx); err != nil || !r.options.Full {
+		return err
+	}
+	// After a restore this is the one command that rebuilds all that is derived.
+	return summary.Update(ctx, r.Store, r.options.Lease.Wait)
 }
 
 // finish records the run, failed or not.
