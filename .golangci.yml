@@ -9,6 +9,7 @@ linters:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     gosec:
       excludes:
+        - G103 # Three buffers that are never written again are read as strings; each says so.
         - G115 # Counts and offsets are bounded by the stated limits.
         - G204 # Only fixed programs are run, never through a shell.
         - G304 # Operators name the files to read.

@@ -62,7 +62,7 @@ func (r *rig) eachGroup(fields ...string) {
 		sources = append(sources, fmt.Sprintf(`{%q:{"terms":{"field":%[1]q,"missing_bucket":%t}}}`, field, i > 0))
 	}
 	for after := ""; ; {
-		next := r.searchEvents(fmt.Sprintf(`{"size":0,"aggs":{"all":{"composite":{"size":60000,"sources":[%s]%s}}}}`, strings.Join(sources, ","), after)).Get("aggregations.all.after_key")
+		next := r.searchEvents(fmt.Sprintf(`{"size":0,"query":{"match_all":{}},"aggs":{"all":{"composite":{"size":60000,"sources":[%s]%s}}}}`, strings.Join(sources, ","), after)).Get("aggregations.all.after_key")
 		if after = `,"after":` + next.Raw; !next.Exists() {
 			return
 		}
@@ -104,7 +104,14 @@ func (r *rig) compareReports() {
 		if !onRawEvents {
 			baseline = everySearch
 		}
-		r.report("report "+definition.Name, r.uncached(func() measure { return r.recs("report", definition.Name) }), baseline)
+		called := r.uncached(func() measure {
+			return timed(func() {
+				_, err := report.Run(r.b.Context(), r.Store, report.Request{Name: definition.Name, Limit: report.DefaultLimit})
+				require.NoError(r.b, err)
+			})
+		})
+		typed := r.uncached(func() measure { return r.recs("report", definition.Name) })
+		r.metrics("report "+definition.Name, map[string]float64{"s": called.seconds, "command-s": typed.seconds, "baseline-s": baseline.seconds, "times": baseline.seconds / called.seconds})
 	}
 }
 
@@ -119,7 +126,7 @@ func (r *rig) compareFacets() {
 	plain := func(body string) measure {
 		return r.uncached(func() measure { return timed(func() { r.searchEvents(body) }) })
 	}
-	exact := plain(`{"size":0,"aggs":{` + strings.Join(aggs, ",") + `}}`)
+	exact := plain(`{"size":0,"query":{"match_all":{}},"aggs":{` + strings.Join(aggs, ",") + `}}`)
 	random := plain(fmt.Sprintf(`{"size":0,"query":{"function_score":{"random_score":{}}},"aggs":{"sample":{"sampler":{"shard_size":%d},"aggs":{%s}}}}`, 10_000/(len(indices)-1), strings.Join(aggs, ",")))
 	run := func(request facet.Request) facet.Result {
 		request.Fields = fields

@@ -16,10 +16,9 @@ import (
 )
 
 func TestEveryAppendedLineIsDeliveredInOrder(t *testing.T) {
-	base := t.TempDir()
+	newDir := t.TempDir
 	seeded.Check(t, func(t *rapid.T) {
-		dir, err := os.MkdirTemp(base, "")
-		require.NoError(t, err)
+		dir := newDir()
 		options := archive.Options{DataDir: dir, RollBytes: rapid.Int64Range(1, 40).Draw(t, "roll")}
 		writer, err := archive.Open(options)
 		require.NoError(t, err)

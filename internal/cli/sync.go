@@ -34,7 +34,7 @@ func (f *repeatFlags) next() (func(time.Time) time.Time, error) {
 		return nil, nil //nolint:nilnil // No schedule.
 	}
 	// Without DowOrDom a day and a weekday must both match, which is not what cron does.
-	schedule, err := cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom).Parse(f.schedule)
+	schedule, err := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom).Parse(f.schedule)
 	if err != nil {
 		return nil, usagef("--schedule takes a cron expression such as '*/15 * * * *' or @hourly: %w", err)
 	}

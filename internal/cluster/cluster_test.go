@@ -77,12 +77,12 @@ func TestBulkRetriesOnlyWhatFailedWithAFreshStamp(t *testing.T) {
 
 func TestTopTermsAsksAgainWhileInDoubt(t *testing.T) {
 	client := answering(t, func(_, body string) string {
-		if gjson.Get(body, "aggs.top0.terms.shard_size").Int() < 1000 {
+		if gjson.Get(body, "aggs.top0.terms.shard_size").Int() < 10_000 {
 			return `{"aggregations":{"top0":{"doc_count_error_upper_bound":4,"buckets":[{"key":"a","doc_count":9},{"key":"b","doc_count":7,"doc_count_error_upper_bound":4}]}}}`
 		}
 		return `{"aggregations":{"top0":{"doc_count_error_upper_bound":0,"buckets":[{"key":"b","doc_count":10},{"key":"a","doc_count":9}]}}}`
 	})
-	buckets, _, err := client.TopTerms(t.Context(), "i", cluster.Query{}, cluster.Top{Field: "f", Limit: 1})
+	buckets, _, err := client.TopTerms(t.Context(), cluster.Over{Index: "i"}, cluster.Top{Field: "f", Limit: 1})
 	require.NoError(t, err)
 	assert.Equal(t, "b", buckets[0].Key)
 }

@@ -16,7 +16,8 @@ func encode(encoder *jsontext.Encoder, value any) error { return json.MarshalEnc
 
 // Search is the body of a search.
 type Search struct {
-	Query          Query  `json:"query,omitzero"`
+	// Query is always sent: OpenSearch 3 pages a composite aggregation ten times slower without one.
+	Query          Query  `json:"query"`
 	Size           int    `json:"size"`
 	Sort           []any  `json:"sort,omitempty"`
 	Source         any    `json:"_source,omitzero"`

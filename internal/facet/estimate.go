@@ -2,7 +2,9 @@ package facet
 
 import "math"
 
-const z95 = 1.959964
+// z95 is 1.96 and a little more. The values shown were picked for leading the
+// sample, which favours lucky ones, and the textbook interval then holds only about 93%.
+const z95 = 2.15
 
 // estimate scales a value's count in a sample up to the total, with a 95% Wilson interval.
 // All three are rounded to the digits that the interval supports, the ends outwards.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"recs/internal/catalog"
 	"recs/internal/cluster"
 	"recs/internal/event"
@@ -102,18 +104,22 @@ func Run(ctx context.Context, s store.Store, request Request) (result Result, er
 	}
 	sample := int64(cmp.Or(request.Sample, defaultSample))
 	result.Sampled = !request.Exact && result.Total > sample && (request.Sample > 0 || result.Total > exactUpTo)
-	counted, scale, err := t.count(ctx, tops, result.Sampled, float64(sample)/float64(max(result.Total, 1)))
+	over, scale := t.over(ctx, result.Sampled, float64(sample)/float64(max(result.Total, 1)))
+	buckets, counted, err := s.Tops(ctx, over, tops...)
 	if err != nil {
 		return result, err
 	}
 	if result.Facets = make(map[string][]Value); result.Sampled {
-		result.SampleSize = counted.Total
+		result.SampleSize = counted
 	}
+	var naming errgroup.Group
 	for i, field := range request.Fields {
-		result.Facets[field] = result.values(counted.Buckets[i], scale)
-		if err := t.name(ctx, &tops[i], result.Facets[field]); err != nil {
-			return result, err
-		}
+		values := result.values(buckets[i], scale)
+		result.Facets[field] = values
+		naming.Go(func() error { return t.name(ctx, &tops[i], values) })
+	}
+	if err := naming.Wait(); err != nil {
+		return result, err
 	}
 	return result, t.metrics(ctx, request, &result)
 }
@@ -191,22 +197,20 @@ func (t target) tops(ctx context.Context, request Request) (tops []cluster.Top, 
 	return tops, nil
 }
 
-// count returns the counts, and the factor by which the cluster has already scaled them.
-func (t target) count(ctx context.Context, tops []cluster.Top, sampled bool, share float64) (counted cluster.Tops, scale float64, err error) {
-	query, scale := t.query, 1.0
-	var sampler *cluster.RandomSampler
+// over is the documents to count, and the factor by which the cluster will have scaled the counts.
+func (t target) over(ctx context.Context, sampled bool, share float64) (over cluster.Over, scale float64) {
+	over, scale = cluster.Over{Index: t.index, Query: t.query, Sampled: sampled, CountMatches: sampled}, 1
 	switch {
 	case !sampled:
 	case t.names != nil:
 		// A range on the stored hash never visits the other events.
-		query = cluster.All(query, cluster.Range("sample", cluster.Bounds{Below: int(math.Ceil(share * event.SampleRange))}))
+		over.Query = cluster.All(t.query, cluster.Range("sample", cluster.Bounds{Below: int(math.Ceil(share * event.SampleRange))}))
 	case share < 0.5 && t.hasRandomSampler(ctx):
-		sampler, scale = &cluster.RandomSampler{Probability: share}, 1/share
+		over.Sampler, scale = &cluster.RandomSampler{Probability: share}, 1/share
 	default:
-		query = cluster.RandomShare(query, share)
+		over.Query = cluster.RandomShare(t.query, share)
 	}
-	counted, err = t.Tops(ctx, t.index, query, sampler, tops...)
-	return counted, scale, err
+	return over, scale
 }
 
 // hasRandomSampler says no if the user may not ask for the version.

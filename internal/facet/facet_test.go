@@ -34,7 +34,7 @@ func TestIntervalsHoldTheTruth(t *testing.T) {
 				held++
 			}
 		}
-		assert.InDelta(t, 0.965, float64(held)/trials, 0.03, share)
+		assert.InDelta(t, 0.975, float64(held)/trials, 0.024, share)
 	}
 }
 
@@ -49,5 +49,5 @@ func TestCountsOfRandomSamplerAreNotScaledTwice(t *testing.T) {
 	defer server.Close()
 	result, err := Run(t.Context(), testkit.At(t, server.URL, "p"), Request{Index: "other", Fields: []string{"city"}, Sample: 10_000, Limit: 1})
 	require.NoError(t, err)
-	assert.Equal(t, Value{Key: "x", Name: "x", Count: 250_000, Low: 241_000, High: 259_000, Within: []Value{}}, result.Facets["city"][0])
+	assert.Equal(t, Value{Key: "x", Name: "x", Count: 250_000, Low: 240_000, High: 260_000, Within: []Value{}}, result.Facets["city"][0])
 }

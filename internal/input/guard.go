@@ -13,7 +13,7 @@ var plainNumber = regexp.MustCompile(`^[+-][\d.,]*$`)
 // Guard keeps a spreadsheet from running a CSV cell as a formula.
 func Guard(cell string) string {
 	start := strings.TrimLeft(cell, "' ")
-	if start == "" || !strings.Contains("=+-@\t\r\n", start[:1]) || plainNumber.MatchString(cell) {
+	if start == "" || !strings.ContainsAny(start[:1], "=+-@\t\r\n") || plainNumber.MatchString(cell) {
 		return cell
 	}
 	return "'" + cell

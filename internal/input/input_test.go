@@ -198,7 +198,7 @@ func TestDates(t *testing.T) {
 }
 
 func TestGuard(t *testing.T) {
-	for cell, want := range map[string]string{"=1+1": "'=1+1", "@x": "'@x", "-2+3": "'-2+3", " =x": "' =x", "\tx": "'\tx", "-2.5": "-2.5", "mug": "mug", "": ""} {
+	for cell, want := range map[string]string{"=1+1": "'=1+1", "@x": "'@x", "-2+3": "'-2+3", "' =x": "'' =x", "\tx": "'\tx", "-2.5": "-2.5", "mug": "mug", "": ""} {
 		assert.Equal(t, want, input.Guard(cell))
 	}
 }

@@ -30,7 +30,7 @@ func (w *window) fill() error {
 		block := append(make([]byte, 0, len(w.text)+size), w.text...)
 		for len(block) < cap(block) && !w.ended {
 			n, err := w.source.Read(block[len(block):cap(block)])
-			block, w.ended = block[:len(block)+n], err == io.EOF //nolint:errorlint // A wrapped EOF is a cut-off file.
+			block, w.ended = block[:len(block)+n], err == io.EOF
 			if err != nil && !w.ended {
 				return fmt.Errorf("the file is cut off or damaged after line %d: %w", w.line, err)
 			}

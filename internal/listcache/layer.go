@@ -14,13 +14,18 @@ import (
 // loadLimit is how long a shopper's page waits for the cluster before it gets what is at hand.
 const loadLimit = 2 * time.Second
 
+// overhead is about what an entry takes besides its key and value.
+const overhead = 200
+
 // layer caches one kind of value by product. Outdated values stay, to be served if they cannot be replaced.
 type layer[V any] struct {
 	values *otter.Cache[string, *aged[V]]
 	// age counts the times that all values were outdated.
-	age     atomic.Int64
-	load    func(context.Context, []string) ([]V, error)
-	loading singleflight.Group
+	age atomic.Int64
+	// failures counts the times that a value could not be loaded.
+	failures atomic.Int64
+	load     func(context.Context, []string) ([]V, error)
+	loading  singleflight.Group
 }
 
 type aged[V any] struct {
@@ -29,7 +34,6 @@ type aged[V any] struct {
 }
 
 func newLayer[V any](bytes uint64, weigh func(V) int, load func(context.Context, []string) ([]V, error)) *layer[V] {
-	const overhead = 200
 	return &layer[V]{load: load, values: otter.Must(&otter.Options[string, *aged[V]]{
 		MaximumWeight: max(bytes, 1),
 		Weigher:       func(id string, entry *aged[V]) uint32 { return uint32(overhead + len(id) + weigh(entry.value)) },
@@ -67,6 +71,9 @@ func (l *layer[V]) get(ctx context.Context, ids []string, trouble error) ([]V, e
 		for i, value := range loaded {
 			values[places[i]] = value
 		}
+	}
+	if trouble != nil {
+		l.failures.Add(1)
 	}
 	if complete {
 		return values, nil

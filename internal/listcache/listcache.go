@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/maypok86/otter/v2"
 	"github.com/rs/zerolog"
 
 	"recs/internal/catalog"
@@ -22,7 +24,7 @@ import (
 )
 
 const (
-	// DefaultBytes holds about 100,000 products with full lists.
+	// DefaultBytes holds about 75,000 products with full lists.
 	DefaultBytes = 256 << 20
 
 	pollEvery = 400 * time.Millisecond
@@ -30,7 +32,7 @@ const (
 	// rereadGap bounds how often a busy shop has everything read in, or its catalogue's changes followed without a sync.
 	rereadGap = 30 * time.Second
 	// bytesEach is about what a product with a full list takes.
-	bytesEach = 2500
+	bytesEach = 3400
 )
 
 // Cache is safe for concurrent use.
@@ -46,6 +48,8 @@ type Cache struct {
 
 	lists           *layer[recommend.Lists]
 	products, whole *layer[catalog.Product]
+
+	replies *otter.Cache[string, aged[[]byte]]
 
 	// These belong to Run.
 	progress            cluster.Version
@@ -65,7 +69,7 @@ type view struct {
 // New makes a cache of about the given size. Rules that change gives apply over those that the cluster keeps.
 func New(s store.Store, change settings.Change, bytes uint64) *Cache {
 	c := &Cache{store: s.Impatient(), change: change, bytes: bytes, polled: make(chan struct{})}
-	c.lists = newLayer(bytes*6/10, weighLists, func(ctx context.Context, ids []string) ([]recommend.Lists, error) {
+	c.lists = newLayer(bytes*5/10, weighLists, func(ctx context.Context, ids []string) ([]recommend.Lists, error) {
 		return c.current.Load().Lists(ctx, ids)
 	})
 	load := func(whole bool) func(context.Context, []string) ([]catalog.Product, error) {
@@ -73,7 +77,11 @@ func New(s store.Store, change settings.Change, bytes uint64) *Cache {
 			return c.current.Load().Products(ctx, ids, whole)
 		}
 	}
-	c.products, c.whole = newLayer(bytes*2/10, weighProduct, load(false)), newLayer(bytes*2/10, weighProduct, load(true))
+	c.products, c.whole = newLayer(bytes/10, weighProduct, load(false)), newLayer(bytes/10, weighProduct, load(true))
+	c.replies = otter.Must(&otter.Options[string, aged[[]byte]]{
+		MaximumWeight: max(bytes*3/10, 1),
+		Weigher:       func(key string, reply aged[[]byte]) uint32 { return uint32(overhead + len(key) + len(reply.value)) },
+	})
 	return c
 }
 
@@ -107,6 +115,25 @@ func (c *Cache) Products(ctx context.Context, ids []string, whole bool) ([]catal
 		return products, nil
 	}
 	return products, err
+}
+
+// Reply returns what build made for the key since the last change, or calls it. What was made from stale values is not kept.
+func (c *Cache) Reply(key string, build func() ([]byte, error)) ([]byte, error) {
+	// Products are outdated by every change, and last.
+	age := c.products.age.Load()
+	if reply, ok := c.replies.GetIfPresent(key); ok && reply.age == age {
+		return reply.value, nil
+	}
+	failures := c.failures()
+	reply, err := build()
+	if err == nil && c.failures() == failures {
+		c.replies.Set(strings.Clone(key), aged[[]byte]{slices.Clone(reply), age})
+	}
+	return reply, err
+}
+
+func (c *Cache) failures() int64 {
+	return c.lists.failures.Load() + c.products.failures.Load() + c.whole.failures.Load()
 }
 
 // Trouble is why the cluster cannot be read just now, or nil.
@@ -185,8 +212,8 @@ func (c *Cache) followSync(ctx context.Context) error {
 }
 
 func (c *Cache) outdateProducts() {
-	c.products.outdate()
 	c.whole.outdate()
+	c.products.outdate()
 	c.cold = true
 }
 

@@ -121,14 +121,16 @@ func (n Node) Up(ctx context.Context) (url string, err error) {
 	return "http://" + s.address(), n.await(ctx, s)
 }
 
-// FreePort is the first loopback port from wanted on that nothing listens on.
+// FreePort is the first loopback port from wanted on that nothing listens on, or wanted if none is near.
 func FreePort(wanted int) int {
-	for port := wanted; ; port++ {
-		if listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+	const tries = 100
+	for port := wanted; port < wanted+tries; port++ {
+		if listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}); err == nil {
 			_ = listener.Close()
 			return port
 		}
 	}
+	return wanted
 }
 
 func (n Node) await(ctx context.Context, s state) error {

@@ -95,8 +95,13 @@ func (n Node) configure(port int) error {
 	if err != nil || os.Geteuid() != 0 {
 		return err
 	}
-	return filepath.WalkDir(n.path("node"), func(path string, _ fs.DirEntry, err error) error {
-		return cmp.Or(err, os.Lchown(path, nobody, nobody))
+	root, err := os.OpenRoot(n.path("node"))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return fs.WalkDir(root.FS(), ".", func(path string, _ fs.DirEntry, err error) error {
+		return cmp.Or(err, root.Lchown(path, nobody, nobody))
 	})
 }
 

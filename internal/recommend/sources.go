@@ -50,10 +50,10 @@ type Stored struct {
 
 // Open reads the settings and the shelf that the last sync left.
 func Open(ctx context.Context, s store.Store, change settings.Change) (stored Stored, err error) {
-	if _, err := setup.Open(ctx, s); err != nil {
+	if _, stored.Settings, err = setup.OpenWithSettings(ctx, s); err != nil {
 		return stored, err
 	}
-	if stored.Settings, err = settings.Load(ctx, s, change); err != nil {
+	if stored.Settings, err = stored.Settings.With(change); err != nil {
 		return stored, err
 	}
 	stored.Store = s

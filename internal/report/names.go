@@ -35,28 +35,39 @@ func (n *Names) Of(ctx context.Context, field string, ids []string) (map[string]
 		}
 		return names, cluster.IgnoreNotFound(err)
 	case field == "category" || field == "shop" || field == "family":
-		return n.read(ctx, field, cluster.Terms("id", ids))
+		refs := make([]cluster.Ref, len(ids))
+		for i, id := range ids {
+			refs[i] = cluster.Ref{Index: n.Names(), ID: kindOf(field) + ":" + id}
+		}
+		hits, err := n.Get(ctx, refs...)
+		for _, hit := range hits {
+			if hit != nil && err == nil {
+				err = note(names, hit)
+			}
+		}
+		return names, err
 	}
 	return names, nil
 }
 
-func (n *Names) read(ctx context.Context, field string, which cluster.Query) (map[string]Name, error) {
-	// A family may be a category's id.
-	if field == "family" {
-		field = "category"
-	}
+// kindOf allows for a family being a category's id.
+func kindOf(field string) string { return strings.Replace(field, "family", "category", 1) }
+
+func note(names map[string]Name, hit *cluster.Hit) error {
+	var name Name
+	err := hit.Decode(&name)
+	names[name.ID] = name
+	return err
+}
+
+func (n *Names) all(ctx context.Context, field string) (map[string]Name, error) {
 	names := make(map[string]Name)
-	return names, n.Scan(ctx, n.Store.Names(), cluster.Search{Query: cluster.All(cluster.Term("kind", field), which)}, func(hit *cluster.Hit) error {
-		var name Name
-		err := hit.Decode(&name)
-		names[name.ID] = name
-		return err
-	})
+	return names, n.Scan(ctx, n.Names(), cluster.Search{Query: cluster.Term("kind", kindOf(field))}, func(hit *cluster.Hit) error { return note(names, hit) })
 }
 
 // families maps categories to their families.
 func (n *Names) families(ctx context.Context) (map[string]string, error) {
-	categories, err := n.read(ctx, "category", cluster.Query{})
+	categories, err := n.all(ctx, "category")
 	families := make(map[string]string)
 	for id, category := range categories {
 		families[id] = category.Family
@@ -76,7 +87,7 @@ func (n *Names) idsOf(ctx context.Context, field, value string) (ids []string, e
 			candidates[product.ID] = Name{Name: product.Name}
 		}
 	case "category", "shop", "family":
-		candidates, err = n.read(ctx, field, cluster.Query{})
+		candidates, err = n.all(ctx, field)
 	}
 	_, isID := candidates[value]
 	for id, candidate := range candidates {

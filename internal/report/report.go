@@ -5,16 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
 	"recs/internal/period"
-	"recs/internal/settings"
 	"recs/internal/setup"
 	"recs/internal/store"
 	"recs/internal/summary"
@@ -78,7 +77,7 @@ type Part struct {
 type Table struct {
 	Definition
 	Rows []Row `json:"rows"`
-	// Total is the count over all rows, shown or not.
+	// Total is the number of searches, or else the count over all rows, shown or not.
 	Total int64  `json:"total"`
 	Note  string `json:"note,omitempty"`
 }
@@ -122,10 +121,7 @@ func Select(ctx context.Context, s store.Store, scope Scope) (selection Selectio
 	if selection.conditions, err = parseConditions(scope.Where); err != nil {
 		return selection, err
 	}
-	if _, err := setup.Open(ctx, s); err != nil {
-		return selection, err
-	}
-	kept, err := settings.Load(ctx, s, nil)
+	_, kept, err := setup.OpenWithSettings(ctx, s)
 	if err != nil {
 		return selection, err
 	}
@@ -177,7 +173,7 @@ func Run(ctx context.Context, s store.Store, request Request) (result Result, er
 		return err
 	})
 	group.Go(func() (err error) {
-		if q.Definition.Name == Overview {
+		if q.Name == Overview {
 			result.Figures, err = q.overview(ctx)
 		} else {
 			result.Table, err = q.table(ctx)
@@ -197,7 +193,7 @@ func Run(ctx context.Context, s store.Store, request Request) (result Result, er
 
 // note owns up to summaries that lag, or that there are none.
 func (q *query) note(ctx context.Context) (string, error) {
-	if !q.source.searches && q.Definition.Name != Overview && q.Definition.Name != "trend" {
+	if !q.source.searches && q.Name != Overview && q.Name != "trend" {
 		return "", nil
 	}
 	pending, err := summary.Pending(ctx, q.Store)
@@ -264,7 +260,7 @@ func (q *query) compare(ctx context.Context, rows []Row) error {
 	counts := make(map[string]int64)
 	for i, row := range earlier {
 		// The periods of a trend have different keys, and pair off in order.
-		if q.Definition.Name == "trend" && i < len(rows) {
+		if q.Name == "trend" && i < len(rows) {
 			row.Key = rows[i].Key
 		}
 		counts[row.Key] = row.Count
@@ -279,7 +275,8 @@ func (q *query) top(ctx context.Context, top cluster.Top) (rows []Row, total int
 	if top.Include = q.keys; q.source.searches {
 		top.Aggs = cluster.Aggs{"clicks": cluster.Sum("clicks")}
 	}
-	buckets, total, err := q.TopTerms(ctx, q.source.index(q.Store), cluster.All(q.Query(), q.source.only), top)
+	over := cluster.Over{Index: q.source.index(q.Store), Query: cluster.All(q.Query(), q.source.only), CountMatches: q.source.searches}
+	buckets, total, err := q.TopTerms(ctx, over, top)
 	for _, bucket := range buckets {
 		row := Row{Key: bucket.Key, Count: bucket.Count}
 		if q.source.searches {
@@ -331,18 +328,24 @@ func familyRows(ctx context.Context, q *query) (rows []Row, total int64, err err
 	if err != nil {
 		return nil, 0, err
 	}
-	counts := make(map[string]int64)
-	grouping := cluster.Grouping{Index: q.Events(), Query: cluster.All(q.Query(), q.source.only), Fields: []cluster.Field{{Field: "category"}}}
-	err = q.EachGroup(ctx, grouping, func(keys []gjson.Result, bucket gjson.Result) {
-		counts[families[keys[0].Str]] += bucket.Get("doc_count").Int()
-	})
+	// One search does for all but the very largest trees of categories.
+	counts, over := make(map[string]int64), cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), q.source.only)}
+	for categories := range slices.Chunk(slices.Sorted(maps.Keys(families)), cluster.MaxTop) {
+		buckets, _, err := q.TopTerms(ctx, over, cluster.Top{Field: "category", Limit: len(categories), Include: categories})
+		if err != nil {
+			return nil, 0, err
+		}
+		for _, bucket := range buckets {
+			counts[families[bucket.Key]] += bucket.Count
+		}
+	}
 	for family, count := range counts {
 		if total += count; family != "" && (q.keys == nil || slices.Contains(q.keys, family)) {
 			rows = append(rows, Row{Key: family, Count: count})
 		}
 	}
 	slices.SortFunc(rows, byCount)
-	return rows[:min(len(rows), q.request.Limit)], total, err
+	return rows[:min(len(rows), q.request.Limit)], total, nil
 }
 
 func byCount(a, b Row) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Key, b.Key)) }

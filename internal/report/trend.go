@@ -119,7 +119,7 @@ func (q *query) series(ctx context.Context, aggs cluster.Aggs) (series []Part, e
 	if !slices.Contains([]string{"product_id", "category", "shop"}, field) {
 		return nil, fmt.Errorf("%w: a trend can be split by product, category or shop", ErrBadRequest)
 	}
-	buckets, _, err := q.TopTerms(ctx, q.Events(), cluster.All(q.Query(), event.Views()), cluster.Top{Field: field, Limit: trendSeries})
+	buckets, _, err := q.TopTerms(ctx, cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), event.Views())}, cluster.Top{Field: field, Limit: trendSeries})
 	if err != nil {
 		return nil, err
 	}

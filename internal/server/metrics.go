@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 	"net/http"
+	"strconv"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -35,9 +37,32 @@ func (m *metrics) handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{})
 }
 
-func (m *metrics) measure(route string, handler http.HandlerFunc) http.Handler {
-	return promhttp.InstrumentHandlerDuration(m.requests.MustCurryWith(prometheus.Labels{"route": route}), handler)
+// measure looks the usual status's histogram up once, where promhttp would for each request.
+func (m *metrics) measure(route string, handler http.HandlerFunc) http.HandlerFunc {
+	succeeded := m.requests.WithLabelValues(route, "200")
+	return func(w http.ResponseWriter, r *http.Request) {
+		began, recorded := time.Now(), &statusRecorder{w, http.StatusOK}
+		handler(recorded, r)
+		histogram := succeeded
+		if recorded.status != http.StatusOK {
+			histogram = m.requests.WithLabelValues(route, strconv.Itoa(recorded.status))
+		}
+		histogram.Observe(time.Since(began).Seconds())
+	}
 }
+
+type statusRecorder struct {
+	http.ResponseWriter
+	status int
+}
+
+func (s *statusRecorder) WriteHeader(status int) {
+	s.status = status
+	s.ResponseWriter.WriteHeader(status)
+}
+
+// Unwrap lets http.ResponseController reach the connection.
+func (s *statusRecorder) Unwrap() http.ResponseWriter { return s.ResponseWriter }
 
 // shopMetrics are read from the cluster at each scrape, so they hold wherever the sync runs.
 type shopMetrics struct{ server *Server }

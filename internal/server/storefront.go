@@ -76,30 +76,32 @@ func (s *Server) storefrontRoutes(r *router) {
 	})
 }
 
-var replyBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
 func (s *Server) recommendations(w http.ResponseWriter, r *http.Request) {
-	admin := s.isAdmin(r)
-	request, err := s.recommendRequest(r.URL.Query(), admin)
-	var response recommend.Response
-	if err == nil {
-		var recommender *recommend.Recommender
-		if recommender, _, err = s.lists.Current(r.Context()); err == nil {
-			response, err = recommender.Recommend(r.Context(), request)
-		}
+	who, key := storefront, r.URL.RawQuery
+	if w.Header()["Content-Type"] = jsonType; s.isAdmin(r) {
+		// No query holds a space.
+		who, key, w.Header()["Cache-Control"] = adminOnly, "admin "+key, noStore
 	}
+	reply, err := s.lists.Reply(key, func() ([]byte, error) { return s.recommend(r, who == adminOnly) })
 	if err != nil {
-		writeProblem(w, problemOf(r.Context(), err, map[bool]access{true: adminOnly, false: storefront}[admin]))
+		writeProblem(w, problemOf(r.Context(), err, who))
 		return
 	}
-	buffer, _ := replyBuffers.Get().(*[]byte)
-	defer replyBuffers.Put(buffer)
-	*buffer = recommend.AppendItems(append((*buffer)[:0], `{"recommendations":`...), response.Recommendations, !admin)
-	*buffer = append(cluster.AppendField(*buffer, "why", response.Why), '}')
-	if w.Header()["Content-Type"] = jsonType; admin {
-		w.Header()["Cache-Control"] = noStore
+	_, _ = w.Write(reply)
+}
+
+func (s *Server) recommend(r *http.Request, admin bool) ([]byte, error) {
+	request, err := s.recommendRequest(r.URL.Query(), admin)
+	if err != nil {
+		return nil, err
 	}
-	_, _ = w.Write(*buffer)
+	recommender, _, err := s.lists.Current(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	response, err := recommender.Recommend(r.Context(), request)
+	reply := recommend.AppendItems(append(make([]byte, 0, 2048), `{"recommendations":`...), response.Recommendations, !admin)
+	return append(cluster.AppendField(reply, "why", response.Why), '}'), err
 }
 
 func (s *Server) recommendRequest(query url.Values, admin bool) (request recommend.Request, err error) {

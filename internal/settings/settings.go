@@ -99,7 +99,8 @@ func (s Settings) LiveList(ctx context.Context, shop store.Store, product string
 	if slices.Contains(s.ExcludeProducts, product) {
 		return nil, nil
 	}
-	buckets, _, err := shop.TopTerms(ctx, shop.Orders(), cluster.All(cluster.Term("products.ids", product), s.CountedOrders(now, 2)), cluster.Top{
+	over := cluster.Over{Index: shop.Orders(), Query: cluster.All(cluster.Term("products.ids", product), s.CountedOrders(now, 2))}
+	buckets, _, err := shop.TopTerms(ctx, over, cluster.Top{
 		Field:   "products.ids",
 		Limit:   rank.ListLength,
 		Exclude: slices.Concat([]string{product}, hidden, s.ExcludeProducts),

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/rs/zerolog"
+	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
@@ -47,14 +49,26 @@ func (i Installation) Current() error {
 
 // Open reads the installation, and fails if there is none or its format is too new.
 func Open(ctx context.Context, s store.Store) (Installation, error) {
-	installed, err := installation.Load(ctx, s)
-	switch {
-	case err != nil:
-		return installed, err
-	case installed.Format == 0:
-		return installed, s.NotInstalled()
+	installed, _, err := OpenWithSettings(ctx, s)
+	return installed, err
+}
+
+// OpenWithSettings is Open, and reads the kept settings in the same request.
+func OpenWithSettings(ctx context.Context, s store.Store) (installed Installation, kept settings.Settings, err error) {
+	hits, err := s.Get(ctx, installation.Ref(s), settings.Kept.Ref(s))
+	if err != nil {
+		return installed, kept, err
 	}
-	return installed, Thing{Kind: KindIndex, Name: s.State(), mark: mark{"recs", installed.Format, installed.Revision}}.usable()
+	if hits[0] == nil {
+		return installed, kept, s.NotInstalled()
+	}
+	// The format is checked first, since a newer one may not decode.
+	format := mark{ManagedBy: "recs", Format: int(gjson.Get(hits[0].Source, "format").Int())}
+	if err := cmp.Or(Thing{Kind: KindIndex, Name: s.State(), mark: format}.usable(), hits[0].Decode(&installed)); err != nil || hits[1] == nil {
+		return installed, settings.Defaults(), err
+	}
+	err = hits[1].Decode(&kept)
+	return installed, kept, err
 }
 
 // Ensure installs what is missing and upgrades nothing. With all in place it needs no cluster privilege.

@@ -61,7 +61,7 @@ func listIndices(ctx context.Context, s store.Store, more ...string) (things []T
 func inventory(ctx context.Context, s store.Store, server cluster.Server) (things []Thing, err error) {
 	read := func(path, selector string, optional bool) gjson.Result {
 		found, readErr := s.Read(ctx, path)
-		if err == nil && !(optional && refused(readErr)) {
+		if err == nil && (!optional || !refused(readErr)) {
 			err = readErr
 		}
 		return found.Get(selector)

@@ -66,7 +66,7 @@ type Status struct {
 // Read counts work that has waited longer than maxLag as a problem.
 func Read(ctx context.Context, s store.Store, maxLag time.Duration) (Status, error) {
 	status := Status{Cluster: s.Name(), Prefix: s.Prefix}
-	installed, err := setup.Open(ctx, s)
+	installed, kept, err := setup.OpenWithSettings(ctx, s)
 	if err != nil {
 		return status, err
 	}
@@ -74,10 +74,7 @@ func Read(ctx context.Context, s store.Store, maxLag time.Duration) (Status, err
 	if err != nil {
 		return status, err
 	}
-	status.Engine, status.Why, status.Runs = progress.Engine, progress.Why, progress.Runs
-	if status.Settings, err = settings.Load(ctx, s, nil); err != nil {
-		return status, err
-	}
+	status.Engine, status.Why, status.Runs, status.Settings = progress.Engine, progress.Why, progress.Runs, kept
 	history, err := importer.Stored.Load(ctx, s)
 	if status.Imports = history.Imports; err != nil {
 		return status, err

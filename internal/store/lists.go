@@ -17,14 +17,11 @@ const ListsPage = 2500
 // ReadLists reads the lists of some products from an index of lists, or of all if ids is nil.
 func (s Store) ReadLists(ctx context.Context, index string, ids []string) (rank.Table, error) {
 	lists := make(rank.Table)
-	read := func(hit *cluster.Hit) error {
-		if hit != nil {
-			lists[strings.Clone(hit.ID)] = rank.ParseList(gjson.Get(hit.Source, "recommendation_ids"))
-		}
-		return nil
+	read := func(hit *cluster.Hit) {
+		lists[strings.Clone(hit.ID)] = rank.ParseList(gjson.Get(hit.Source, "recommendation_ids"))
 	}
 	if ids == nil {
-		return lists, s.Scan(ctx, index, cluster.Search{Size: ListsPage}, read)
+		return lists, s.Scan(ctx, index, cluster.Search{Size: ListsPage}, func(hit *cluster.Hit) error { read(hit); return nil })
 	}
 	for some := range slices.Chunk(ids, ListsPage) {
 		hits, err := s.Get(ctx, cluster.Refs(index, some)...)
@@ -32,7 +29,9 @@ func (s Store) ReadLists(ctx context.Context, index string, ids []string) (rank.
 			return nil, err
 		}
 		for _, hit := range hits {
-			_ = read(hit)
+			if hit != nil {
+				read(hit)
+			}
 		}
 	}
 	return lists, nil

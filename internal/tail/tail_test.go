@@ -15,10 +15,9 @@ import (
 )
 
 func TestNoLineIsMissedAcrossRotationsAndRestarts(t *testing.T) {
-	base := t.TempDir()
+	newDir := t.TempDir
 	seeded.Check(t, func(t *rapid.T) {
-		dir, err := os.MkdirTemp(base, "")
-		require.NoError(t, err)
+		dir := newDir()
 		path, written, seen := filepath.Join(dir, "clicks.log"), 0, map[string]bool{}
 		write := func(text string) {
 			file, err := os.OpenFile(path, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)

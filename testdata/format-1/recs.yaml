@@ -1,0 +1,3 @@
+exclude-products: [POST]
+pins: [{for: C, products: [B]}]
+events: {keep: [device]}
