@@ -108,8 +108,12 @@ func TestReadmeExamplesRun(t *testing.T) {
 	index := s.ownIndex("", "")
 	s.do("PUT", "/"+index+"/_doc/1", `{"sku":"POT"}`)
 	var printed string
+	inShell := false
 	for line := range strings.Lines(string(readme)) {
-		if strings.HasPrefix(line, "recs ") && !strings.HasPrefix(line, "recs serve") && !strings.HasPrefix(line, "recs local") {
+		if strings.HasPrefix(line, "```") {
+			inShell = line == "```sh\n"
+		}
+		if inShell && strings.HasPrefix(line, "recs ") && !strings.HasPrefix(line, "recs serve") {
 			output, err := s.command("sh", "-c", strings.Replace(line, "-index shop", "-index "+index, 1)).CombinedOutput()
 			require.NoError(t, err, "%s%s", line, output)
 			printed += string(output)

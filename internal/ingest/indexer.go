@@ -68,10 +68,13 @@ func (x *Indexer) Reload(ctx context.Context) error {
 			x.products, x.productsPrints = products, prints
 		}
 	}
-	// A large catalogue that changes all day takes a twentieth of the time at most.
-	x.productsDue = time.Now().Add(20 * time.Since(began))
 	// Events must not wait for a shop's own index to come back.
-	return cluster.IgnoreNotFound(err)
+	if cluster.IgnoreNotFound(err) != nil {
+		return err
+	}
+	// A large catalogue that changes all day takes a twentieth of the time at most, up to minutes.
+	x.productsDue = time.Now().Add(min(20*time.Since(began), 5*time.Minute))
+	return nil
 }
 
 // BulkOptions are those of the writer that items need. refused sees each event that the cluster cannot take.

@@ -52,7 +52,7 @@ var Definitions = []Definition{
 	{Name: "zero-results", About: "Queries that found nothing", Key: "query", Counts: "searches", Drill: "query", source: searches(cluster.Term("zero_results", true)), field: "text"},
 	{Name: "no-clicks", About: "Queries after which nothing was clicked", Key: "query", Counts: "searches", Drill: "query", source: searches(cluster.Not(clicked)), field: "text"},
 	{Name: "pagination", About: "The deepest page that searches reached", Key: "page", Counts: "searches", Drill: "page", source: allSearches, field: "last_page", inKeyOrder: true},
-	{Name: "positions", About: "Searches with a click at each position", Key: "position", Counts: "searches", Drill: "position", source: allSearches, field: "position", inKeyOrder: true},
+	{Name: "positions", About: "Searches with a click at each position", Key: "position", Counts: "searches", Drill: "position", source: allSearches, field: "position", inKeyOrder: true, rows: positionRows},
 	{Name: "filters", About: "The filters that searches used", Key: "filter", Counts: "searches", Drill: "filters", source: allSearches, field: "filters"},
 	{Name: "sorting", About: "The sort orders that searches used", Key: "sort", Counts: "searches", Drill: "sort", source: allSearches, field: "sort"},
 	{Name: "products", About: "The most viewed products", Key: "product", Counts: "views", Drill: "product_id", source: views, field: "product_id"},

@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -240,11 +238,7 @@ func (q *query) table(ctx context.Context) (table *Table, err error) {
 			return nil, err
 		}
 	}
-	var keys []string
-	for _, row := range table.Rows {
-		keys = append(keys, row.Key)
-	}
-	names, err := q.Of(ctx, q.Drill, keys)
+	names, err := q.Of(ctx, q.Drill, keysOf(table.Rows))
 	for i, row := range table.Rows {
 		table.Rows[i].Name, table.Rows[i].Family = cmp.Or(names[row.Key].Name, row.Key), names[row.Key].Family
 	}
@@ -253,9 +247,7 @@ func (q *query) table(ctx context.Context) (table *Table, err error) {
 
 // compare gives each row its count in q's period.
 func (q *query) compare(ctx context.Context, rows []Row) error {
-	for _, row := range rows {
-		q.keys = append(q.keys, row.Key)
-	}
+	q.keys = keysOf(rows)
 	earlier, _, err := q.rows(ctx, q)
 	counts := make(map[string]int64)
 	for i, row := range earlier {
@@ -270,82 +262,3 @@ func (q *query) compare(ctx context.Context, rows []Row) error {
 	}
 	return err
 }
-
-func (q *query) top(ctx context.Context, top cluster.Top) (rows []Row, total int64, err error) {
-	if top.Include = q.keys; q.source.searches {
-		top.Aggs = cluster.Aggs{"clicks": cluster.Sum("clicks")}
-	}
-	over := cluster.Over{Index: q.source.index(q.Store), Query: cluster.All(q.Query(), q.source.only), CountMatches: q.source.searches}
-	buckets, total, err := q.TopTerms(ctx, over, top)
-	for _, bucket := range buckets {
-		row := Row{Key: bucket.Key, Count: bucket.Count}
-		if q.source.searches {
-			row.Clicks = new(bucket.Aggs.Get("clicks.value").Int())
-		}
-		for _, part := range bucket.Within {
-			row.Top = append(row.Top, Part{part.Key, part.Key, part.Count})
-		}
-		rows = append(rows, row)
-	}
-	return rows, total, err
-}
-
-func countRows(ctx context.Context, q *query) ([]Row, int64, error) {
-	if !q.inKeyOrder {
-		return q.top(ctx, cluster.Top{Field: q.field, Limit: q.request.Limit})
-	}
-	rows, total, err := q.top(ctx, cluster.Top{Field: q.field, Limit: cluster.MaxTop})
-	slices.SortFunc(rows, func(a, b Row) int {
-		x, _ := strconv.Atoi(a.Key)
-		y, _ := strconv.Atoi(b.Key)
-		return x - y
-	})
-	return rows[:min(len(rows), q.request.Limit)], total, err
-}
-
-func customerRows(ctx context.Context, q *query) ([]Row, int64, error) {
-	if slices.ContainsFunc(q.conditions, func(c condition) bool { return c.field == "customer_id" }) {
-		q.Key, q.Drill = "query", "query"
-		return q.top(ctx, cluster.Top{Field: "text", Limit: q.request.Limit})
-	}
-	const mostCustomers, queriesEach = 2000, 3
-	rows, total, err := q.top(ctx, cluster.Top{Field: "customer_id", Limit: min(q.request.Limit, mostCustomers)})
-	if err != nil || len(rows) == 0 || q.keys != nil {
-		return rows, total, err
-	}
-	// Asked apart, since nesting it under every customer would cost ten times as much.
-	leaders := *q
-	for _, row := range rows {
-		leaders.keys = append(leaders.keys, row.Key)
-	}
-	leaders.source.only = cluster.Terms("customer_id", leaders.keys)
-	rows, _, err = leaders.top(ctx, cluster.Top{Field: "customer_id", Limit: len(rows), Within: &cluster.Top{Field: "text", Limit: queriesEach}})
-	return rows, total, err
-}
-
-func familyRows(ctx context.Context, q *query) (rows []Row, total int64, err error) {
-	families, err := q.families(ctx)
-	if err != nil {
-		return nil, 0, err
-	}
-	// One search does for all but the very largest trees of categories.
-	counts, over := make(map[string]int64), cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), q.source.only)}
-	for categories := range slices.Chunk(slices.Sorted(maps.Keys(families)), cluster.MaxTop) {
-		buckets, _, err := q.TopTerms(ctx, over, cluster.Top{Field: "category", Limit: len(categories), Include: categories})
-		if err != nil {
-			return nil, 0, err
-		}
-		for _, bucket := range buckets {
-			counts[families[bucket.Key]] += bucket.Count
-		}
-	}
-	for family, count := range counts {
-		if total += count; family != "" && (q.keys == nil || slices.Contains(q.keys, family)) {
-			rows = append(rows, Row{Key: family, Count: count})
-		}
-	}
-	slices.SortFunc(rows, byCount)
-	return rows[:min(len(rows), q.request.Limit)], total, nil
-}
-
-func byCount(a, b Row) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Key, b.Key)) }

@@ -212,7 +212,7 @@ func (in *installer) base(ctx context.Context) error {
 
 func (in *installer) pivots(ctx context.Context) error {
 	if !in.result.Elasticsearch {
-		in.result.NoTransforms = "OpenSearch has no pivot transforms"
+		in.result.NoTransforms = "OpenSearch lacks Elasticsearch's transforms"
 		return nil
 	}
 	for _, request := range pivotRequests(in.Store) {

@@ -94,7 +94,7 @@ export async function trend(panel) {
  */
 function chart(panel, times, series, hourly) {
   const colour = (/** @type {string} */ name) => () => getComputedStyle(document.body).getPropertyValue(name);
-  const axis = { stroke: colour("--muted"), grid: { stroke: colour("--line"), width: 1 }, ticks: { show: false }, font: "12px system-ui" };
+  const axis = { stroke: colour("--muted"), grid: { stroke: colour("--line"), width: 1 }, ticks: { show: false }, font: "12px Inter, system-ui" };
   const spell = (/** @type {number} */ time) => new Date(time * 1000).toLocaleString(undefined, hourly ? { weekday: "short", hour: "numeric" } : { day: "numeric", month: "short", year: times.at(-1) - times[0] > 3e7 ? "numeric" : undefined });
   const totals = series.map(({ values }) => values.reduce((sum, value) => sum + value));
   const readings = totals.map((total) => h("b", {}, number(total)));
@@ -106,6 +106,10 @@ function chart(panel, times, series, hourly) {
     moment.textContent = idx == null ? "In all" : spell(times[idx]);
     readings.forEach((reading, i) => (reading.textContent = number(idx == null ? totals[i] : series[i].values[idx])));
   };
+  // The interval under way is dashed, so that its shortfall is not read as a slump.
+  const whole = times.length > 2 && 2 * times.at(-1) - times.at(-2) > Date.now() / 1000 ? times.length - 1 : times.length;
+  const lines = (/** @type {number[] | undefined} */ dash) => series.map((_, i) => ({ stroke: colour(`--series${i}`), width: 2, dash, points: { show: times.length < 3 } }));
+  const parts = (/** @type {(point: number) => boolean} */ drawn) => series.map(({ values }) => values.map((value, point) => (drawn(point) ? value : null)));
   const plot = new uPlot({
     width: 600, height: 240, legend: { show: false }, cursor: { y: false, drag: { x: false } }, hooks: { setCursor: [read] }, padding: [10, 24, 0, 0],
     scales: { y: { range: (_, __, most) => [0, Math.max(most * 1.05, 1)] } },
@@ -113,8 +117,8 @@ function chart(panel, times, series, hourly) {
       { ...axis, grid: { show: false }, size: 32, space: 90, incrs: [1, 3, 6, 12, 24, 48, 168, 336, 720, 2160, 8760, 43800].filter((hours) => hourly || hours >= 24).map((hours) => hours * 3600), values: (_, ticks) => ticks.map(spell) },
       { ...axis, values: (_, ticks) => ticks.map((tick) => (Number.isInteger(tick) ? tick.toLocaleString(undefined, { notation: "compact" }) : "")) },
     ],
-    series: [{}, ...series.map((_, i) => ({ stroke: colour(`--series${i}`), width: 2, points: { show: times.length < 3 } }))],
-  }, [times, ...series.map(({ values }) => values)], canvas);
+    series: [{}, ...lines(undefined), ...lines([3, 4])],
+  }, [times, ...parts((point) => point < whole), ...parts((point) => point >= whole - 1)], canvas);
   const watcher = new ResizeObserver(() => {
     if (canvas.isConnected) return plot.setSize({ width: canvas.clientWidth, height: 240 });
     watcher.disconnect();
