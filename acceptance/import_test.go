@@ -193,3 +193,22 @@ func TestFlagsBeatVariablesWhichBeatTheFile(t *testing.T) {
 	assert.Equal(t, "B C D", listed("--limit", "3"))
 	assert.Contains(t, s.run("import", orders, "--dry-run").stdout, fmt.Sprintf(`{"order_id":"1","product_id":%q`, "00417"))
 }
+
+func TestKindsAreInferredAndOrdersNeverPassForACatalogue(t *testing.T) {
+	t.Parallel()
+	s := offlineShop(t)
+	for content, kind := range map[string]string{
+		"Name,Email,Lineitem sku\n#1,a@example.org,A\n":   "orders",
+		`{"id":1,"line_items":[{"sku":"A"}]}`:             "orders",
+		"sku,name,qty\nA,Mug,3\n":                         "products",
+		"ID,Name,Category ID\nA,Mug,3\n":                  "products",
+		"Category ID,Name,Family,Remarks\n3,Mugs,Home,\n": "categories",
+		"shop_id,name\n3,Teahouse\n":                      "shops",
+		`[{"type":"view","sku":"A"}]`:                     "events",
+	} {
+		assert.Equal(t, kind, s.load(content, "--dry-run").Get("files.0.kind").Str, content)
+	}
+	for _, content := range []string{"Vorgang,sku,name,E-Mail\n1,A,Mug,a@example.org\n", "Vorgang,sku,name,qty,date\n1,A,Mug,1,2026-03-02\n"} {
+		assert.Contains(t, s.fails(1, "import", s.file("o.csv", content)), "no order column")
+	}
+}

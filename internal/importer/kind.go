@@ -23,13 +23,14 @@ func (im *Import) kindOf(file *input.File) (string, error) {
 	}
 	anyKind := input.Vocabulary{Roles: slices.Concat(orderfile.Vocabulary.Roles, productfile.Vocabulary.Roles, productfile.CategoryNames.Roles, productfile.ShopNames.Roles)}
 	table, err := input.OpenTable(file, im.options.Options, anyKind)
-	const namesColumns = 3
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case table.Mentions(orderfile.OrderRole) || slices.ContainsFunc(table.Header, input.NamesLineItems):
+	}
+	_, notOrders := table.Resolve(orderfile.Vocabulary)
+	switch {
+	case notOrders == nil || table.Mentions(orderfile.OrderRole) || slices.ContainsFunc(table.Header, input.NamesLineItems):
 		return Orders, nil
-	case len(table.Header) <= namesColumns && !table.Mentions(orderfile.ProductRole) && !slices.Contains(table.Header, "id"):
+	case !table.Mentions(orderfile.ProductRole) && !table.Mentions(orderfile.PriceRole) && !table.Mentions(input.Role{Ranks: input.Ranked("id product")}):
 		if table.Mentions(productfile.CategoryIDRole) {
 			return Categories, nil
 		}

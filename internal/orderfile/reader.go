@@ -186,7 +186,7 @@ func (r *Reader) identify(line *Line, seen *turns) {
 		like = xxh3.HashStringSeed("return "+strconv.FormatInt(line.Time, 10), like)
 	}
 	numbered := true
-	if line.Number = line.Row.Optional(r.at.line); line.Order == "" || line.Product == "" {
+	if line.Number = strings.TrimSuffix(line.Row.Optional(r.at.line), ".0"); line.Order == "" || line.Product == "" {
 		// Its turn cannot be known, and once mended it must not replace another line.
 		line.Number = cmp.Or(line.Number, "row"+strconv.Itoa(line.Row.Line))
 	} else if numbered = line.Number != ""; !numbered {

@@ -20,7 +20,7 @@ var (
 	QuantityRole = input.Role{Name: "quantity", Ranks: input.Ranked("quantity qty quantityrefund quantitypurchased quantityordered qtyordered orderquantity itemquantity productquantity quantitysold units menge bestellmenge anzahl stueckzahl stueck")}
 	CustomerRole = input.Role{Name: "customer", Ranks: [][]string{{"customeruniqueid"}, input.Suffixed("customer|kunden|kunde"), {"customeruserid"}, input.Suffixed("user|client|buyer|member")}}
 	// Dates are ranked one by one, as exports have many.
-	dateRole = input.Role{Name: "date", Ranks: input.Ranked(`orderdate orderdatetime bestelldatum auftragsdatum purchasedate kaufdatum orderpurchasetimestamp orderedat placedat invoicedate rechnungsdatum
+	DateRole = input.Role{Name: "date", Ranks: input.Ranked(`orderdate orderdatetime bestelldatum auftragsdatum purchasedate kaufdatum orderpurchasetimestamp orderedat placedat invoicedate rechnungsdatum
 		transactiondate belegdatum date datum timestamp datetime createdat created datecreated ordertime purchasetime transactiontime zeitstempel zeitpunkt paidat time`),
 		LastResort: func(name string) bool {
 			has := func(words ...string) bool {
@@ -49,7 +49,7 @@ var Vocabulary = input.Vocabulary{
 		PriceRole,
 		{Name: "total", Ranks: input.Ranked("linetotal lineamount itemtotal rowtotal positionssumme")},
 		{Name: "currency", Ranks: input.Ranked("currency currencycode ordercurrency waehrung")},
-		dateRole,
+		DateRole,
 		{Name: "time", Ranks: input.Ranked("time uhrzeit zeit ordertime purchasetime invoicetime transactiontime bestellzeit timeofday")},
 		CustomerRole,
 		SellerRole,

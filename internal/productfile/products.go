@@ -4,6 +4,7 @@ package productfile
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,7 @@ import (
 var (
 	nameRole      = input.Role{Name: "name", Ranks: input.Ranked("name productname title producttitle itemname articlename artikelname produktname artikelbezeichnung bezeichnung titel")}
 	parentRole    = input.Role{Name: "parent", Ranks: input.Ranked("parentid parentsku parentproductid itemgroupid parent vaterartikel")}
+	buyerRole     = input.Role{Ranks: orderfile.CustomerRole.Ranks, LastResort: regexp.MustCompile(`email|billing|customer|buyer|kunde|firstname|lastname|address|adresse`).MatchString}
 	availableRole = input.Role{Name: "available", Ranks: input.Ranked("available isavailable instock availability stockstatus verfuegbar lieferbar stock bestand lagerbestand active aktiv status")}
 )
 
@@ -40,7 +42,11 @@ var Vocabulary = input.Vocabulary{
 func Resembles(table *input.Table) bool {
 	columns, err := table.Resolve(Vocabulary)
 	describes := slices.ContainsFunc([]string{"name", "category", "parent"}, func(role string) bool { return columns.Of(role) >= 0 })
-	if err != nil || table.Mentions(orderfile.CustomerRole) || !describes && (len(columns) == 1 || !table.Mentions(orderfile.ProductRole) || table.Mentions(orderfile.QuantityRole)) {
+	// A catalogue's columns are all stored, so any sign of buyers or of sales rules it out.
+	if err != nil || table.Mentions(buyerRole) || table.Mentions(orderfile.QuantityRole) && table.Mentions(orderfile.DateRole) {
+		return false
+	}
+	if !describes && (len(columns) == 1 || !table.Mentions(orderfile.ProductRole) || table.Mentions(orderfile.QuantityRole)) {
 		return false
 	}
 	distinct, filled := make(map[string]bool), 0
@@ -97,6 +103,9 @@ func (r *Reader) Each(visit func(*Entry) error) error {
 		entry.Err = cmp.Or(row.Err, input.CheckID("product id", entry.ID))
 		if max(len(entry.Category), len(entry.Seller), len(entry.Parent)) > input.MaxIDBytes {
 			entry.Err = fmt.Errorf("the category, seller or parent is longer than the limit of %d bytes", input.MaxIDBytes)
+		}
+		if entry.Name == "" && slices.Contains([]string{"total", "totals", "grand total", "sum", "summe", "gesamt"}, strings.ToLower(entry.ID)) {
+			entry.Err = fmt.Errorf("%q is a row of totals and no product; delete it", entry.ID)
 		}
 		if entry.Err == nil {
 			var err error
