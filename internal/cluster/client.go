@@ -144,13 +144,16 @@ func cloudAddress(cloudID string) (string, error) {
 	return "https://" + parts[1] + "." + parts[0], nil
 }
 
-// logged shows each request with --verbose. Paths hold no secrets.
+// logged shows each request with --verbose, and names the one that timed out. Paths hold no secrets.
 type logged struct{ esapi.Transport }
 
 func (l logged) Perform(request *http.Request) (*http.Response, error) {
 	began, path := time.Now(), request.URL.Path
 	response, err := l.Transport.Perform(request)
 	zerolog.Ctx(request.Context()).Debug().Dur("ms", time.Since(began).Round(time.Millisecond)).Err(err).Msg(request.Method + " " + path)
+	if err != nil && request.Context().Err() != nil {
+		err = fmt.Errorf("%s %s got no answer: %w", request.Method, path, context.DeadlineExceeded)
+	}
 	return response, err
 }
 

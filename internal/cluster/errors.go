@@ -2,10 +2,12 @@ package cluster
 
 import (
 	"cmp"
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 
@@ -56,6 +58,8 @@ func (e *UnreachableError) Error() string {
 	switch {
 	case e.untrusted():
 		advice = "name the cluster's certificate authority with --ca-file"
+	case errors.Is(e.Err, context.DeadlineExceeded) && !errors.As(e.Err, new(*net.OpError)):
+		advice = "see whether the cluster is red or overloaded, or raise --timeout"
 	case errors.Is(e.Err, io.EOF) && strings.HasPrefix(e.Cluster, "http:"):
 		advice = "if the cluster uses TLS, begin --url with https://"
 	}
