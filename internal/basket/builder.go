@@ -22,8 +22,10 @@ type Line struct {
 
 // Builder regroups some of a set's orders from all of their lines. It copies the strings it keeps.
 type Builder struct {
-	set    *Set
-	drafts []draft
+	set *Set
+	// drafts become the set's orders. Until then, Start is the head of an order's chain of entries, plus one.
+	drafts []Order
+	notes  []note
 	// entries come in blocks, so that growing never copies ten million of them.
 	entries            [][]entry
 	customers, sellers intern.Table
@@ -32,9 +34,8 @@ type Builder struct {
 	last               uint32
 }
 
-// draft is an order being regrouped; Start is the head of its chain of entries, plus one.
-type draft struct {
-	Order
+// note is what a draft needs beyond an order.
+type note struct {
 	customer uint32
 	voided   bool
 }
@@ -49,7 +50,7 @@ const entryBlock = 1 << 16
 
 // NewBuilder leaves the set's orders as they are until Finish.
 func NewBuilder(set *Set) *Builder {
-	b := &Builder{set: set, drafts: make([]draft, len(set.Orders))}
+	b := &Builder{set: set, drafts: make([]Order, len(set.Orders), cap(set.Orders)), notes: make([]note, len(set.Orders), cap(set.Orders))}
 	b.customers.Add("")
 	return b
 }
@@ -59,18 +60,18 @@ func (b *Builder) Add(line *Line) {
 	// An order's lines mostly come together.
 	if len(b.drafts) == 0 || b.set.OrderIDs.At(b.last) != line.Order {
 		if b.last = b.set.OrderIDs.Add(line.Order); int(b.last) == len(b.drafts) {
-			b.drafts = append(b.drafts, draft{})
+			b.drafts, b.notes = append(b.drafts, Order{}), append(b.notes, note{})
 		}
 	}
-	order := &b.drafts[b.last]
+	order, noted := &b.drafts[b.last], &b.notes[b.last]
 	order.Lines++
 	order.Checksum += line.SeqNo
-	order.voided = order.voided || line.OrderCancelled
+	noted.voided = noted.voided || line.OrderCancelled
 	if line.Time != 0 && (order.Time == 0 || line.Time < order.Time) {
 		order.Time = line.Time
 	}
-	if line.Customer != "" && (order.customer == 0 || line.Customer < b.customers.At(order.customer)) {
-		order.customer, order.Customer = b.customers.Add(line.Customer), CustomerOf(line.Customer)
+	if line.Customer != "" && (noted.customer == 0 || line.Customer < b.customers.At(noted.customer)) {
+		noted.customer, order.Customer = b.customers.Add(line.Customer), CustomerOf(line.Customer)
 	}
 	if line.Product == "" {
 		return
@@ -116,7 +117,7 @@ func (b *Builder) Sales() iter.Seq2[string, Sale] {
 }
 
 // CustomerID is the customer of an order that was given lines.
-func (b *Builder) CustomerID(order uint32) string { return b.customers.At(b.drafts[order].customer) }
+func (b *Builder) CustomerID(order uint32) string { return b.customers.At(b.notes[order].customer) }
 
 // Finish replaces the orders that were given lines, and returns those that now differ. Variants
 // count as their parents. If the builder saw all lines, orders that were given none are deleted.
@@ -129,32 +130,36 @@ func (b *Builder) Finish(parents map[string]string, sawAll bool) (changed []uint
 			counted[product] = set.Products.Add(parent)
 		}
 	}
-	set.Orders = append(set.Orders, make([]Order, len(b.drafts)-len(set.Orders))...)
 	items := make([]uint32, 0, max(len(set.Items), len(b.entries)*entryBlock))
 	var lines []entry
 	for number := range uint32(len(b.drafts)) {
-		old, order, start := set.Orders[number], b.drafts[number].Order, len(items)
+		var old Order
+		var oldBasket []uint32
+		if int(number) < len(set.Orders) {
+			old, oldBasket = set.Orders[number], set.Basket(number)
+		}
+		order, start := b.drafts[number], len(items)
 		if order.Lines == 0 && !sawAll {
-			order, items = old, append(items, set.Basket(number)...)
+			order, items = old, append(items, oldBasket...)
 		} else {
-			lines = b.linesOf(lines[:0], &b.drafts[number])
+			lines = b.linesOf(lines[:0], number)
 			items = appendKept(items, lines, counted)
 			if order.Size = uint32(len(items) - start); order.Size > MaxProducts {
 				items = items[:start]
 			}
-			if order.Start = old.Start; order != old || !slices.Equal(items[start:], set.Basket(number)) {
+			if order.Start = old.Start; order != old || !slices.Equal(items[start:], oldBasket) {
 				changed = append(changed, number)
 			}
 		}
 		order.Start = uint32(start)
-		set.Orders[number] = order
+		b.drafts[number] = order
 	}
-	set.Items, b.entries = items, nil
+	set.Orders, set.Items, b.drafts, b.entries = b.drafts, items, nil, nil
 	return changed
 }
 
-func (b *Builder) linesOf(lines []entry, order *draft) []entry {
-	for next := order.Start; next != 0 && !order.voided; next = lines[len(lines)-1].next {
+func (b *Builder) linesOf(lines []entry, order uint32) []entry {
+	for next := b.drafts[order].Start; next != 0 && !b.notes[order].voided; next = lines[len(lines)-1].next {
 		lines = append(lines, b.entries[(next-1)/entryBlock][(next-1)%entryBlock])
 	}
 	return lines

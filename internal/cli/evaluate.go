@@ -31,6 +31,7 @@ later baskets' products they hold. It also takes the settings of "recs sync".`,
 }
 
 func runEvaluate(ctx context.Context, env *Env, opts evaluateOptions) error {
+	paceForBatch()
 	work := func(load offline.Loader, rules settings.Settings) error {
 		result, err := evaluate.Run(ctx, load, rules, opts.tune)
 		if err != nil {

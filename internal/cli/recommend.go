@@ -212,6 +212,7 @@ With --file it also takes the settings of "recs sync".`,
 }
 
 func runExport(ctx context.Context, env *Env, opts exportOptions) error {
+	paceForBatch()
 	format, header := recommend.NDJSON, ""
 	switch opts.format {
 	case "csv":

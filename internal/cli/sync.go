@@ -82,6 +82,7 @@ func (e *Env) syncOptions(change settings.Change) syncer.Options {
 }
 
 func runSync(ctx context.Context, env *Env, opts syncOptions) error {
+	paceForBatch()
 	change, err := opts.settings.change()
 	if err != nil {
 		return err

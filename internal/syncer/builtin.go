@@ -39,7 +39,7 @@ func (b *builtin) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if b.set = new(basket.Set); b.cache("orders").load(current, b.set) {
+	if b.set = new(basket.Set); b.cache("orders").load(current, partsOf(b.set)...) {
 		b.cached = current
 		return nil
 	}
@@ -154,7 +154,7 @@ func (b *builtin) rank(ctx context.Context, hidden []string) (rank.Table, map[st
 		return nil, nil, err
 	}
 	if current != b.cached {
-		b.background.Go(func() { b.cache("orders").save(ctx, current, b.set) })
+		b.background.Go(func() { b.cache("orders").save(ctx, current, partsOf(b.set)...) })
 	}
 	counted := b.settings.Counted(b.set, b.now)
 	return rank.Lists(b.set, counted, b.settings.Options, hidden), shelf.SalesOf(b.set, rank.Sales(b.set, counted)), nil

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/basket"
 	"recs/internal/store"
 )
 
@@ -39,7 +41,55 @@ func (r *run) cache(name string) cache {
 	return cache{filepath.Join(cacheFolder(r.options.CacheDir, r.Store), name+".v1.gob"), r.options.Full}
 }
 
-func (c cache) load(current store.Fingerprint, into any) bool {
+// part is a piece of a cache's content, which both directions reach through a pointer.
+type part interface {
+	encode(*gob.Encoder) error
+	decode(*gob.Decoder) error
+}
+
+type whole struct{ pointer any }
+
+func (w whole) encode(encoder *gob.Encoder) error { return encoder.Encode(w.pointer) }
+func (w whole) decode(decoder *gob.Decoder) error { return decoder.Decode(w.pointer) }
+
+// chunked is a long slice. gob holds each value in memory twice over, so it is given a little at a time.
+type chunked[T any] struct{ slice *[]T }
+
+const chunkLength = 1 << 16
+
+func (c chunked[T]) encode(encoder *gob.Encoder) error {
+	err := encoder.Encode(len(*c.slice))
+	for chunk := range slices.Chunk(*c.slice, chunkLength) {
+		err = errors.Join(err, encoder.Encode(chunk))
+	}
+	return err
+}
+
+func (c chunked[T]) decode(decoder *gob.Decoder) error {
+	var length int
+	if err := decoder.Decode(&length); err != nil {
+		return err
+	}
+	// The spare room takes a sync's new orders without a copy of the old.
+	*c.slice = make([]T, 0, length+length/64)
+	for len(*c.slice) < length {
+		var chunk []T
+		if err := decoder.Decode(&chunk); err != nil {
+			return err
+		}
+		*c.slice = append(*c.slice, chunk...)
+	}
+	return nil
+}
+
+func partsOf(set *basket.Set) []part {
+	return []part{
+		chunked[byte]{&set.OrderIDs.Text}, chunked[int]{&set.OrderIDs.Ends}, whole{&set.Products},
+		chunked[basket.Order]{&set.Orders}, chunked[uint32]{&set.Items},
+	}
+}
+
+func (c cache) load(current store.Fingerprint, parts ...part) bool {
 	file, err := os.Open(c.path)
 	if err != nil {
 		return false
@@ -47,19 +97,20 @@ func (c cache) load(current store.Fingerprint, into any) bool {
 	defer file.Close()
 	var saved store.Fingerprint
 	decoder := gob.NewDecoder(file)
-	return !c.distrust && decoder.Decode(&saved) == nil && saved == current && decoder.Decode(into) == nil
+	return !c.distrust && decoder.Decode(&saved) == nil && saved == current &&
+		!slices.ContainsFunc(parts, func(p part) bool { return p.decode(decoder) != nil })
 }
 
-func (c cache) save(ctx context.Context, current store.Fingerprint, value any) {
+func (c cache) save(ctx context.Context, current store.Fingerprint, parts ...part) {
 	if c.path == "" {
 		return
 	}
-	if err := c.write(current, value); err != nil {
+	if err := c.write(current, parts); err != nil {
 		zerolog.Ctx(ctx).Debug().Err(err).Msg("the cache was not saved")
 	}
 }
 
-func (c cache) write(current store.Fingerprint, value any) error {
+func (c cache) write(current store.Fingerprint, parts []part) error {
 	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
 		return err
 	}
@@ -70,7 +121,11 @@ func (c cache) write(current store.Fingerprint, value any) error {
 	}
 	buffered := bufio.NewWriter(file)
 	encoder := gob.NewEncoder(buffered)
-	if err := errors.Join(encoder.Encode(current), encoder.Encode(value), buffered.Flush(), file.Sync(), file.Close()); err != nil {
+	err = encoder.Encode(current)
+	for _, p := range parts {
+		err = errors.Join(err, p.encode(encoder))
+	}
+	if err := errors.Join(err, buffered.Flush(), file.Sync(), file.Close()); err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return os.Rename(file.Name(), c.path)

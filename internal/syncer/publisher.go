@@ -40,7 +40,7 @@ func appendListSource(dst []byte, id string, list []rank.Entry) []byte {
 // compare relies on the cluster returning a source byte for byte.
 func (p publisher) compare(ctx context.Context, current store.Fingerprint, lists rank.Table) (plan, error) {
 	var stored map[string]uint64
-	if !p.cache.load(current, &stored) {
+	if !p.cache.load(current, whole{&stored}) {
 		stored = make(map[string]uint64, current.Count)
 		err := p.Scan(ctx, p.index, cluster.Search{Size: store.ListsPage}, func(hit *cluster.Hit) error {
 			stored[strings.Clone(hit.ID)] = xxh3.HashString(hit.Source)
@@ -87,7 +87,7 @@ func (p publisher) apply(ctx context.Context, work plan, lists rank.Table) (stor
 	}
 	current, err := p.fingerprint(ctx)
 	if err == nil {
-		p.cache.save(ctx, current, work.hashes)
+		p.cache.save(ctx, current, whole{&work.hashes})
 	}
 	return current, err
 }
