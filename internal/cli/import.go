@@ -104,6 +104,7 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 	}
 	var syncErr error
 	if opts.sync && !opts.dryRun {
+		paceForBatch()
 		output.Sync = new(syncer.Result)
 		*output.Sync, syncErr = syncer.Run(ctx, s, env.syncOptions(change))
 	}
