@@ -235,19 +235,19 @@ func eventually(t *testing.T, what string, holds func() bool) {
 
 type syncBuffer struct {
 	sync.Mutex
-	bytes.Buffer
+	buffer bytes.Buffer
 }
 
 func (b *syncBuffer) Write(p []byte) (int, error) {
 	b.Lock()
 	defer b.Unlock()
-	return b.Buffer.Write(p)
+	return b.buffer.Write(p)
 }
 
 func (b *syncBuffer) String() string {
 	b.Lock()
 	defer b.Unlock()
-	return b.Buffer.String()
+	return b.buffer.String()
 }
 
 // process is recs in a process of its own.
@@ -271,7 +271,7 @@ func (s *shop) binary() string {
 
 func (s *shop) command(program string, arguments ...string) *exec.Cmd {
 	command := exec.CommandContext(s.t.Context(), program, arguments...)
-	command.Dir, command.Env = s.dir, []string{"PATH=" + filepath.Dir(s.binary()) + ":" + os.Getenv("PATH")}
+	command.Dir, command.Env = s.dir, []string{"PATH=" + filepath.Dir(s.binary()) + ":" + os.Getenv("PATH"), "GORACE=halt_on_error=1"}
 	for name, value := range s.env {
 		command.Env = append(command.Env, name+"="+value)
 	}
