@@ -21,8 +21,8 @@ test-faults: build
 fuzz:
 	go test -run '^$$' -fuzz FuzzTable -fuzztime 30s ./internal/input
 	go test -run '^$$' -fuzz FuzzRecords -fuzztime 30s ./internal/input
-	go test -run '^$$' -fuzz FuzzNormalizer -fuzztime 30s ./internal/event
-	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/archive
+	go test -run '^$$' -fuzz FuzzNormalizer -fuzztime 30s ./internal/events/event
+	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/events/archive
 
 lint:
 	go vet -tags faults ./...

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/archive"
+	"recs/internal/events/archive"
 	"recs/internal/testkit"
 )
 

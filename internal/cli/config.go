@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/settings"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/sync/errgroup"
 
-	"recs/internal/archive"
-	"recs/internal/collector"
 	"recs/internal/dashboard"
+	"recs/internal/events/archive"
+	"recs/internal/events/collector"
 	"recs/internal/listcache"
 	"recs/internal/server"
 	"recs/internal/setup"

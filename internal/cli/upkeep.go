@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/archive"
+	"recs/internal/events/archive"
 	"recs/internal/importer"
 	"recs/internal/ingest"
 	"recs/internal/input"

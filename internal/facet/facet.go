@@ -13,7 +13,7 @@ import (
 
 	"recs/internal/catalog"
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/period"
 	"recs/internal/report"
 	"recs/internal/store"

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"recs/internal/cluster"
+	"recs/internal/events/summary"
 	"recs/internal/ingest"
 	"recs/internal/input"
 	"recs/internal/store"
-	"recs/internal/summary"
 )
 
 type events struct {

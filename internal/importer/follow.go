@@ -10,11 +10,11 @@ import (
 	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
+	"recs/internal/events/summary"
+	"recs/internal/events/tail"
 	"recs/internal/input"
 	"recs/internal/setup"
 	"recs/internal/store"
-	"recs/internal/summary"
-	"recs/internal/tail"
 )
 
 // following is the kind of a log that is being followed. However bad its lines, it is not given up.

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"recs/internal/cluster"
+	"recs/internal/events/summary"
 	"recs/internal/ingest"
 	"recs/internal/period"
 	"recs/internal/store"
-	"recs/internal/summary"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/input"
 	"recs/internal/setup"
 	"recs/internal/store"

@@ -3,7 +3,7 @@ package importer
 import (
 	"slices"
 
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/input"
 	"recs/internal/orderfile"
 	"recs/internal/productfile"

@@ -8,12 +8,12 @@ import (
 
 	"recs/internal/catalog"
 	"recs/internal/cluster"
+	"recs/internal/events/summary"
 	"recs/internal/ingest"
 	"recs/internal/input"
 	"recs/internal/productfile"
 	"recs/internal/rank"
 	"recs/internal/store"
-	"recs/internal/summary"
 )
 
 type products struct {

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"recs/internal/archive"
 	"recs/internal/cluster"
-	"recs/internal/summary"
+	"recs/internal/events/archive"
+	"recs/internal/events/summary"
 )
 
 // Erased is what forgetting a customer did.

@@ -14,7 +14,7 @@ import (
 
 	"recs/internal/catalog"
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/input"
 	"recs/internal/settings"
 	"recs/internal/store"

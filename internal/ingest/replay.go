@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"recs/internal/archive"
 	"recs/internal/cluster"
+	"recs/internal/events/archive"
+	"recs/internal/events/summary"
 	"recs/internal/period"
-	"recs/internal/summary"
 )
 
 // SummaryWait is how long a command waits for another process to finish summarising.

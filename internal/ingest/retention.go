@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
+	"recs/internal/events/summary"
 	"recs/internal/setup"
 	"recs/internal/store"
-	"recs/internal/summary"
 )
 
 // Expire deletes the indices of events that lie wholly before a time, and their summaries.

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/store"
 )
 

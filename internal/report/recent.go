@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/period"
 	"recs/internal/store"
 )

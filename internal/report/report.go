@@ -11,10 +11,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
+	"recs/internal/events/summary"
 	"recs/internal/period"
 	"recs/internal/setup"
 	"recs/internal/store"
-	"recs/internal/summary"
 )
 
 // DefaultLimit is the number of rows of a report.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/store"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 )
 
 const maxConditions = 50

@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"recs/internal/catalog"
-	"recs/internal/collector"
+	"recs/internal/events/collector"
 	"recs/internal/facet"
 	"recs/internal/report"
 	"recs/internal/status"

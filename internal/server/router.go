@@ -16,7 +16,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
-	"recs/internal/collector"
+	"recs/internal/events/collector"
 	"recs/internal/recommend"
 	"recs/internal/report"
 	"recs/internal/store"

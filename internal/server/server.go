@@ -17,8 +17,8 @@ import (
 	"github.com/rs/cors"
 	"github.com/rs/zerolog"
 
-	"recs/internal/collector"
 	"recs/internal/dashboard"
+	"recs/internal/events/collector"
 	"recs/internal/listcache"
 	"recs/internal/settings"
 	"recs/internal/store"

@@ -20,7 +20,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"recs/internal/cluster"
-	"recs/internal/collector"
+	"recs/internal/events/collector"
 	"recs/internal/recommend"
 	"recs/internal/report"
 )

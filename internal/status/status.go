@@ -9,11 +9,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
+	"recs/internal/events/summary"
 	"recs/internal/importer"
 	"recs/internal/settings"
 	"recs/internal/setup"
 	"recs/internal/store"
-	"recs/internal/summary"
 	"recs/internal/syncer"
 )
 

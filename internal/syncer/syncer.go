@@ -17,12 +17,12 @@ import (
 	"recs/internal/basket"
 	"recs/internal/catalog"
 	"recs/internal/cluster"
+	"recs/internal/events/summary"
 	"recs/internal/rank"
 	"recs/internal/settings"
 	"recs/internal/setup"
 	"recs/internal/shelf"
 	"recs/internal/store"
-	"recs/internal/summary"
 )
 
 // Options configure a sync.

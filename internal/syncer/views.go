@@ -10,7 +10,7 @@ import (
 
 	"recs/internal/basket"
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/rank"
 )
 

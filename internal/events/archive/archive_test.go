@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"recs/internal/archive"
+	"recs/internal/events/archive"
 	"recs/internal/testkit/seeded"
 )
 

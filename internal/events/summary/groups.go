@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/event"
 	"recs/internal/intern"
 	"recs/internal/store"
 )

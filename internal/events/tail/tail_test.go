@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"recs/internal/tail"
+	"recs/internal/events/tail"
 	"recs/internal/testkit/seeded"
 )
 

@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
 
-	"recs/internal/archive"
 	"recs/internal/catalog"
+	"recs/internal/events/archive"
 	"recs/internal/input"
 )
 

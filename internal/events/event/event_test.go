@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/archive"
 	"recs/internal/cluster"
-	"recs/internal/event"
+	"recs/internal/events/archive"
+	"recs/internal/events/event"
 	"recs/internal/input"
 )
 

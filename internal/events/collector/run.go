@@ -11,13 +11,13 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/rs/zerolog"
 
-	"recs/internal/archive"
 	"recs/internal/cluster"
+	"recs/internal/events/archive"
+	"recs/internal/events/summary"
 	"recs/internal/ingest"
 	"recs/internal/input"
 	"recs/internal/setup"
 	"recs/internal/store"
-	"recs/internal/summary"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/time/rate"
 
-	"recs/internal/archive"
-	"recs/internal/event"
+	"recs/internal/events/archive"
+	"recs/internal/events/event"
 	"recs/internal/input"
 	"recs/internal/setup"
 	"recs/internal/store"
