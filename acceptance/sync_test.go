@@ -154,7 +154,9 @@ func TestSettingsShapeListsAndAreKept(t *testing.T) {
 func TestWindowMovesWithNothingImported(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.load(fmt.Sprintf("order_id,product_id,date\n1,A,%[1]d\n1,B,%[1]d\n2,A,\n2,C,\n", time.Now().Add(-time.Hour+8*time.Second).Unix()), "--sync", "--window", "1h")
+	nearlyADayAgo := time.Now().Add(-24*time.Hour + 8*time.Second).Unix()
+	orders := fmt.Sprintf("order_id,product_id,date\n1,A,%[1]d\n1,B,%[1]d\n2,A,\n2,C,\n", nearlyADayAgo)
+	s.load(orders, "--sync", "--window", "1d")
 	eventually(t, "the order has left the window", func() bool { s.ok("sync"); return s.lists()["A"] == "C:1" })
 }
 

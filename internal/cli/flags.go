@@ -29,17 +29,42 @@ func (p *parsed) Set(text string) error {
 	return p.parse(text)
 }
 
-// durationVar takes days and weeks too.
+// durationVar takes days, weeks, months and years too.
 func durationVar(flags *pflag.FlagSet, into *time.Duration, name string, initial time.Duration, usage string) {
 	*into = initial
-	text := strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(initial.String())
-	if initial == 0 {
-		text = ""
+	value := lengthValue(period.Duration, func(length time.Duration) { *into = length })
+	if initial != 0 {
+		value.text = strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(initial.String())
 	}
-	flags.Var(&parsed{"length", text, func(text string) (err error) {
-		*into, err = period.Duration(text)
-		return err
-	}}, name, usage)
+	flags.Var(value, name, usage)
+}
+
+// retentionVar is a length past which data is deleted: a day at least, or 0 to keep it all.
+func retentionVar(flags *pflag.FlagSet, into *time.Duration, name, usage string) {
+	flags.Var(lengthValue(period.LongDuration, func(length time.Duration) { *into = length }), name, usage)
+}
+
+func lengthValue(read func(string) (time.Duration, error), set func(time.Duration)) *parsed {
+	parse := func(text string) error {
+		length, err := read(text)
+		if err != nil {
+			return err
+		}
+		set(length)
+		return nil
+	}
+	return &parsed{kind: "length", parse: parse}
+}
+
+// checkCutoffs refuses lengths under a day as the ends of a span to delete.
+func checkCutoffs(scope report.Scope) error {
+	if err := period.CheckCutoff(scope.Since); err != nil {
+		return usagef("--since: %w", err)
+	}
+	if err := period.CheckCutoff(scope.Until); err != nil {
+		return usagef("--until: %w", err)
+	}
+	return nil
 }
 
 func pairs(flag string, texts []string) (map[string]string, error) {
@@ -131,16 +156,13 @@ func bind[T any](f *settingsFlags, define func(*T, string, T, string), name stri
 	})
 }
 
+// daysVar is a length past which orders count less or not at all: a day at least, or 0 for none.
 func (f *settingsFlags) daysVar(into *float64, name string, initial float64, usage string) {
-	text := ""
+	value := lengthValue(period.LongDuration, func(length time.Duration) { *into = length.Hours() / 24 })
 	if initial != 0 {
-		text = fmt.Sprint(initial, "d")
+		value.text = fmt.Sprint(initial, "d")
 	}
-	f.flags.Var(&parsed{"length", text, func(text string) error {
-		length, err := period.Duration(text)
-		*into = length.Hours() / 24
-		return err
-	}}, name, usage)
+	f.flags.Var(value, name, usage)
 }
 
 func addSettingsFlags(env *Env, flags *pflag.FlagSet) *settingsFlags {

@@ -65,8 +65,10 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 	flags.IntVar(&opts.backlogMiB, "max-backlog", collector.DefaultMaxBacklog>>20, "the `MiB` of events awaiting the cluster at which more are refused")
 	flags.IntVar(&opts.rollMiB, "roll-size", archive.DefaultRollBytes>>20, "close an archive file at this many `MiB`")
 	durationVar(flags, &opts.Collector.RollAfter, "roll-after", archive.DefaultRollAfter, "close an archive file at this age")
-	durationVar(flags, &opts.Collector.Retention, "retention", 0, "delete months of indexed events older than this (default: keep all)")
-	durationVar(flags, &opts.Collector.ArchiveRetention, "archive-retention", 0, "delete archive files older than this (default: keep all)")
+	retentionVar(flags, &opts.Collector.Retention, "retention",
+		"delete months of indexed events older than this (default: keep all)")
+	retentionVar(flags, &opts.Collector.ArchiveRetention, "archive-retention",
+		"delete archive files older than this (default: keep all)")
 	flags.BoolVar(&opts.sync, "sync", false, "also sync, whenever something changes or by --schedule")
 	opts.repeat.add(flags)
 	addLayoutFlags(flags, &opts.Collector.Layout)

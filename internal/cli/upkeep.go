@@ -47,6 +47,9 @@ func runDelete(ctx context.Context, env *Env, opts deleteOptions, arguments []st
 	if opts.Kind = strings.Join(arguments, ""); !slices.Contains([]string{"", importer.Orders, importer.Products, importer.Events}, opts.Kind) {
 		return usagef("delete takes orders, products or events; name an import with --import %s", opts.Kind)
 	}
+	if err := checkCutoffs(opts.scope); err != nil {
+		return err
+	}
 	if opts.Period, _, err = period.Parse(opts.scope.Since, opts.scope.Until, opts.scope.Timezone, time.Now()); err != nil {
 		return asUsage(err)
 	}

@@ -3,8 +3,6 @@ package period
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"time"
 	_ "time/tzdata" // The binary must know time zones where the system has none.
 
@@ -15,23 +13,6 @@ import (
 type Period struct {
 	Since time.Time `json:"since,omitzero"`
 	Until time.Time `json:"until,omitzero"`
-}
-
-var length = regexp.MustCompile(`^(\d+(?:\.\d+)?)([dwy])$`)
-
-// Duration is time.ParseDuration with days, weeks and years of 365 days.
-func Duration(text string) (time.Duration, error) {
-	parsed, err := time.ParseDuration(text)
-	if match := length.FindStringSubmatch(text); match != nil {
-		const longestDays = 200 * 365
-		number, _ := strconv.ParseFloat(match[1], 64)
-		days := min(number*map[string]float64{"d": 1, "w": 7, "y": 365}[match[2]], longestDays)
-		parsed, err = time.Duration(days*float64(24*time.Hour)), nil
-	}
-	if err != nil || parsed < 0 {
-		return 0, fmt.Errorf("%q is not a length of time such as 90s, 12h, 7d or 1y", text)
-	}
-	return parsed, nil
 }
 
 // Zone reads a time zone's name; empty is UTC.

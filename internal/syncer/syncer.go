@@ -95,7 +95,11 @@ func Run(ctx context.Context, s store.Store, options Options) (Result, error) {
 }
 
 func (r *run) steps(ctx context.Context) (err error) {
-	if r.settings, err = settings.Load(ctx, r.Store, r.options.Change); err != nil {
+	r.settings, err = settings.Load(ctx, r.Store, r.options.Change)
+	if err != nil {
+		return err
+	}
+	if err := checkKeptLengths(r.settings.Options); err != nil {
 		return err
 	}
 	catalogChanged, err := r.readCatalog(ctx)
@@ -282,27 +286,32 @@ func (r *run) updateLists(ctx context.Context, engine engine) (lists rank.Table,
 	return lists, changed, err
 }
 
-// guardedLists is the number of lists above which removing most of them needs --force.
-const guardedLists = 1000
-
-func (r *run) publish(ctx context.Context, publisher publisher, published store.Fingerprint, lists rank.Table) ([]string, error) {
+func (r *run) publish(
+	ctx context.Context, publisher publisher, published store.Fingerprint, lists rank.Table,
+) ([]string, error) {
 	plan, err := publisher.compare(ctx, published, lists)
 	if err != nil {
 		return nil, err
 	}
-	if gone := int64(len(plan.gone)); !r.options.Force && published.Count > guardedLists && 2*gone > published.Count {
-		return nil, fmt.Errorf("this sync would remove %d of %d lists, so it has changed none; check the settings and recent deletes, then run `recs sync --force` if that is meant", gone, published.Count)
+	if !r.options.Force {
+		if err := checkRemoval(int64(len(plan.gone)), published.Count); err != nil {
+			return nil, err
+		}
 	}
 	changed := slices.Concat(plan.differing, plan.gone)
 	// Someone else's writes to the lists leave debts too.
-	if foreign := published.Count > 0 && !published.Equal(r.progress.Published); foreign || len(changed) > 0 {
-		r.next.PolicyOwed, r.next.PatchOwed, r.next.ChangedAt = true, r.next.PatchOwed || foreign, r.now
+	foreign := published.Count > 0 && !published.Equal(r.progress.Published)
+	if foreign || len(changed) > 0 {
+		r.next.PolicyOwed = true
+		r.next.PatchOwed = r.next.PatchOwed || foreign
+		r.next.ChangedAt = r.now
 		r.progress.PolicyOwed, r.progress.PatchOwed = true, true
 		if err := r.save(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if r.next.Published, err = publisher.apply(ctx, plan, lists); err != nil {
+	r.next.Published, err = publisher.apply(ctx, plan, lists)
+	if err != nil {
 		return nil, err
 	}
 	r.result.Changed, r.result.Removed = len(changed), len(plan.gone)
