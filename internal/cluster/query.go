@@ -188,8 +188,15 @@ type RandomSampler struct {
 }
 
 type dateRange struct {
-	Field  string           `json:"field"`
-	Ranges []map[string]any `json:"ranges"`
+	Field  string       `json:"field"`
+	Format string       `json:"format,omitzero"`
+	Ranges []dateBucket `json:"ranges"`
+}
+
+type dateBucket struct {
+	Key  string `json:"key,omitzero"`
+	From string `json:"from,omitzero"`
+	To   string `json:"to,omitzero"`
 }
 
 type composite struct {

@@ -96,7 +96,7 @@ func (c *Client) Count(ctx context.Context, index string, query Query) (int64, e
 // Now is the cluster's clock in epoch milliseconds. It needs only the right to read index.
 func (c *Client) Now(ctx context.Context, index string) (int64, error) {
 	result, err := c.Aggregate(ctx, index, Terms("_id", []string{"-"}), Aggs{
-		"clock": {DateRange: &dateRange{Field: StampField, Ranges: []map[string]any{one("to", "now")}}},
+		"clock": {DateRange: &dateRange{Field: StampField, Ranges: []dateBucket{{To: "now"}}}},
 	})
 	now := result.Agg("clock.buckets.0.to").Int()
 	if err == nil && now == 0 {

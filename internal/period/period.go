@@ -1,4 +1,4 @@
-// Package period reads spans of time as people type them.
+// Package period reads spans of time as people type them, and chooses the earlier span to compare one with.
 package period
 
 import (
@@ -24,6 +24,14 @@ func Zone(name string) (*time.Location, error) {
 	return zone, nil
 }
 
+// The spellings of a time, with an offset from UTC and without.
+var (
+	zonedLayouts = []string{time.RFC3339, "2006-01-02T15:04Z07:00"}
+	localLayouts = []string{
+		time.DateOnly, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", "2006-01",
+	}
+)
+
 // Time reads a date, a time, or a length of time before now. Empty is the zero time.
 func Time(text string, zone *time.Location, now time.Time) (time.Time, error) {
 	if text == "" {
@@ -32,12 +40,20 @@ func Time(text string, zone *time.Location, now time.Time) (time.Time, error) {
 	if text == "now" {
 		return now, nil
 	}
-	if ago, err := Duration(text); err == nil {
+	ago, err := Duration(text)
+	if err == nil {
 		return now.Add(-ago), nil
 	}
-	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04Z07:00", "2006-01-02T15:04", "2006-01-02 15:04", "2006-01"} {
-		if parsed, err := time.ParseInLocation(layout, text, zone); err == nil {
+	for _, layout := range zonedLayouts {
+		parsed, err := time.Parse(layout, text)
+		if err == nil {
 			return parsed, nil
+		}
+	}
+	for _, layout := range localLayouts {
+		parsed, err := time.Parse(layout, text)
+		if err == nil {
+			return wallClock{shown: parsed}.in(zone), nil
 		}
 	}
 	return time.Time{}, fmt.Errorf("%q is not a time such as 2026-03-02, 2026-03-02T09:00 or 7d", text)
@@ -45,19 +61,47 @@ func Time(text string, zone *time.Location, now time.Time) (time.Time, error) {
 
 // Parse reads both ends. A date stands for the start of its day, so until is not included.
 func Parse(since, until, timezone string, now time.Time) (p Period, zone *time.Location, err error) {
-	if zone, err = Zone(timezone); err != nil {
+	zone, err = Zone(timezone)
+	if err != nil {
 		return p, nil, err
 	}
-	if p.Since, err = Time(since, zone, now); err != nil {
+	p.Since, err = Time(since, zone, now)
+	if err != nil {
 		return p, nil, fmt.Errorf("since: %w", err)
 	}
-	if p.Until, err = Time(until, zone, now); err != nil {
+	p.Until, err = Time(until, zone, now)
+	if err != nil {
 		return p, nil, fmt.Errorf("until: %w", err)
 	}
-	if !p.Until.IsZero() && !p.Since.Before(p.Until) {
+	if p.Empty() {
 		return p, nil, fmt.Errorf("since (%s) must be before until (%s), which is not included", since, until)
 	}
 	return p, zone, nil
+}
+
+// ParseToNow is Parse for readers: a range with no end ends now. With neither end it is still all time.
+func ParseToNow(since, until, timezone string, now time.Time) (Period, *time.Location, error) {
+	if since != "" && until == "" {
+		until = "now"
+	}
+	return Parse(since, until, timezone, now)
+}
+
+// Empty reports whether the period holds no time.
+func (p Period) Empty() bool { return !p.Until.IsZero() && !p.Since.Before(p.Until) }
+
+// Within is the part of p that is in bounds. If there is none it is empty, with both ends at its end.
+func (p Period) Within(bounds Period) Period {
+	if p.Since.Before(bounds.Since) {
+		p.Since = bounds.Since
+	}
+	if p.Until.IsZero() || !bounds.Until.IsZero() && bounds.Until.Before(p.Until) {
+		p.Until = bounds.Until
+	}
+	if p.Empty() {
+		p.Since = p.Until
+	}
+	return p
 }
 
 // Holds reports whether a time is within the period.
