@@ -218,7 +218,8 @@ func TestEveryReportEqualsAPlainCount(t *testing.T) {
 	day := func(n int) int64 { return modelStart.AddDate(0, 0, n).UnixMilli() }
 	modelScope{nil, 0, day(9), func(modelEvent) bool { return true }}.check(t, s, events)
 	modelScope{[]string{"--since", "2026-01-31", "--until", "2026-02-02"}, day(2), day(4), func(modelEvent) bool { return true }}.check(t, s, events)
-	modelScope{[]string{"--where", "category=mobile phones", "--since", "2026-01-30"}, day(1), day(9), func(e modelEvent) bool { return e.Category == "k1" }}.check(t, s, events)
+	phones := []string{"--where", "category=mobile phones", "--since", "2026-01-30", "--until", "2026-02-04"}
+	modelScope{phones, day(1), day(6), func(e modelEvent) bool { return e.Category == "k1" }}.check(t, s, events)
 }
 
 func TestNamesComparisonsAndCSV(t *testing.T) {

@@ -106,7 +106,7 @@ func (r *rig) compareReports() {
 		}
 		called := r.uncached(func() measure {
 			return timed(func() {
-				_, err := report.Run(r.b.Context(), r.Store, report.Request{Name: definition.Name, Limit: report.DefaultLimit})
+				_, err := report.Run(r.b.Context(), r.Store, report.NewRequest(definition.Name))
 				require.NoError(r.b, err)
 			})
 		})

@@ -40,6 +40,12 @@ func newDemoCommand(env *Env) *cobra.Command {
 		Long: `Start the local node, import a generated shop, sync, show some results, and serve the
 dashboard. It always uses the local node and the prefix "demo", whatever else is configured.`,
 		Example: "  recs demo\n  recs demo --no-serve",
+		PreRunE: func(*cobra.Command, []string) error {
+			return env.typed.refuse(
+				noEffect(true, `on the demo, which uses the local node and the prefix "demo"`, clusterFlagNames()...),
+				noEffect(opts.noServe, "with --no-serve", flagsOf(new(serveOptions).addServerFlags)...),
+			)
+		},
 	}, func(ctx context.Context, _ []string) error { return runDemo(ctx, env, opts) })
 	cmd.Flags().BoolVar(&opts.noServe, "no-serve", false, "exit after showing the results")
 	opts.serve.addServerFlags(cmd.Flags())

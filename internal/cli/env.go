@@ -36,6 +36,7 @@ type Env struct {
 	json       bool
 	verbose    bool
 	sections   sections
+	typed      typedFlags
 	// started says that the command line was understood.
 	started bool
 }
@@ -57,6 +58,7 @@ func (e *Env) addFlags(flags *pflag.FlagSet) {
 }
 
 func (e *Env) start(command *cobra.Command) error {
+	e.typed = noteTyped(command.Flags())
 	urlGiven := command.Flags().Changed("url") && !command.Flags().Changed("cloud-id")
 	if err := e.configure(command); err != nil {
 		return err
@@ -65,6 +67,9 @@ func (e *Env) start(command *cobra.Command) error {
 		e.cluster.CloudID = ""
 	}
 	if err := cmp.Or(store.CheckPrefix(e.prefix), command.ValidateFlagGroups()); err != nil {
+		return err
+	}
+	if err := e.refuseOverruledConnectionFlags(); err != nil {
 		return err
 	}
 	output := e.Stderr
@@ -105,7 +110,7 @@ func (e *Env) store(ctx context.Context) (store.Store, error) {
 // reader is the store for commands that a person waits on, which should not sit out an outage.
 func (e *Env) reader(ctx context.Context) (store.Store, error) {
 	const patience = 10 * time.Second
-	if e.cluster.Patience == cluster.DefaultPatience {
+	if e.cluster.Patience == cluster.DefaultPatience && !e.typed.has("retry-for") {
 		e.cluster.Patience = patience
 	}
 	return e.store(ctx)

@@ -22,7 +22,7 @@ func newEvaluateCommand(env *Env) *cobra.Command {
 		Use:   "evaluate",
 		Short: "Measure how good the lists are on your own later orders",
 		Long: `Make lists of ten from the earliest nine tenths of the orders, and measure how many of the
-later baskets' products they hold. It also takes the settings of "recs sync".`,
+later baskets' products they hold. It also takes the ranking settings of "recs sync".`,
 		Example: "  recs evaluate\n  recs evaluate --file orders.csv --tune",
 	}, func(ctx context.Context, _ []string) error { return runEvaluate(ctx, env, opts) })
 	cmd.Flags().BoolVar(&opts.tune, "tune", false, "search for the best settings, without looking at the last tenth, and print them")
@@ -30,14 +30,24 @@ later baskets' products they hold. It also takes the settings of "recs sync".`,
 	return cmd
 }
 
+// evaluateOutput is an evaluation, and which of its rows is the ranking that the settings choose.
+type evaluateOutput struct {
+	evaluate.Report
+	Ranking string `json:"ranking"`
+}
+
 func runEvaluate(ctx context.Context, env *Env, opts evaluateOptions) error {
 	paceForBatch()
+	if err := opts.shop.refuseNoEffect(env.typed); err != nil {
+		return err
+	}
 	work := func(load offline.Loader, rules settings.Settings) error {
 		result, err := evaluate.Run(ctx, load, rules, opts.tune)
 		if err != nil {
 			return err
 		}
-		return env.print(result, func() { env.printEvaluation(result) })
+		output := evaluateOutput{Report: result, Ranking: rules.Ranking}
+		return env.print(output, func() { env.printEvaluation(output) })
 	}
 	if opts.shop.file != "" {
 		return opts.shop.withFiles(env, work)
@@ -53,12 +63,20 @@ func runEvaluate(ctx context.Context, env *Env, opts evaluateOptions) error {
 	return work(load, stored.Settings)
 }
 
-func (e *Env) printEvaluation(result evaluate.Report) {
+func (e *Env) printEvaluation(result evaluateOutput) {
 	grid := [][]string{{"lists", "recall@10 (95%)", "gain on plain counts", "hit rate", "coverage", "popularity"}}
 	for _, r := range result.Rows {
+		name := r.Name
+		if name == result.Ranking {
+			name += " (--ranking)"
+		}
 		grid = append(grid, []string{
-			r.Name, fmt.Sprintf("%.4f (%.3f to %.3f)", r.Recall, r.RecallLow, r.RecallHigh), fmt.Sprintf("%+.4f (%+.3f to %+.3f)", r.Gain, r.GainLow, r.GainHigh),
-			fmt.Sprintf("%.3f", r.HitRate), fmt.Sprintf("%.1f%%", 100*r.Coverage), fmt.Sprintf("%.2f%%", 100*r.Popularity),
+			name,
+			fmt.Sprintf("%.4f (%.3f to %.3f)", r.Recall, r.RecallLow, r.RecallHigh),
+			fmt.Sprintf("%+.4f (%+.3f to %+.3f)", r.Gain, r.GainLow, r.GainHigh),
+			fmt.Sprintf("%.3f", r.HitRate),
+			fmt.Sprintf("%.1f%%", 100*r.Coverage),
+			fmt.Sprintf("%.2f%%", 100*r.Popularity),
 		})
 	}
 	e.linef("Learnt from %d orders, tested on %d later ones.\n", result.TrainOrders, result.TestOrders)

@@ -45,8 +45,27 @@ Write a/b for the values of b within each value of a.`,
 	return cmd
 }
 
+// settle lets the typed one of --exact and --sample beat a configured other, and refuses flags that have no effect.
+func (o *facetsOptions) settle(env *Env) error {
+	if err := env.checkFormat(o.format); err != nil {
+		return err
+	}
+	if env.typed.has("sample") && !env.typed.has("exact") {
+		o.Exact = false
+	}
+	if o.Exact {
+		o.Sample = 0
+	}
+	asCSV := o.format == "csv" && !env.json
+	return env.typed.refuse(
+		noEffect(o.Exact, "with --exact", "sample"),
+		noEffect(asCSV, "with --format csv, which holds only the facets", "sum", "avg", "distinct"),
+		timezoneRule(o.Scope),
+	)
+}
+
 func runFacets(ctx context.Context, env *Env, opts facetsOptions) error {
-	if err := env.checkFormat(opts.format); err != nil {
+	if err := opts.settle(env); err != nil {
 		return err
 	}
 	s, err := env.reader(ctx)

@@ -138,6 +138,11 @@ func addPeriodFlags(flags *pflag.FlagSet, scope *report.Scope) {
 	flags.StringVar(&scope.Timezone, "timezone", "", "the `zone` of dates (default UTC)")
 }
 
+// timezoneRule is for commands whose only dates are --since and --until.
+func timezoneRule(scope report.Scope) flagRule {
+	return noEffect(scope.Since == "" && scope.Until == "", "without --since or --until", "timezone")
+}
+
 // settingsFlags shape lists. Only those that are given replace what the cluster keeps.
 type settingsFlags struct {
 	env          *Env

@@ -42,6 +42,11 @@ use it when given no URL. RECS_LOCAL_DIR moves it, and RECS_LOCAL_HEAP sizes it 
 				return env.print(localOutput{url, url != ""}, func() { env.linef("%s", cmp.Or(url, "The local node is stopped.")) })
 			}),
 	)
+	for _, child := range cmd.Commands() {
+		child.PreRunE = func(*cobra.Command, []string) error {
+			return env.typed.refuse(noEffect(true, "on the local node", clusterFlagNames()...))
+		}
+	}
 	return cmd
 }
 

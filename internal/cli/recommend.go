@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"recs/internal/basket"
 	"recs/internal/input"
 	"recs/internal/offline"
+	"recs/internal/rank"
 	"recs/internal/recommend"
 	"recs/internal/settings"
 )
@@ -29,6 +31,39 @@ func (f *shopFlags) add(env *Env, flags *pflag.FlagSet) {
 	flags.StringVar(&f.catalog, "catalog", "", "with --file: the catalogue's `file`")
 	f.input.add(flags)
 	f.settings = addHiddenSettingsFlags(env, flags)
+}
+
+// refuseNoEffect checks the flags that depend on where the orders come from, then the command's own rules.
+func (f *shopFlags) refuseNoEffect(typed typedFlags, own ...flagRule) error {
+	fromFiles := f.file != ""
+	rules := []flagRule{
+		noEffect(true, "here; it is for `recs sync`", "engine", "no-patch"),
+		noEffect(!fromFiles, "without --file; for the cluster, use `recs import products`", "catalog"),
+		noEffect(!fromFiles, "without --file", inputFlagNames()...),
+		noEffect(fromFiles, "with --file, which reaches no cluster", clusterFlagNames()...),
+		noEffect(fromFiles, "with --file; give the catalogue as --catalog",
+			"products-index", "products-id-field", "products-field"),
+	}
+	return typed.refuse(append(rules, own...)...)
+}
+
+// listRules name the settings that cannot shape the lists that are shown. live says that pairs are counted now.
+func (f *shopFlags) listRules(live bool) []flagRule {
+	const onStored = "on stored lists; give it to `recs sync`, or try it with --file"
+	const unweighted = "without --ranking weighted"
+	stored := f.file == "" && !live
+	ranking := []string{"ranking", "half-life", "size-penalty", "trend-boost", "once-per-customer"}
+	counting := []string{"min-count", "window", "exclude-dates", "exclude-customers"}
+	given := f.settings.given
+	// A weight of 0 asks for none, which every ranking grants.
+	wasted := func(weight float64) bool { return weight != 0 && given.Ranking != rank.ByWeight }
+	return []flagRule{
+		noEffect(stored, onStored, slices.Concat(ranking, counting)...),
+		noEffect(live, "with --live, which gives plain counts", ranking...),
+		noEffect(wasted(given.HalfLifeDays), unweighted, "half-life"),
+		noEffect(wasted(given.SizePenalty), unweighted, "size-penalty"),
+		noEffect(wasted(given.TrendBoost), unweighted, "trend-boost"),
+	}
 }
 
 // withFiles gives work the shop that the files hold. It ends in exit code 3 if rows were passed over.
@@ -97,9 +132,6 @@ func (f *shopFlags) withRecommender(ctx context.Context, env *Env, choose func(r
 
 func (f *shopFlags) openCluster(ctx context.Context, env *Env) (recommend.Stored, error) {
 	change, err := f.settings.change()
-	if err == nil && f.catalog != "" {
-		err = usagef("--catalog goes with --file; for the cluster, use `recs import products`")
-	}
 	if err != nil {
 		return recommend.Stored{}, err
 	}
@@ -139,7 +171,7 @@ func newRecommendCommand(env *Env) *cobra.Command {
 		Use:   "recommend PRODUCT...",
 		Short: "Show the list for a product or a cart",
 		Long: `Show one list for a product, or for a cart of several. Short lists are filled, and each
-entry names its source. With --file it also takes the settings of "recs sync".`,
+entry names its source. With --file it also takes the ranking settings of "recs sync".`,
 		Example: "  recs recommend MUG-1 --explain\n  recs recommend MUG-1 00417 --filter category=Tea\n  recs recommend MUG-1 --file orders.csv",
 		Args:    needs("a product's id", 0),
 	}, func(ctx context.Context, products []string) error { return runRecommend(ctx, env, opts, products) })
@@ -147,12 +179,24 @@ entry names its source. With --file it also takes the settings of "recs sync".`,
 	cmd.Flags().BoolVar(&opts.Explain, "explain", false, "say why each entry is there, or why there is none")
 	cmd.Flags().BoolVar(&opts.live, "live", false, "count pairs in the orders index now, rather than read the stored list")
 	opts.shop.add(env, cmd.Flags())
-	cmd.MarkFlagsMutuallyExclusive("live", "file")
 	return cmd
+}
+
+// settle lets a typed --live beat a configured file, and refuses flags that have no effect.
+func (o *recommendOptions) settle(typed typedFlags) error {
+	if o.live && typed.has("live") && !typed.has("file") {
+		o.shop.file = ""
+	}
+	fromFiles := o.shop.file != ""
+	rules := append(o.shop.listRules(o.live && !fromFiles), noEffect(o.live && fromFiles, "with --file", "live"))
+	return o.shop.refuseNoEffect(typed, rules...)
 }
 
 func runRecommend(ctx context.Context, env *Env, opts recommendOptions, products []string) error {
 	opts.Products = products
+	if err := opts.settle(env.typed); err != nil {
+		return err
+	}
 	if err := opts.Check(); err != nil {
 		return err
 	}
@@ -202,7 +246,7 @@ func newExportCommand(env *Env) *cobra.Command {
 		Use:   "export",
 		Short: "Write every product's list",
 		Long: `Write the list of every product in the orders or the catalogue, as "recs recommend" gives it.
-With --file it also takes the settings of "recs sync".`,
+With --file it also takes the ranking settings of "recs sync".`,
 		Example: "  recs export > lists.ndjson\n  recs export --file orders.csv --catalog products.csv --format csv > lists.csv",
 	}, func(ctx context.Context, _ []string) error { return runExport(ctx, env, opts) })
 	cmd.Flags().StringVar(&opts.format, "format", "ndjson", "ndjson or csv")
@@ -213,13 +257,19 @@ With --file it also takes the settings of "recs sync".`,
 
 func runExport(ctx context.Context, env *Env, opts exportOptions) error {
 	paceForBatch()
-	format, header := recommend.NDJSON, ""
-	switch opts.format {
-	case "csv":
-		format, header = recommend.CSV, recommend.CSVHeader
-	case "ndjson", "json", "jsonl":
-	default:
+	if !slices.Contains([]string{"ndjson", "json", "jsonl", "csv"}, opts.format) {
 		return usagef("--format is ndjson or csv, not %q", opts.format)
+	}
+	if err := env.settleJSON(opts.format != "csv"); err != nil {
+		return err
+	}
+	format, header := recommend.NDJSON, ""
+	askedForJSON := env.json && env.typed.has("json")
+	if opts.format == "csv" && !askedForJSON {
+		format, header = recommend.CSV, recommend.CSVHeader
+	}
+	if err := opts.shop.refuseNoEffect(env.typed, opts.shop.listRules(false)...); err != nil {
+		return err
 	}
 	if err := opts.Check(); err != nil {
 		return err

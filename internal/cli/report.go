@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/period"
 	"recs/internal/report"
 )
 
@@ -28,7 +30,9 @@ func newReportCommand(env *Env) *cobra.Command {
 	cmd := command(&cobra.Command{
 		Use:   "report NAME",
 		Short: "Answer a question about searches, the catalogue or sales",
-		Long:  "Give an exact report, on all the data unless --since or --until is given.\n" + about.String(),
+		Long: `Give an exact report, on all the data unless --since or --until is given.
+A range with no --until ends now.
+` + about.String(),
 		Example: `  recs report overview --since 7d --compare
   recs report zero-results --since 1d
   recs report searches --where 'category=Mobile Phones'
@@ -38,7 +42,7 @@ func newReportCommand(env *Env) *cobra.Command {
 	}, func(ctx context.Context, arguments []string) error { return runReport(ctx, env, opts, arguments) })
 	flags := cmd.Flags()
 	addScopeFlags(flags, &opts.Scope)
-	flags.IntVar(&opts.Limit, "limit", report.DefaultLimit, "the number of rows")
+	flags.IntVar(&opts.Limit, "limit", report.DefaultLimit, "the number of rows; not for overview or trend")
 	flags.StringVar(&opts.Compare, "compare", "", "set another `period` beside it: previous or year")
 	flags.Lookup("compare").NoOptDefVal = "previous"
 	flags.StringVar(&opts.Interval, "interval", "", "for trend: hour, day, week, month or year")
@@ -47,19 +51,60 @@ func newReportCommand(env *Env) *cobra.Command {
 	return cmd
 }
 
+// checkFormat settles whether a report or facets are printed as JSON.
 func (e *Env) checkFormat(format string) error {
-	if e.json = e.json || format == "json"; !slices.Contains([]string{"table", "csv", "json"}, format) {
+	if !slices.Contains([]string{"table", "csv", "json"}, format) {
 		return usagef("--format is table, csv or json, not %q", format)
+	}
+	return e.settleJSON(format == "json")
+}
+
+// settleJSON weighs --json against --format. One that is typed beats one that is configured.
+func (e *Env) settleJSON(formatIsJSON bool) error {
+	formatTyped, jsonTyped := e.typed.has("format"), e.typed.has("json")
+	switch {
+	case formatTyped && jsonTyped:
+		return e.typed.refuse(noEffect(e.json != formatIsJSON, "with --json, which says otherwise", "format"))
+	case formatTyped:
+		e.json = formatIsJSON
+	case !jsonTyped:
+		e.json = e.json || formatIsJSON
 	}
 	return nil
 }
 
+// settle refuses typed flags that the report does not take, and drops those that are only configured.
+func (o *reportOptions) settle(typed typedFlags) error {
+	definition, err := report.Find(o.Name)
+	if err != nil {
+		return err
+	}
+	var rules []flagRule
+	for _, option := range report.Options {
+		circumstance := fmt.Sprintf("on %s; it is for %s", o.Name, strings.Join(option.TakenBy(), ", "))
+		rules = append(rules, noEffect(!definition.Accepts(option), circumstance, string(option)))
+	}
+	if o.Name != report.Trend {
+		rules = append(rules, timezoneRule(o.Scope))
+	}
+	o.Request = o.KeepOptionsOf(definition)
+	if o.Since == "" && !typed.has("compare") {
+		o.Compare = ""
+	}
+	return typed.refuse(rules...)
+}
+
 func runReport(ctx context.Context, env *Env, opts reportOptions, arguments []string) error {
+	opts.Name = arguments[0]
 	// A flag whose value is optional leaves "--compare year" as an argument.
-	if opts.Name = arguments[0]; len(arguments) == 2 && opts.Compare == "previous" {
+	if len(arguments) == 2 {
+		if !env.typed.has("compare") || opts.Compare != "previous" {
+			return usagef("report takes one name; narrow it with --where")
+		}
 		opts.Compare = arguments[1]
-	} else if len(arguments) == 2 {
-		return usagef("report takes one name; narrow it with --where")
+	}
+	if err := opts.settle(env.typed); err != nil {
+		return err
 	}
 	if err := env.checkFormat(opts.format); err != nil {
 		return err
@@ -72,8 +117,8 @@ func runReport(ctx context.Context, env *Env, opts reportOptions, arguments []st
 	if err != nil {
 		return err
 	}
-	if note := result.Note(); note != "" {
-		env.notef("%s", note)
+	if result.Note() != "" {
+		env.notef("%s", result.Note())
 	}
 	if opts.format == "csv" && !env.json {
 		_, err := env.Stdout.Write(report.CSV(result.Grid()))
@@ -83,30 +128,56 @@ func runReport(ctx context.Context, env *Env, opts reportOptions, arguments []st
 }
 
 func (e *Env) printReport(result report.Result) {
-	grid := result.Grid()
 	if result.Figures != nil {
-		for _, cells := range grid[1:] {
-			for i := 1; i < len(cells) && strings.HasSuffix(cells[0], "rate"); i++ {
-				if rate, err := strconv.ParseFloat(cells[i], 64); err == nil {
-					cells[i] = fmt.Sprintf("%.1f%%", 100*rate)
-				}
+		e.printFigures(result.Grid())
+	} else {
+		e.printRows(result.Table, result.Grid())
+	}
+	compared := result.Compared()
+	if !compared.Period.Since.IsZero() {
+		e.linef("\nPeriod:   %s", spellPeriod(compared.Period))
+		e.linef("Previous: %s", spellPeriod(compared.PreviousPeriod))
+	}
+}
+
+func spellPeriod(p period.Period) string {
+	return p.Since.Format(time.RFC3339) + " until " + p.Until.Format(time.RFC3339)
+}
+
+func (e *Env) printFigures(grid [][]string) {
+	for _, cells := range grid[1:] {
+		figure, values := cells[0], cells[1:]
+		if !strings.HasSuffix(figure, "rate") {
+			continue
+		}
+		for i, value := range values {
+			rate, err := strconv.ParseFloat(value, 64)
+			if err == nil {
+				values[i] = fmt.Sprintf("%.1f%%", 100*rate)
 			}
 		}
-		e.table(grid, nil)
-		return
 	}
-	if len(result.Table.Rows) == 0 {
+	e.table(grid, nil)
+}
+
+func (e *Env) printRows(table *report.Table, grid [][]string) {
+	const keyColumn, nameColumn, countColumn = 0, 1, 2
+	if len(table.Rows) == 0 {
 		e.notef("Nothing matches.")
 		return
 	}
 	var bars []int64
-	named := false
-	for _, r := range result.Table.Rows {
-		bars, named = append(bars, r.Count), named || r.Name != r.Key
+	for _, r := range table.Rows {
+		bars = append(bars, r.Count)
 	}
-	grid[0][0], grid[0][2] = result.Table.Key, result.Table.Counts
-	for i := 0; i < len(grid) && !named; i++ {
-		grid[i] = slices.Delete(grid[i], 1, 2)
+	header := grid[0]
+	header[keyColumn] = table.Key
+	header[countColumn] = table.Counts
+	named := slices.ContainsFunc(table.Rows, func(r report.Row) bool { return r.Name != r.Key })
+	if !named {
+		for i := range grid {
+			grid[i] = slices.Delete(grid[i], nameColumn, nameColumn+1)
+		}
 	}
 	e.table(grid, bars)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -40,8 +41,7 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 		return err
 	}
 	if opts.print {
-		env.json = true
-		return env.print(setup.Requests(store.Store{Prefix: env.prefix}, opts.layout, opts.settings.given.Products.SourceID()), nil)
+		return printSetup(env, opts)
 	}
 	s, err := env.writer(ctx)
 	if err != nil {
@@ -52,15 +52,30 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 		return err
 	}
 	wanted, err := settings.Load(ctx, s, change)
-	if err == nil {
-		_, err = result.Keep(ctx, s, wanted)
-	}
 	if err != nil {
 		return err
 	}
+	if _, err := result.Keep(ctx, s, wanted); err != nil {
+		return err
+	}
 	return env.print(result, func() {
-		env.linef("recs is installed on %s: %d things created, %d upgraded.", result.Server, len(result.Created), len(result.Upgraded))
+		env.linef("recs is installed on %s: %d things created, %d upgraded.",
+			result.Server, len(result.Created), len(result.Upgraded))
 	})
+}
+
+func printSetup(env *Env, opts setupOptions) error {
+	unprinted := slices.DeleteFunc(settingsFlagNames(), func(name string) bool { return name == "products-id-field" })
+	err := env.typed.refuse(
+		noEffect(true, "with --print, which reaches no cluster", connectionFlagNames()...),
+		noEffect(true, "with --print; of the settings, only --products-id-field shapes the requests", unprinted...),
+	)
+	if err != nil {
+		return err
+	}
+	env.json = true
+	idField := opts.settings.given.Products.SourceID()
+	return env.print(setup.Requests(store.Store{Prefix: env.prefix}, opts.layout, idField), nil)
 }
 
 func newTeardownCommand(env *Env) *cobra.Command {

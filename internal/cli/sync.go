@@ -73,7 +73,6 @@ the cluster: one that is given replaces the kept one, and one left out stays.`,
 	durationVar(flags, &opts.wait, "wait", defaultWait, "how long to wait for another sync")
 	opts.settings = addSettingsFlags(env, flags)
 	markOnceOnly(flags, "force", "full")
-	cmd.MarkFlagsMutuallyExclusive("watch", "schedule")
 	return cmd
 }
 
@@ -81,8 +80,24 @@ func (e *Env) syncOptions(change settings.Change) syncer.Options {
 	return syncer.Options{Change: change, Lease: store.Lease{Wait: defaultWait}, CacheDir: e.cacheDir(), SelfTest: doctor.ProveTransforms}
 }
 
+// settle lets a typed --watch beat a configured schedule, and refuses flags that have no effect.
+func (o *syncOptions) settle(typed typedFlags) error {
+	if o.watch && typed.has("watch") && !typed.has("schedule") {
+		o.repeat.schedule = ""
+	}
+	scheduled := o.repeat.schedule != ""
+	return typed.refuse(
+		noEffect(o.watch && scheduled, "with --schedule", "watch"),
+		noEffect(scheduled, "with --schedule", "min-gap"),
+		noEffect(!o.watch, "without --watch", "min-gap"),
+	)
+}
+
 func runSync(ctx context.Context, env *Env, opts syncOptions) error {
 	paceForBatch()
+	if err := opts.settle(env.typed); err != nil {
+		return err
+	}
 	change, err := opts.settings.change()
 	if err != nil {
 		return err
@@ -92,12 +107,16 @@ func runSync(ctx context.Context, env *Env, opts syncOptions) error {
 		return err
 	}
 	options := env.syncOptions(change)
-	options.Full, options.Force, options.Lease.Wait = opts.full, opts.force, opts.wait
+	options.Full = opts.full
+	options.Force = opts.force
+	options.Lease.Wait = opts.wait
 	repeats := opts.watch || next != nil
 	// Cron mails whatever is printed.
-	quiet, open := !repeats && !env.verbose && !isTerminal(env.Stderr), env.writer
+	quiet := !repeats && !env.verbose && !isTerminal(env.Stderr)
+	open := env.writer
 	if quiet {
-		ctx, open = zerolog.Ctx(ctx).Level(zerolog.WarnLevel).WithContext(ctx), env.store
+		ctx = zerolog.Ctx(ctx).Level(zerolog.WarnLevel).WithContext(ctx)
+		open = env.store
 	}
 	s, err := open(ctx)
 	if err != nil {
@@ -110,14 +129,16 @@ func runSync(ctx context.Context, env *Env, opts syncOptions) error {
 	if err != nil {
 		return err
 	}
-	return env.print(struct {
-		Cluster string `json:"cluster"`
-		syncer.Result
-	}{s.Name(), result}, func() {
+	return env.print(syncOutput{Cluster: s.Name(), Result: result}, func() {
 		if !quiet {
 			env.printSync(result)
 		}
 	})
+}
+
+type syncOutput struct {
+	Cluster string `json:"cluster"`
+	syncer.Result
 }
 
 func (e *Env) repeatSync(ctx context.Context, s store.Store, options syncer.Options, gap time.Duration, next func(time.Time) time.Time) error {

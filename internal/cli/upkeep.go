@@ -47,6 +47,9 @@ func runDelete(ctx context.Context, env *Env, opts deleteOptions, arguments []st
 	if opts.Kind = strings.Join(arguments, ""); !slices.Contains([]string{"", importer.Orders, importer.Products, importer.Events}, opts.Kind) {
 		return usagef("delete takes orders, products or events; name an import with --import %s", opts.Kind)
 	}
+	if err := env.typed.refuse(timezoneRule(opts.scope)); err != nil {
+		return err
+	}
 	if err := checkCutoffs(opts.scope); err != nil {
 		return err
 	}
@@ -97,6 +100,10 @@ they gain new fields or refill a cluster. It only overwrites, and never deletes.
 }
 
 func runReplay(ctx context.Context, env *Env, opts replayOptions, archives []string) error {
+	dataDirRule := noEffect(len(archives) > 0, "when archives are named", "data-dir")
+	if err := env.typed.refuse(timezoneRule(opts.scope), dataDirRule); err != nil {
+		return err
+	}
 	span, _, err := period.Parse(opts.scope.Since, opts.scope.Until, opts.scope.Timezone, time.Now())
 	if err != nil {
 		return asUsage(err)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -83,33 +84,50 @@ func bad(format string, values ...any) error {
 	return fmt.Errorf("%w: %s", report.ErrBadRequest, fmt.Sprintf(format, values...))
 }
 
+func (r Request) check() error {
+	named := len(r.Fields) + len(r.Sums) + len(r.Averages) + len(r.Distinct)
+	switch {
+	case len(r.Fields) == 0 || named > maxFields:
+		return bad("name 1 to %d fields", maxFields)
+	case r.Limit < 1 || r.Limit > cluster.MaxTop:
+		return bad("the limit must be from 1 to %d", cluster.MaxTop)
+	case r.Sample < 0:
+		return bad("the sample cannot be negative")
+	case r.Sample > 0 && r.Exact:
+		return bad("exact counts take no sample; give exact or sample, not both")
+	}
+	return nil
+}
+
 // Run answers a request.
-func Run(ctx context.Context, s store.Store, request Request) (result Result, err error) {
-	if len(request.Fields) == 0 || len(request.Fields)+len(request.Sums)+len(request.Averages)+len(request.Distinct) > maxFields ||
-		request.Limit < 1 || request.Limit > cluster.MaxTop || request.Sample < 0 {
-		return result, bad("name 1 to %d fields, with a limit from 1 to %d and a sample that is not negative", maxFields, cluster.MaxTop)
+func Run(ctx context.Context, s store.Store, request Request) (Result, error) {
+	if err := request.check(); err != nil {
+		return Result{}, err
 	}
 	t, err := newTarget(ctx, s, request)
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
 	tops, err := t.tops(ctx, request)
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
-	if result.Total, err = s.Count(ctx, t.index, t.query); cluster.StatusOf(err) == 400 {
-		return result, bad("%v", err)
-	} else if err != nil {
-		return result, err
+	total, err := s.Count(ctx, t.index, t.query)
+	if cluster.StatusOf(err) == http.StatusBadRequest {
+		return Result{}, bad("%v", err)
+	}
+	if err != nil {
+		return Result{}, err
 	}
 	sample := int64(cmp.Or(request.Sample, defaultSample))
-	result.Sampled = !request.Exact && result.Total > sample && (request.Sample > 0 || result.Total > exactUpTo)
-	over, scale := t.over(ctx, result.Sampled, float64(sample)/float64(max(result.Total, 1)))
+	sampled := !request.Exact && total > sample && (request.Sample > 0 || total > exactUpTo)
+	over, scale := t.over(ctx, sampled, float64(sample)/float64(max(total, 1)))
 	buckets, counted, err := s.Tops(ctx, over, tops...)
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
-	if result.Facets = make(map[string][]Value); result.Sampled {
+	result := Result{Total: total, Sampled: sampled, Facets: make(map[string][]Value)}
+	if sampled {
 		result.SampleSize = counted
 	}
 	var naming errgroup.Group
@@ -119,40 +137,52 @@ func Run(ctx context.Context, s store.Store, request Request) (result Result, er
 		naming.Go(func() error { return t.name(ctx, &tops[i], values) })
 	}
 	if err := naming.Wait(); err != nil {
-		return result, err
+		return Result{}, err
 	}
-	return result, t.metrics(ctx, request, &result)
+	if err := t.metrics(ctx, request, &result); err != nil {
+		return Result{}, err
+	}
+	return result, nil
 }
 
-func newTarget(ctx context.Context, s store.Store, request Request) (t target, err error) {
-	t = target{Store: s, index: cmp.Or(request.Index, s.Events())}
+func newTarget(ctx context.Context, s store.Store, request Request) (target, error) {
+	t := target{Store: s, index: cmp.Or(request.Index, s.Events())}
 	if request.Query != "" {
 		t.query = cluster.QueryString(request.Query)
 	}
-	if t.index == s.Events() {
-		selection, err := report.Select(ctx, s, request.Scope)
-		if err == nil {
-			t.query, t.names = cluster.All(t.query, selection.Query()), selection.Names
-		}
-		return t, err
+	if t.index != s.Events() {
+		return t.narrowed(ctx, request.Scope)
 	}
-	if (catalog.Location{Index: strings.NewReplacer("*", "x", ",", "x").Replace(t.index)}).Check() != nil {
-		return t, bad("%.100q is not the name or pattern of an index", t.index)
-	}
-	span, _, err := period.Parse(request.Since, request.Until, request.Timezone, period.Now())
+	selection, err := report.Select(ctx, s, request.Scope)
 	if err != nil {
-		return t, bad("%v", err)
+		return target{}, err
+	}
+	t.query = cluster.All(t.query, selection.Query())
+	t.names = selection.Names
+	return t, nil
+}
+
+// narrowed applies a scope to an index other than recs's events.
+func (t target) narrowed(ctx context.Context, scope report.Scope) (target, error) {
+	asOneName := catalog.Location{Index: strings.NewReplacer("*", "x", ",", "x").Replace(t.index)}
+	if asOneName.Check() != nil {
+		return target{}, bad("%.100q is not the name or pattern of an index", t.index)
+	}
+	span, _, err := period.ParseToNow(scope.Since, scope.Until, scope.Timezone, period.Now())
+	if err != nil {
+		return target{}, bad("%v", err)
 	}
 	t.query = cluster.All(t.query, span.Query())
-	for _, condition := range request.Where {
+	for _, condition := range scope.Where {
 		name, value, found := strings.Cut(condition, "=")
 		if !found {
-			return t, bad("where takes FIELD=VALUE, not %.80q", condition)
+			return target{}, bad("where takes FIELD=VALUE, not %.80q", condition)
 		}
 		field, err := t.field(ctx, name)
-		if t.query = cluster.All(t.query, cluster.Term(field, value)); err != nil {
-			return t, err
+		if err != nil {
+			return target{}, err
 		}
+		t.query = cluster.All(t.query, cluster.Term(field, value))
 	}
 	return t, nil
 }

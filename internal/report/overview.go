@@ -20,7 +20,8 @@ type Figures struct {
 	ConversionRate   *float64 `json:"conversion_rate"`
 	// Previous is the figures of the period compared with.
 	Previous *Figures `json:"previous,omitzero"`
-	Note     string   `json:"note,omitempty"`
+	Compared
+	Note string `json:"note,omitempty"`
 }
 
 func rate(part, whole int64) *float64 {
@@ -31,12 +32,19 @@ func rate(part, whole int64) *float64 {
 }
 
 func (q *query) overview(ctx context.Context) (*Figures, error) {
+	if err := q.chooseComparison(""); err != nil {
+		return nil, err
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	figures := q.gather(ctx, group)
-	if earlier := q.before(); earlier != nil {
-		figures.Previous = earlier.gather(ctx, group)
+	if q.comparison != nil {
+		figures.Previous = q.before().gather(ctx, group)
 	}
-	return figures, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	figures.Compared = q.compared()
+	return figures, nil
 }
 
 // gather fills the figures in once the group is done.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -16,9 +17,6 @@ import (
 	"recs/internal/setup"
 	"recs/internal/store"
 )
-
-// DefaultLimit is the number of rows of a report.
-const DefaultLimit = 20
 
 // The failures that are the caller's.
 var (
@@ -31,17 +29,6 @@ type Scope struct {
 	Since, Until, Timezone string
 	// Where are each FIELD=VALUE.
 	Where []string
-}
-
-// Request asks for a report.
-type Request struct {
-	Scope
-	Name  string
-	Limit int
-	// Compare is "previous" or "year".
-	Compare string
-	// Interval and By shape a trend.
-	Interval, By string
 }
 
 // Row is one line of a report.
@@ -76,8 +63,15 @@ type Table struct {
 	Definition
 	Rows []Row `json:"rows"`
 	// Total is the number of searches, or else the count over all rows, shown or not.
-	Total int64  `json:"total"`
-	Note  string `json:"note,omitempty"`
+	Total int64 `json:"total"`
+	Compared
+	Note string `json:"note,omitempty"`
+}
+
+// Compared is the two periods of a report that compares. Both are zero in any other.
+type Compared struct {
+	Period         period.Period `json:"period,omitzero"`
+	PreviousPeriod period.Period `json:"previous_period,omitzero"`
 }
 
 // Result is Figures for the overview, and a Table for every other report.
@@ -94,11 +88,21 @@ func (r Result) Body() any {
 	return r.Table
 }
 
+// Compared is the periods that the result sets side by side, if any.
+func (r Result) Compared() Compared {
+	if r.Figures != nil {
+		return r.Figures.Compared
+	}
+	return r.Table.Compared
+}
+
 // query is a request, understood.
 type query struct {
 	Selection
 	Definition
 	request Request
+	// comparison is nil unless the request compares.
+	comparison *period.Comparison
 	// keys limits the rows to those of the period that this one is compared with.
 	keys []string
 }
@@ -109,73 +113,68 @@ type Selection struct {
 	Period     period.Period
 	Zone       *time.Location
 	conditions []condition
+	// now is the one instant that the whole of a request takes for the present.
+	now time.Time
 }
 
 // Select checks a scope and resolves the names in it.
-func Select(ctx context.Context, s store.Store, scope Scope) (selection Selection, err error) {
-	if selection.Period, selection.Zone, err = period.Parse(scope.Since, scope.Until, scope.Timezone, period.Now()); err != nil {
-		return selection, fmt.Errorf("%w: %w", ErrBadRequest, err)
+func Select(ctx context.Context, s store.Store, scope Scope) (Selection, error) {
+	now := period.Now()
+	span, zone, err := period.ParseToNow(scope.Since, scope.Until, scope.Timezone, now)
+	if err != nil {
+		return Selection{}, fmt.Errorf("%w: %w", ErrBadRequest, err)
 	}
-	if selection.conditions, err = parseConditions(scope.Where); err != nil {
-		return selection, err
+	conditions, err := parseConditions(scope.Where)
+	if err != nil {
+		return Selection{}, err
 	}
 	_, kept, err := setup.OpenWithSettings(ctx, s)
 	if err != nil {
-		return selection, err
+		return Selection{}, err
 	}
-	selection.Names = &Names{Store: s, products: kept.Products}
-	return selection, selection.resolve(ctx)
+	names := &Names{Store: s, products: kept.Products}
+	selection := Selection{Names: names, Period: span, Zone: zone, conditions: conditions, now: now}
+	if err := selection.resolve(ctx); err != nil {
+		return Selection{}, err
+	}
+	return selection, nil
 }
 
 // Find looks a report up.
 func Find(name string) (Definition, error) {
 	var names []string
 	for _, definition := range Definitions {
-		if names = append(names, definition.Name); definition.Name == name {
+		if definition.Name == name {
 			return definition, nil
 		}
+		names = append(names, definition.Name)
 	}
 	return Definition{}, fmt.Errorf("%w %.50q; the reports are %v", ErrUnknownReport, name, names)
 }
 
-func (r Request) check() error {
-	switch {
-	case r.Limit < 1 || r.Limit > cluster.MaxTop:
-		return fmt.Errorf("%w: the limit must be from 1 to %d", ErrBadRequest, cluster.MaxTop)
-	case !slices.Contains([]string{"", "previous", "year"}, r.Compare):
-		return fmt.Errorf(`%w: compare is "previous" or "year", not %.50q`, ErrBadRequest, r.Compare)
-	case r.Compare != "" && r.Since == "":
-		return fmt.Errorf("%w: comparing needs a period; give since", ErrBadRequest)
-	case r.Interval != "" && !slices.Contains(intervalNames, r.Interval):
-		return fmt.Errorf("%w: the interval must be one of %v", ErrBadRequest, intervalNames)
-	}
-	return nil
-}
-
 // Run answers a request.
-func Run(ctx context.Context, s store.Store, request Request) (result Result, err error) {
-	q := &query{request: request}
-	if q.Definition, err = Find(request.Name); err != nil {
-		return result, err
+func Run(ctx context.Context, s store.Store, request Request) (Result, error) {
+	definition, err := Find(request.Name)
+	if err != nil {
+		return Result{}, err
 	}
-	if err := request.check(); err != nil {
-		return result, err
+	if err := request.check(definition); err != nil {
+		return Result{}, err
 	}
-	if q.Selection, err = Select(ctx, s, request.Scope); err != nil {
-		return result, err
+	selection, err := Select(ctx, s, request.Scope)
+	if err != nil {
+		return Result{}, err
 	}
+	q := &query{Selection: selection, Definition: definition, request: request}
 	var note string
+	var result Result
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		note, err = q.note(ctx)
 		return err
 	})
 	group.Go(func() (err error) {
-		if q.Name == Overview {
-			result.Figures, err = q.overview(ctx)
-		} else {
-			result.Table, err = q.table(ctx)
-		}
+		result, err = q.answer(ctx)
 		return err
 	})
 	if err := group.Wait(); err != nil {
@@ -184,81 +183,71 @@ func Run(ctx context.Context, s store.Store, request Request) (result Result, er
 	if result.Figures != nil {
 		result.Figures.Note = note
 	} else {
-		result.Table.Note = note
+		result.Table.Note = sentences(result.Table.Note, note)
 	}
 	return result, nil
 }
 
+// sentences joins those that are not empty.
+func sentences(texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), " ")
+}
+
+func (q *query) answer(ctx context.Context) (result Result, err error) {
+	switch q.Name {
+	case Overview:
+		result.Figures, err = q.overview(ctx)
+	case Trend:
+		result.Table, err = q.trend(ctx)
+	default:
+		result.Table, err = q.table(ctx)
+	}
+	return result, err
+}
+
 // note owns up to summaries that lag, or that there are none.
 func (q *query) note(ctx context.Context) (string, error) {
-	if !q.source.searches && q.Name != Overview && q.Name != "trend" {
+	if !q.source.searches && q.Name != Overview && q.Name != Trend {
 		return "", nil
 	}
 	pending, err := summary.Pending(ctx, q.Store)
-	if err != nil || pending > 0 {
-		return fmt.Sprintf("Searches and visits lag behind by %d events; `recs serve` or `recs import events` is catching up, or will when next run.", pending), err
+	if err != nil {
+		return "", err
 	}
-	if count, err := q.Count(ctx, q.Searches(), cluster.Query{}); err != nil || count > 0 {
+	if pending > 0 {
+		return fmt.Sprintf("Searches and visits lag behind by %d events; "+
+			"`recs serve` or `recs import events` is catching up, or will when next run.", pending), nil
+	}
+	count, err := q.Count(ctx, q.Searches(), cluster.Query{})
+	if err != nil || count > 0 {
 		return "", err
 	}
 	return "There is no data on searches: none was imported or collected, or events.index leaves them out.", nil
 }
 
-// before is the query for the period compared with, or nil.
-func (q *query) before() *query {
-	earlier := *q
-	since, until := q.Period.Since.In(q.Zone), cmp.Or(q.Period.Until, period.Now()).In(q.Zone)
-	switch midnight := func(t time.Time) bool { return t.Hour()+t.Minute()+t.Second() == 0 }; {
-	case q.request.Compare == "":
-		return nil
-	case q.request.Compare == "year":
-		earlier.Period = period.Period{Since: since.AddDate(-1, 0, 0), Until: until.AddDate(-1, 0, 0)}
-	case midnight(since) && midnight(until):
-		// Whole days stay whole across a change of the clocks.
-		earlier.Period = period.Period{Since: since.AddDate(0, 0, -int(until.Sub(since).Round(day)/day)), Until: since}
-	default:
-		earlier.Period = period.Period{Since: since.Add(-until.Sub(since)), Until: since}
-	}
-	return &earlier
-}
-
-const day = 24 * time.Hour
-
-func (q *query) table(ctx context.Context) (table *Table, err error) {
+func (q *query) table(ctx context.Context) (*Table, error) {
 	if q.rows == nil {
 		q.rows = countRows
 	}
-	table = &Table{}
-	if table.Rows, table.Total, err = q.rows(ctx, q); err != nil {
+	if err := q.chooseComparison(""); err != nil {
 		return nil, err
 	}
-	table.Definition = q.Definition
-	if earlier := q.before(); earlier != nil && len(table.Rows) > 0 {
-		if err := earlier.compare(ctx, table.Rows); err != nil {
+	rows, total, err := q.rows(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	if q.comparison != nil && len(rows) > 0 {
+		if err := q.addPrevious(ctx, rows); err != nil {
 			return nil, err
 		}
 	}
-	names, err := q.Of(ctx, q.Drill, keysOf(table.Rows))
-	for i, row := range table.Rows {
-		table.Rows[i].Name, table.Rows[i].Family = cmp.Or(names[row.Key].Name, row.Key), names[row.Key].Family
-	}
-	return table, err
-}
-
-// compare gives each row its count in q's period.
-func (q *query) compare(ctx context.Context, rows []Row) error {
-	q.keys = keysOf(rows)
-	earlier, _, err := q.rows(ctx, q)
-	counts := make(map[string]int64)
-	for i, row := range earlier {
-		// The periods of a trend have different keys, and pair off in order.
-		if q.Name == "trend" && i < len(rows) {
-			row.Key = rows[i].Key
-		}
-		counts[row.Key] = row.Count
+	names, err := q.Of(ctx, q.Drill, keysOf(rows))
+	if err != nil {
+		return nil, err
 	}
 	for i, row := range rows {
-		rows[i].Previous = new(counts[row.Key])
+		rows[i].Name = cmp.Or(names[row.Key].Name, row.Key)
+		rows[i].Family = names[row.Key].Family
 	}
-	return err
+	return &Table{Definition: q.Definition, Rows: rows, Total: total, Compared: q.compared()}, nil
 }

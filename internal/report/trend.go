@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
@@ -13,60 +11,130 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
+	"recs/internal/period"
 )
 
-const (
-	// fittingPoints is the most that an interval is chosen for, and maxPoints the most that can be asked for.
-	fittingPoints = 190
-	maxPoints     = 5000
-	trendSeries   = 5
-)
+// trendSeries is the number of values that a trend is split into.
+const trendSeries = 5
 
-var (
-	intervalNames   = []string{"hour", "day", "week", "month", "year"}
-	intervalLengths = []time.Duration{time.Hour, day, 7 * day, 30 * day, 365 * day}
-)
+// seriesFields are those that a trend can be split by.
+var seriesFields = []string{"product_id", "category", "shop"}
 
-// trendRows has a row for each interval, empty ones too.
-func trendRows(ctx context.Context, q *query) (rows []Row, total int64, err error) {
-	histogram, err := q.histogram(ctx)
-	if err != nil || histogram == nil {
-		return nil, 0, err
-	}
-	eventAggs := cluster.Aggs{"views": cluster.Filter(event.Views())}
-	series, err := q.series(ctx, eventAggs)
+// trend has a row for each interval, empty ones too.
+func (q *query) trend(ctx context.Context) (*Table, error) {
+	line, err := q.timeline(ctx)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
+	}
+	interval, err := line.interval(period.Interval(q.request.Interval))
+	if err != nil {
+		return nil, err
+	}
+	if err := q.chooseComparison(interval); err != nil {
+		return nil, err
+	}
+	table := &Table{Definition: q.Definition, Compared: q.compared(), Note: line.note}
+	if line.span.Since.IsZero() {
+		return table, nil
+	}
+	q.Period.Until = line.span.Until
+	series, err := q.series(ctx)
+	if err != nil {
+		return nil, err
+	}
+	counted, err := q.histograms(ctx, line.span, interval, series)
+	if err != nil {
+		return nil, err
+	}
+	for _, bucket := range counted.events {
+		row := counted.row(bucket, series)
+		row.Key = label(startOf(bucket).In(q.Zone), interval)
+		row.Name = row.Key
+		table.Rows = append(table.Rows, row)
+		table.Total += row.Count
+	}
+	if q.comparison != nil {
+		if err := q.addPreviousBySpan(ctx, table.Rows, counted.spans()); err != nil {
+			return nil, err
+		}
+	}
+	return table, nil
+}
+
+func label(start time.Time, interval period.Interval) string {
+	if interval == period.Hourly {
+		return start.Format(time.RFC3339)
+	}
+	return start.Format(time.DateOnly)
+}
+
+// series finds the most viewed values of the field that the trend is split by.
+func (q *query) series(ctx context.Context) ([]Part, error) {
+	field := Field(q.request.By)
+	if field == "" {
+		return nil, nil
+	}
+	over := cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), event.Views())}
+	buckets, _, err := q.TopTerms(ctx, over, cluster.Top{Field: field, Limit: trendSeries})
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, bucket := range buckets {
+		ids = append(ids, bucket.Key)
+	}
+	names, err := q.Of(ctx, field, ids)
+	if err != nil {
+		return nil, err
+	}
+	var series []Part
+	for _, id := range ids {
+		series = append(series, Part{Key: id, Name: cmp.Or(names[id].Name, id)})
+	}
+	return series, nil
+}
+
+func seriesAgg(i int) string { return "series" + strconv.Itoa(i) }
+
+// histograms are the buckets of a trend: every one for events, in order, and by their start for the rest.
+type histograms struct {
+	events           []gjson.Result
+	searches, visits map[int64]gjson.Result
+}
+
+func (q *query) histograms(
+	ctx context.Context, span period.Period, interval period.Interval, series []Part,
+) (histograms, error) {
+	dense := cluster.DateHistogram{Field: "@timestamp", CalendarInterval: string(interval), TimeZone: q.Zone.String()}
+	sparse := dense
+	sparse.MinDocCount = 1
+	dense.Bounds = &cluster.Extent{Min: span.Since.UnixMilli(), Max: span.Until.UnixMilli() - 1}
+
+	eventAggs := cluster.Aggs{"views": cluster.Filter(event.Views())}
+	for i, part := range series {
+		isPart := cluster.Term(Field(q.request.By), part.Key)
+		eventAggs[seriesAgg(i)] = cluster.Filter(cluster.All(event.Views(), isPart))
 	}
 	var events, searches, visits []gjson.Result
 	group, ctx := errgroup.WithContext(ctx)
-	ask := func(index string, aggs cluster.Aggs, into *[]gjson.Result) {
+	ask := func(into *[]gjson.Result, index string, histogram cluster.DateHistogram, aggs cluster.Aggs) {
 		group.Go(func() error {
-			result, err := q.Aggregate(ctx, index, q.Query(), cluster.Aggs{"time": {DateHistogram: histogram, Aggs: aggs}})
+			byTime := cluster.Aggs{"time": {DateHistogram: &histogram, Aggs: aggs}}
+			result, err := q.Aggregate(ctx, index, q.Query(), byTime)
 			*into = result.Agg("time.buckets").Array()
 			return err
 		})
 	}
-	ask(q.Events(), eventAggs, &events)
-	ask(q.Searches(), cluster.Aggs{"clicks": cluster.Sum("clicks")}, &searches)
-	ask(q.Visits(), nil, &visits)
+	ask(&events, q.Events(), dense, eventAggs)
+	ask(&searches, q.Searches(), sparse, cluster.Aggs{"clicks": cluster.Sum("clicks")})
+	ask(&visits, q.Visits(), sparse, nil)
 	if err := group.Wait(); err != nil {
-		return nil, 0, err
+		return histograms{}, err
 	}
-	searchesAt, visitsAt := byKey(searches), byKey(visits)
-	for _, bucket := range events {
-		at := bucket.Get("key").Int()
-		row := Row{
-			Key: q.label(at), Count: bucket.Get("doc_count").Int(), Views: new(bucket.Get("views.doc_count").Int()), Top: slices.Clone(series),
-			Searches: new(searchesAt[at].Get("doc_count").Int()), Clicks: new(searchesAt[at].Get("clicks.value").Int()), Visits: new(visitsAt[at].Get("doc_count").Int()),
-		}
-		for i := range row.Top {
-			row.Top[i].Count = bucket.Get("series" + strconv.Itoa(i) + ".doc_count").Int()
-		}
-		rows, total = append(rows, row), total+row.Count
-	}
-	return rows, total, nil
+	return histograms{events: events, searches: byKey(searches), visits: byKey(visits)}, nil
 }
+
+func startOf(bucket gjson.Result) time.Time { return time.UnixMilli(bucket.Get("key").Int()) }
 
 func byKey(buckets []gjson.Result) map[int64]gjson.Result {
 	keyed := make(map[int64]gjson.Result, len(buckets))
@@ -76,60 +144,31 @@ func byKey(buckets []gjson.Result) map[int64]gjson.Result {
 	return keyed
 }
 
-func (q *query) label(millis int64) string {
-	if q.request.Interval == "hour" {
-		return time.UnixMilli(millis).In(q.Zone).Format(time.RFC3339)
+// row is the counts for one of the buckets of events.
+func (h histograms) row(events gjson.Result, series []Part) Row {
+	key := events.Get("key").Int()
+	row := Row{
+		Count:    events.Get("doc_count").Int(),
+		Views:    new(events.Get("views.doc_count").Int()),
+		Searches: new(h.searches[key].Get("doc_count").Int()),
+		Clicks:   new(h.searches[key].Get("clicks.value").Int()),
+		Visits:   new(h.visits[key].Get("doc_count").Int()),
 	}
-	return time.UnixMilli(millis).In(q.Zone).Format(time.DateOnly)
+	for i, part := range series {
+		part.Count = events.Get(seriesAgg(i) + ".doc_count").Int()
+		row.Top = append(row.Top, part)
+	}
+	return row
 }
 
-// histogram spans the period, or the events where it is open. It is nil if there are none.
-func (q *query) histogram(ctx context.Context) (*cluster.DateHistogram, error) {
-	first, last := q.Period.Since, q.Period.Until.Add(-time.Millisecond)
-	if q.Period.Since.IsZero() || q.Period.Until.IsZero() {
-		result, err := q.Aggregate(ctx, q.Events(), q.Query(), cluster.Aggs{"first": cluster.Min("@timestamp"), "last": cluster.Max("@timestamp")})
-		if err != nil || result.Agg("first.value").Int() == 0 {
-			return nil, err
-		}
-		if first = cmp.Or(first, time.UnixMilli(result.Agg("first.value").Int())); q.Period.Until.IsZero() {
-			last = time.UnixMilli(result.Agg("last.value").Int())
+// spans are those of the buckets of events. The last has no end.
+func (h histograms) spans() []period.Period {
+	spans := make([]period.Period, len(h.events))
+	for i, bucket := range h.events {
+		spans[i].Since = startOf(bucket)
+		if i > 0 {
+			spans[i-1].Until = spans[i].Since
 		}
 	}
-	for i, length := range intervalLengths {
-		points := last.Sub(first) / length
-		if q.request.Interval == "" && (points <= fittingPoints && (i > 0 || points <= 72) || i == len(intervalLengths)-1) {
-			q.request.Interval = intervalNames[i]
-		}
-		if q.request.Interval == intervalNames[i] && points > maxPoints {
-			return nil, fmt.Errorf("%w: that is more than %d rows; take a longer interval or a shorter period", ErrBadRequest, maxPoints)
-		}
-	}
-	return &cluster.DateHistogram{
-		Field: "@timestamp", CalendarInterval: q.request.Interval, TimeZone: q.Zone.String(),
-		Bounds: &cluster.Extent{Min: first.UnixMilli(), Max: last.UnixMilli()},
-	}, nil
-}
-
-// series finds the most viewed values of the field that the trend is split by, and adds an aggregation for each.
-func (q *query) series(ctx context.Context, aggs cluster.Aggs) (series []Part, err error) {
-	field := Field(q.request.By)
-	if field == "" || q.keys != nil {
-		return nil, nil
-	}
-	if !slices.Contains([]string{"product_id", "category", "shop"}, field) {
-		return nil, fmt.Errorf("%w: a trend can be split by product, category or shop", ErrBadRequest)
-	}
-	buckets, _, err := q.TopTerms(ctx, cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), event.Views())}, cluster.Top{Field: field, Limit: trendSeries})
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	for i, bucket := range buckets {
-		ids, aggs["series"+strconv.Itoa(i)] = append(ids, bucket.Key), cluster.Filter(cluster.All(event.Views(), cluster.Term(field, bucket.Key)))
-	}
-	names, err := q.Of(ctx, field, ids)
-	for _, id := range ids {
-		series = append(series, Part{Key: id, Name: cmp.Or(names[id].Name, id)})
-	}
-	return series, err
+	return spans
 }

@@ -19,7 +19,7 @@ import (
 // ScopeParameters say which events to look at.
 type ScopeParameters struct {
 	Since    string   `query:"since" doc:"A date, a time, or a length such as 7d"`
-	Until    string   `query:"until" doc:"Not included"`
+	Until    string   `query:"until" doc:"Not included; now, if only since is given"`
 	Timezone string   `query:"timezone"`
 	Where    []string `query:"where,explode" doc:"FIELD=VALUE"`
 }
@@ -28,14 +28,29 @@ type ScopeParameters struct {
 type ReportParameters struct {
 	ScopeParameters
 	Name     string `path:"name"`
-	Limit    int    `query:"limit" default:"20"`
+	Limit    int    `query:"limit" doc:"The number of rows, 20 by default; not for overview or trend"`
 	Compare  string `query:"compare" doc:"previous or year"`
 	Interval string `query:"interval" doc:"For trend: hour, day, week, month or year"`
 	By       string `query:"by" doc:"For trend: product, category or shop"`
 }
 
+// Resolve implements huma.Resolver. The default limit depends on the report, so no tag can give it.
+func (p *ReportParameters) Resolve(ctx huma.Context) []error {
+	if ctx.Query("limit") == "" {
+		p.Limit = report.NewRequest(p.Name).Limit
+	}
+	return nil
+}
+
 func (p *ReportParameters) request() report.Request {
-	return report.Request{Scope: report.Scope(p.ScopeParameters), Name: p.Name, Limit: p.Limit, Compare: p.Compare, Interval: p.Interval, By: p.By}
+	return report.Request{
+		Scope:    report.Scope(p.ScopeParameters),
+		Name:     p.Name,
+		Limit:    p.Limit,
+		Compare:  p.Compare,
+		Interval: p.Interval,
+		By:       p.By,
+	}
 }
 
 // FacetParameters ask for facets.

@@ -47,8 +47,25 @@ export async function figures(panel) {
     const arrow = change === 0 ? "" : change > 0 ? "▲ " : "▼ ";
     return figure(label, spell(now), h("span", {}, h(`b.${mood}`, {}, `${arrow}${Math.abs(change).toFixed(1)}${isRate ? " pt" : "%"}`), ` from ${spell(before)}`));
   });
-  return { ...rest, body: result.events > 0 ? h("div.figures", {}, tiles) : nothing() };
+  if (result.events === 0) return { ...rest, body: nothing() };
+  const compared = result.previous_period && h("p.muted", {}, `Compared with ${spellPeriod(result.previous_period)}.`);
+  return { ...rest, body: h("div", {}, h("div.figures", {}, tiles), compared) };
 }
+
+/** @param {{since: string, until: string}} period */
+function spellPeriod({ since, until }) {
+  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return format.formatRange(new Date(since), new Date(until));
+}
+
+// These reports refuse a limit.
+const UNLIMITED_REPORTS = ["overview", "trend"];
+
+/**
+ * When a row of a trend begins, in milliseconds. A bare date is to be read as local midnight.
+ * @param {{key: string}} row
+ */
+const startOf = ({ key }) => Date.parse(key.length === 10 ? `${key}T00:00` : key);
 
 const capital = (/** @type {string} */ word) => word[0].toUpperCase() + word.slice(1);
 
@@ -57,7 +74,8 @@ const capital = (/** @type {string} */ word) => word[0].toUpperCase() + word.sli
  * @returns {Drawing}
  */
 export async function ranking(panel) {
-  const { result, ...rest } = await report(panel.report, { ...scope(panel), limit: panel.limit ?? 10 });
+  const limit = UNLIMITED_REPORTS.includes(panel.report) ? null : (panel.limit ?? 10);
+  const { result, ...rest } = await report(panel.report, { ...scope(panel), limit });
   if (!result.rows?.length) return { body: nothing(), note: rest.note };
   const most = Math.max(...result.rows.map((row) => row.count));
   const extras = ["clicks", "revenue"].filter((column) => result.rows.some((row) => row[column] > 0));
@@ -76,13 +94,13 @@ export async function ranking(panel) {
  */
 export async function trend(panel) {
   const { result, ...rest } = await report("trend", { ...scope(panel), by: panel.by });
-  const rows = result.rows;
+  // Chosen dates can reach into the future, whose zeros would be read as a slump.
+  const rows = result.rows.filter((row) => startOf(row) <= Date.now());
   const series = panel.by
     ? (rows[0]?.top ?? []).map((part, i) => ({ ...part, values: rows.map((row) => row.top[i].count) }))
     : (panel.series ?? ["count"]).map((column) => ({ key: column, name: capital(column === "count" ? "events" : column), values: rows.map((row) => row[column]) }));
-  if (result.total === 0 || series.length === 0) return { body: nothing(), note: rest.note };
-  // A bare date is to be read as local midnight.
-  const times = rows.map((row) => Date.parse(row.key.length === 10 ? `${row.key}T00:00` : row.key) / 1000);
+  if (result.total === 0 || rows.length === 0 || series.length === 0) return { body: nothing(), note: rest.note };
+  const times = rows.map((row) => startOf(row) / 1000);
   return { ...rest, body: chart(panel, times, series, rows[0].key.length > 10) };
 }
 

@@ -1,0 +1,136 @@
+package cli_test
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"recs/internal/cli"
+)
+
+const exitUsage = 2
+
+type outcome struct {
+	code           int
+	stdout, stderr string
+}
+
+// run runs a command line in a folder that holds o.csv and the given recs.yaml. No cluster can be reached.
+func run(ctx context.Context, t *testing.T, yaml, line string) outcome {
+	t.Helper()
+	dir := t.TempDir()
+	t.Chdir(dir)
+	require.NoError(t, os.WriteFile("o.csv", []byte("order_id,product_id\n1,A\n1,B\n"), 0o600))
+	require.NoError(t, os.WriteFile("recs.yaml", []byte(yaml), 0o600))
+	variables := map[string]string{
+		"HOME":           dir,
+		"RECS_LOCAL_DIR": filepath.Join(dir, "node"),
+		"RECS_URL":       "http://127.0.0.1:1",
+	}
+	var stdout, stderr bytes.Buffer
+	env := &cli.Env{Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string { return variables[name] }}
+	code := cli.Run(ctx, env, strings.Fields(line))
+	return outcome{code: code, stdout: stdout.String(), stderr: stderr.String()}
+}
+
+// check runs a command line only as far as the checks of its flags: any work fails at once.
+func check(t *testing.T, yaml, line string) outcome {
+	t.Helper()
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	return run(ctx, t, yaml, line)
+}
+
+func TestTypedFlagsThatHaveNoEffectAreRefused(t *testing.T) {
+	for line, want := range map[string]string{
+		"report sales --interval day":                   "--interval has no effect on sales; it is for trend",
+		"report sales --by shop":                        "--by has no effect on sales; it is for trend",
+		"report trend --limit 20":                       "--limit has no effect on trend; it is for searches, ",
+		"report overview --limit 5":                     "--limit has no effect on overview",
+		"report searches --timezone UTC":                "--timezone has no effect without --since or --until",
+		"report searches --format csv --json":           "--format has no effect with --json",
+		"facets shop --format table --json":             "--format has no effect with --json",
+		"facets shop --exact --sample 100":              "--sample has no effect with --exact",
+		"facets shop --sum page --format csv":           "--sum has no effect with --format csv",
+		"facets shop --timezone UTC":                    "--timezone has no effect without",
+		"recommend A --sheet Orders":                    "--sheet has no effect without --file",
+		"recommend A --catalog o.csv":                   "--catalog has no effect without --file",
+		"recommend A --window 30d":                      "--window has no effect on stored lists",
+		"recommend A --live --ranking llr":              "--ranking has no effect with --live",
+		"recommend A --live --file o.csv":               "--live has no effect with --file",
+		"recommend A --file o.csv --engine builtin":     "--engine has no effect here",
+		"recommend A --file o.csv --half-life 30d":      "--half-life has no effect without --ranking weighted",
+		"recommend A --file o.csv --prefix shop":        "--prefix has no effect with --file",
+		"export --timezone UTC":                         "--timezone has no effect without --file",
+		"export --ranking llr":                          "--ranking has no effect on stored lists",
+		"export --format csv --json":                    "--format has no effect with --json",
+		"export --file o.csv --products-index shop":     "--products-index has no effect with --file",
+		"evaluate --column order=Ticket":                "--column has no effect without --file",
+		"evaluate --file o.csv --no-patch":              "--no-patch has no effect here",
+		"sync --min-gap 5s":                             "--min-gap has no effect without --watch",
+		"sync --min-gap 5s --schedule @hourly":          "--min-gap has no effect with --schedule",
+		"sync --watch --schedule @hourly":               "--watch has no effect with --schedule",
+		"setup --print --window 30d":                    "--window has no effect with --print",
+		"setup --print --timeout 5s":                    "--timeout has no effect with --print",
+		"delete --import x --timezone UTC":              "--timezone has no effect without",
+		"replay --timezone UTC":                         "--timezone has no effect without",
+		"replay backup --data-dir data":                 "--data-dir has no effect when archives are named",
+		"demo --no-serve --listen 127.0.0.1:0":          "--listen has no effect with --no-serve",
+		"demo --prefix shop":                            "--prefix has no effect on the demo",
+		"local status --prefix shop":                    "--prefix has no effect on the local node",
+		"status --url http://127.0.0.1:1 --cloud-id x":  "--url has no effect with --cloud-id",
+		"status --api-key k --username me --password p": "--username has no effect with an API key",
+	} {
+		result := check(t, "", line)
+		assert.Equal(t, exitUsage, result.code, line)
+		assert.Contains(t, result.stderr, want, line)
+	}
+}
+
+func TestTypedFlagsThatHaveAnEffectAreTaken(t *testing.T) {
+	for _, line := range []string{
+		"report trend --interval day --by shop --timezone Europe/Berlin",
+		"report searches --since 1h --limit 5 --format json --json",
+		"report searches --since 7d --compare year",
+		"facets shop --exact=false --sample 100",
+		"recommend A --hide B --products-index shop",
+		"recommend A --live --window 30d --min-count 2",
+		"recommend A --file o.csv --ranking weighted --half-life 30d --timezone UTC",
+		"export --json",
+		"evaluate --window 30d --half-life 30d",
+		"sync --watch --min-gap 5s",
+		"setup --print --prefix shop --products-id-field sku --shards 3",
+		"replay --since 1h --timezone Europe/Athens --data-dir data",
+		"forget 42 --yes",
+	} {
+		result := check(t, "", line)
+		assert.NotEqual(t, exitUsage, result.code, "%s: %s", line, result.stderr)
+	}
+}
+
+func TestConfiguredValuesAreNeverRefusedForHavingNoEffect(t *testing.T) {
+	const yaml = `{limit: 5, interval: day, by: shop, compare: year, timezone: UTC, exact: true, sample: 100,
+  json: true, format: csv, sum: [page], sheet: Orders, catalog: o.csv, engine: builtin, no-patch: true,
+  window: 30d, half-life: 30d, live: true, watch: true, schedule: "@hourly", min-gap: 5s, prefix: shop}`
+	for _, line := range []string{
+		"report overview", "report sales", "report trend", "facets shop", "facets shop --sample 5", "recommend A",
+		"recommend A --file o.csv", "export", "evaluate", "sync", "sync --watch", "setup --print", "local status",
+	} {
+		result := check(t, yaml, line)
+		assert.NotEqual(t, exitUsage, result.code, "%s: %s", line, result.stderr)
+	}
+}
+
+func TestATypedFlagBeatsAConfiguredRival(t *testing.T) {
+	ctx := t.Context()
+	assert.Contains(t, run(ctx, t, "json: true", "export --file o.csv --format csv").stdout, "product_id,rank")
+	assert.Contains(t, run(ctx, t, "format: csv", "export --file o.csv --json").stdout, `{"product_id":"A"`)
+	assert.Contains(t, run(ctx, t, "live: true", "recommend A --file o.csv").stdout, "bought_together")
+	assert.Contains(t, run(ctx, t, "file: o.csv", "recommend A --live").stderr, "cannot reach the cluster")
+}
