@@ -19,7 +19,7 @@ func shownAt(t time.Time) time.Time {
 	return t.UTC().Add(time.Duration(offset) * time.Second)
 }
 
-// in is the instant at which a zone's clocks show w or, if they skip it, the one at which they do so.
+// in is the first instant at which a zone's clocks show w or, if they skip it, the one at which they do so.
 func (w wallClock) in(zone *time.Location) time.Time {
 	year, month, day := w.shown.Date()
 	hour, minute, second := w.shown.Clock()
@@ -30,6 +30,15 @@ func (w wallClock) in(zone *time.Location) time.Time {
 		return offsetEnds
 	case shown.After(w.shown):
 		return offsetBegins
+	}
+	if offsetBegins.IsZero() {
+		return t
+	}
+	// Clocks that were put back may have shown w once already.
+	_, earlierOffset := offsetBegins.Add(-time.Second).Zone()
+	earlier := w.shown.Add(-time.Duration(earlierOffset) * time.Second)
+	if earlier.Before(offsetBegins) {
+		return earlier.In(zone)
 	}
 	return t
 }

@@ -159,6 +159,18 @@ func TestTheThirtyFirstHasNoCounterpartInJune(t *testing.T) {
 	assert.True(t, july.Earlier(day(31)).Empty())
 }
 
+func TestAnHourThatCameTwiceGoesBesideItsNamesake(t *testing.T) {
+	dayAfter := comparisonCase{since: "2026-10-26", until: "2026-10-27", zone: berlin, interval: period.Hourly}
+	c, err := dayAfter.compare(t)
+	require.NoError(t, err)
+	hour := func(n time.Duration) period.Period {
+		start := c.Current.Since.Add(n * time.Hour)
+		return period.Period{Since: start, Until: start.Add(time.Hour)}
+	}
+	assert.InDelta(t, 1, hours(c.Earlier(hour(1))), 0)
+	assert.InDelta(t, 2, hours(c.Earlier(hour(2))), 0)
+}
+
 func TestWhatCannotBeComparedIsRefused(t *testing.T) {
 	for _, test := range []comparisonCase{
 		{since: "2031-01", until: "2031-02", want: "has not begun"},
