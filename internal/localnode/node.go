@@ -94,31 +94,61 @@ func (n Node) URL(ctx context.Context) string {
 }
 
 // Up starts the node unless it is running, and returns its address once it is ready.
-func (n Node) Up(ctx context.Context) (url string, err error) {
-	if n.Dir, err = filepath.Abs(n.Dir); err == nil {
-		err = os.MkdirAll(n.Dir, 0o755) //nolint:gosec // The node's own user must be able to enter.
-	}
+func (n Node) Up(ctx context.Context) (string, error) {
+	dir, err := makeDir(n.Dir)
 	if err != nil {
 		return "", fmt.Errorf("%w; name another folder with RECS_LOCAL_DIR", err)
 	}
+	n.Dir = dir
 	lock := flock.New(n.path("up.lock"))
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return "", err
 	}
 	defer lock.Close()
-	s := n.state()
-	if !n.alive(ctx, s) {
-		// A node stays what it first was, so that it keeps its data.
-		if s.Container != "" || s.PID == 0 && n.Version == "" && DockerAnswers(ctx) {
-			err = n.startContainer(ctx, &s)
-		} else {
-			err = n.startProcess(ctx, &s)
-		}
-		if err := cmp.Or(err, n.save(s)); err != nil {
-			return "", err
-		}
+	before := n.state()
+	if n.alive(ctx, before) {
+		return "http://" + before.address(), n.await(ctx, before)
 	}
-	return "http://" + s.address(), n.await(ctx, s)
+	started, err := n.start(ctx, before)
+	if err != nil {
+		return "", err
+	}
+	if err := n.save(started); err != nil {
+		return "", err
+	}
+	err = n.await(ctx, started)
+	if errors.Is(err, errStopped) {
+		// A node that never came up has no data, and is not tied to the way that failed.
+		return "", errors.Join(err, n.save(before))
+	}
+	return "http://" + started.address(), err
+}
+
+func makeDir(dir string) (string, error) {
+	absolute, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return absolute, os.MkdirAll(absolute, 0o755) //nolint:gosec // The node's own user must be able to enter.
+}
+
+// start returns the state of the node that it has started. A node stays what it first was, so that it keeps its data.
+func (n Node) start(ctx context.Context, s state) (state, error) {
+	wasContainer := s.Container != ""
+	useDocker := wasContainer || s.PID == 0 && n.Version == "" && DockerAnswers(ctx)
+	if !useDocker {
+		err := n.startProcess(ctx, &s)
+		return s, err
+	}
+	err := n.startContainer(ctx, &s)
+	switch {
+	case err == nil:
+		return s, nil
+	case wasContainer:
+		return s, fmt.Errorf("%w\nThis node's data is in Docker. For a new node without it, delete %s and stop Docker",
+			err, n.path("node.json"))
+	}
+	return s, fmt.Errorf("%w\nRun this again, or stop Docker to get OpenSearch from conda-forge instead", err)
 }
 
 // FreePort is the first loopback port from wanted on that nothing listens on, or wanted if none is near.
@@ -133,6 +163,8 @@ func FreePort(wanted int) int {
 	return wanted
 }
 
+var errStopped = errors.New("the local node stopped as it started")
+
 func (n Node) await(ctx context.Context, s state) error {
 	client, err := cluster.New(cluster.Config{URLs: []string{"http://" + s.address()}, Patience: time.Second})
 	if err != nil {
@@ -142,13 +174,15 @@ func (n Node) await(ctx context.Context, s state) error {
 	if s.Container != "" {
 		log = "`docker logs " + s.Container + "`"
 	}
+	const ready = "/_cluster/health?wait_for_status=yellow&wait_for_no_initializing_shards=true&timeout=5s"
 	for began := time.Now(); time.Since(began) < startLimit; {
-		health, err := client.Read(ctx, "/_cluster/health?wait_for_status=yellow&wait_for_no_initializing_shards=true&timeout=5s")
+		health, err := client.Read(ctx, ready)
 		if err == nil && health.Get("status").Exists() {
 			return nil
 		}
-		if !n.alive(ctx, s) {
-			return fmt.Errorf("the local node stopped as it started; see %s", log)
+		// Docker cannot be asked once ctx has ended.
+		if !n.alive(ctx, s) && ctx.Err() == nil {
+			return fmt.Errorf("%w; see %s", errStopped, log)
 		}
 		if err := store.Sleep(ctx, 200*time.Millisecond); err != nil {
 			return err
