@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-viper/mapstructure/v2"
@@ -36,6 +37,40 @@ func markOnceOnly(flags *pflag.FlagSet, names ...string) {
 	}
 }
 
+// These annotate a flag that takes other values than its namesakes in other commands.
+const (
+	choices = "choices"
+	largest = "largest"
+)
+
+func markChoices(flags *pflag.FlagSet, name string, values ...string) {
+	_ = flags.SetAnnotation(name, choices, values)
+}
+
+func markLargestLimit(flags *pflag.FlagSet, number int) {
+	_ = flags.SetAnnotation("limit", largest, []string{strconv.Itoa(number)})
+}
+
+// takes reports whether a value is within a flag's marks.
+func takes(flag *pflag.Flag, value any) bool {
+	text := fmt.Sprint(value)
+	if values, ok := flag.Annotations[choices]; ok {
+		return slices.Contains(values, text)
+	}
+	if bound, ok := flag.Annotations[largest]; ok {
+		most, _ := strconv.Atoi(bound[0])
+		number, err := strconv.Atoi(text)
+		return err != nil || number <= most
+	}
+	return true
+}
+
+// standingValue is what a variable or the file says of a flag, for every command that has one of that name.
+type standingValue struct {
+	value  any
+	origin string
+}
+
 // configure fills the flags that were not given from RECS_* variables, then from recs.yaml.
 func (e *Env) configure(command *cobra.Command) error {
 	if !command.Flags().Changed("config") {
@@ -45,25 +80,85 @@ func (e *Env) configure(command *cobra.Command) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", e.configPath, err)
 	}
-	command.Flags().VisitAll(func(flag *pflag.Flag) {
-		if err != nil || flag.Changed || flag.Annotations[onceOnly] != nil || slices.Contains([]string{"help", "version", "config"}, flag.Name) {
-			return
+	for _, flag := range openFlags(command) {
+		if err := applyFirst(command.Root(), flag, e.standingValues(file, flag.Name)); err != nil {
+			return err
 		}
-		variable := "RECS_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := e.Getenv(variable); value != "" {
-			err = setFlag(flag, value, variable)
-		} else if file.IsSet(flag.Name) {
-			err = setFlag(flag, file.Get(flag.Name), e.configPath+": "+flag.Name)
-		}
-	})
-	return err
+	}
+	return nil
 }
 
-func setFlag(flag *pflag.Flag, value any, origin string) (err error) {
+// openFlags are those that the command line has left to standing values.
+func openFlags(command *cobra.Command) []*pflag.Flag {
+	var open []*pflag.Flag
+	command.Flags().VisitAll(func(flag *pflag.Flag) {
+		special := slices.Contains([]string{"help", "version", "config"}, flag.Name)
+		if !special && !flag.Changed && flag.Annotations[onceOnly] == nil && !overruled(command, flag) {
+			open = append(open, flag)
+		}
+	})
+	return open
+}
+
+// overruled reports whether a flag on the command line excludes this one, as --watch does --schedule.
+func overruled(command *cobra.Command, flag *pflag.Flag) bool {
+	if flag.Name == "json" {
+		return command.Flags().Changed("format")
+	}
+	flag.Changed = true
+	defer func() { flag.Changed = false }()
+	return command.ValidateFlagGroups() != nil
+}
+
+// standingValues are in order of precedence.
+func (e *Env) standingValues(file *viper.Viper, name string) []standingValue {
+	var values []standingValue
+	variable := "RECS_" + strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+	if e.Getenv(variable) != "" {
+		values = append(values, standingValue{value: e.Getenv(variable), origin: variable})
+	}
+	if file.IsSet(name) {
+		values = append(values, standingValue{value: file.Get(name), origin: e.configPath + ": " + name})
+	}
+	return values
+}
+
+// applyFirst sets a flag to the first value that is not meant for another command's flag of the same name.
+func applyFirst(root *cobra.Command, flag *pflag.Flag, values []standingValue) error {
+	for _, standing := range values {
+		if takes(flag, standing.value) {
+			return setFlag(flag, standing)
+		}
+		if !anyCommandTakes(root, flag.Name, standing.value) {
+			return fmt.Errorf("%s: no command takes \"%v\" for --%s", standing.origin, standing.value, flag.Name)
+		}
+	}
+	return nil
+}
+
+func anyCommandTakes(command *cobra.Command, name string, value any) bool {
+	flag := command.Flags().Lookup(name)
+	if flag != nil && takes(flag, value) {
+		return true
+	}
+	return slices.ContainsFunc(command.Commands(), func(child *cobra.Command) bool {
+		return anyCommandTakes(child, name, value)
+	})
+}
+
+func setFlag(flag *pflag.Flag, standing standingValue) error {
+	if err := setValue(flag.Value, standing.value); err != nil {
+		return fmt.Errorf("%s: %w", standing.origin, err)
+	}
+	flag.Changed = true
+	return nil
+}
+
+func setValue(target pflag.Value, value any) error {
 	var texts []string
 	switch typed := value.(type) {
 	case string:
-		err = flag.Value.Set(typed)
+		return target.Set(typed)
 	case []any:
 		for _, item := range typed {
 			texts = append(texts, fmt.Sprint(item))
@@ -73,17 +168,11 @@ func setFlag(flag *pflag.Flag, value any, origin string) (err error) {
 			texts = append(texts, fmt.Sprint(key, "=", typed[key]))
 		}
 	}
-	if _, isText := value.(string); !isText {
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			err = list.Replace(texts)
-		} else {
-			err = errors.New("it takes one value")
-		}
+	list, ok := target.(pflag.SliceValue)
+	if !ok {
+		return errors.New("it takes one value")
 	}
-	if flag.Changed = true; err != nil {
-		return fmt.Errorf("%s: %w", origin, err)
-	}
-	return nil
+	return list.Replace(texts)
 }
 
 func (e *Env) findConfig() (text []byte, err error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/cluster"
 	"recs/internal/facet"
 	"recs/internal/report"
 )
@@ -42,6 +43,8 @@ Write a/b for the values of b within each value of a.`,
 	flags.StringSliceVar(&opts.Averages, "avg", nil, "also average these `fields`, exactly")
 	flags.StringSliceVar(&opts.Distinct, "distinct", nil, "also count the values of these `fields`, exactly")
 	flags.StringVar(&opts.format, "format", "table", "table, csv or json")
+	markChoices(flags, "format", "table", "csv", "json")
+	markLargestLimit(flags, cluster.MaxTop)
 	return cmd
 }
 

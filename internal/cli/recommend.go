@@ -122,6 +122,7 @@ func (e *Env) noteUnsynced(ctx context.Context, stored recommend.Stored) error {
 
 func addListFlags(flags *pflag.FlagSet, request *recommend.Request) {
 	flags.IntVar(&request.Limit, "limit", recommend.DefaultLimit, "the length of a list")
+	markLargestLimit(flags, recommend.MaxLimit)
 	flags.BoolVar(&request.NoFallback, "no-fallback", false, "do not fill short lists")
 	flags.StringSliceVar(&request.Exclude, "exclude", nil, "`ids` of products to leave out")
 	flags.StringArrayVar(&request.Filters, "filter", nil, "only products whose catalogue entry has `FIELD=VALUE`")
@@ -206,6 +207,7 @@ With --file it also takes the settings of "recs sync".`,
 		Example: "  recs export > lists.ndjson\n  recs export --file orders.csv --catalog products.csv --format csv > lists.csv",
 	}, func(ctx context.Context, _ []string) error { return runExport(ctx, env, opts) })
 	cmd.Flags().StringVar(&opts.format, "format", "ndjson", "ndjson or csv")
+	markChoices(cmd.Flags(), "format", "ndjson", "jsonl", "json", "csv")
 	addListFlags(cmd.Flags(), &opts.Request)
 	opts.shop.add(env, cmd.Flags())
 	return cmd

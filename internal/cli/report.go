@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/cluster"
 	"recs/internal/report"
 )
 
@@ -44,6 +45,8 @@ func newReportCommand(env *Env) *cobra.Command {
 	flags.StringVar(&opts.Interval, "interval", "", "for trend: hour, day, week, month or year")
 	flags.StringVar(&opts.By, "by", "", "for trend: add the views of the leading values of product, category or shop")
 	flags.StringVar(&opts.format, "format", "table", "table, csv or json")
+	markChoices(flags, "format", "table", "csv", "json")
+	markLargestLimit(flags, cluster.MaxTop)
 	return cmd
 }
 
@@ -125,6 +128,7 @@ func newRecentlyViewedCommand(env *Env) *cobra.Command {
 	cmd.Flags().StringVar(&request.Until, "until", "", "the `time` to take for now")
 	cmd.Flags().StringVar(&request.Window, "within", report.DefaultRecentWindow, "how far back to look, as a `length`")
 	cmd.Flags().IntVar(&request.Limit, "limit", 10, "the number of products")
+	markLargestLimit(cmd.Flags(), report.MaxRecentLimit)
 	return cmd
 }
 

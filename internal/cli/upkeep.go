@@ -90,6 +90,8 @@ they gain new fields or refill a cluster. It only overwrites, and never deletes.
 	}, func(ctx context.Context, archives []string) error { return runReplay(ctx, env, opts, archives) })
 	addPeriodFlags(cmd.Flags(), &opts.scope)
 	addDataDirFlag(cmd.Flags(), &opts.dataDir)
+	// A span that stands for the reports must not leave a cluster half refilled.
+	markOnceOnly(cmd.Flags(), "since", "until")
 	return cmd
 }
 

@@ -40,8 +40,10 @@ type Recent struct {
 	Favourites []Viewed `json:"favourites"`
 }
 
+// MaxRecentLimit is the most products that can be asked for.
+const MaxRecentLimit = 1000
+
 func (r RecentRequest) span() (period.Period, error) {
-	const mostViewed = 1000
 	// A shopper's clock may run a little ahead.
 	const skew = 5 * time.Minute
 	until, err := period.Time(r.Until, time.UTC, time.Now())
@@ -49,8 +51,8 @@ func (r RecentRequest) span() (period.Period, error) {
 	if err == nil {
 		err = windowErr
 	}
-	if err == nil && (r.Limit < 1 || r.Limit > mostViewed) {
-		err = fmt.Errorf("the limit must be from 1 to %d", mostViewed)
+	if err == nil && (r.Limit < 1 || r.Limit > MaxRecentLimit) {
+		err = fmt.Errorf("the limit must be from 1 to %d", MaxRecentLimit)
 	}
 	if until.IsZero() {
 		return period.Period{Since: time.Now().Add(-window), Until: time.Now().Add(skew)}, err
