@@ -107,7 +107,7 @@ func importDemo(ctx context.Context, s store.Store) (result importer.Result, err
 	} {
 		err = errors.Join(err, sample.WriteFile(filepath.Join(dir, name), write))
 	}
-	files, findErr := input.Find([]string{dir}, nil)
+	files, _, findErr := input.Find([]string{dir}, nil)
 	if err := errors.Join(err, findErr); err != nil {
 		return result, err
 	}

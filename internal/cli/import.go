@@ -60,7 +60,9 @@ With --sync it also takes the settings of "recs sync".`,
 // importOutput is an import's result, and the sync's that followed it.
 type importOutput struct {
 	importer.Result
-	Sync *syncer.Result `json:"sync,omitzero"`
+	// LeftOut is what the folders hold besides the files that were read.
+	LeftOut []input.LeftOut `json:"left_out"`
+	Sync    *syncer.Result  `json:"sync,omitzero"`
 }
 
 func runImport(ctx context.Context, env *Env, opts importOptions, paths []string) (err error) {
@@ -79,11 +81,14 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 	if opts.Events = env.sections.Events; opts.follow {
 		return runFollow(ctx, env, opts, paths)
 	}
-	files, err := input.Find(paths, env.Stdin)
+	files, leftOut, err := input.Find(paths, env.Stdin)
 	if err != nil {
 		return err
 	}
 	defer files.Close()
+	for _, entry := range leftOut {
+		env.notef("Left out %s: %s", entry.Name, entry.Reason)
+	}
 	bar := env.newProgress(files)
 	opts.OnFile = bar.begin
 	prepared, err := importer.Prepare(files, opts.Options)
@@ -91,7 +96,7 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 		return err
 	}
 	env.noteColumns(prepared.Files())
-	var output importOutput
+	output := importOutput{LeftOut: leftOut}
 	var s store.Store
 	if opts.dryRun {
 		output.Result, err = prepared.DryRun(ctx)

@@ -45,7 +45,7 @@ func (f *shopFlags) withFiles(env *Env, work func(offline.Loader, settings.Setti
 	if f.catalog != "" {
 		paths = append(paths, f.catalog)
 	}
-	files, err := input.Find(paths, env.Stdin)
+	files, _, err := input.Find(paths, env.Stdin)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"recs/internal/cluster"
+	"recs/internal/events/event"
 	"recs/internal/events/summary"
 	"recs/internal/ingest"
 	"recs/internal/input"
@@ -27,8 +28,11 @@ func (l *events) open(p *part) error {
 	if l.options.Replace {
 		return errors.New("--replace is for orders and catalogues; take events out with `recs delete`")
 	}
+	isRecord := event.NewNormalizer(l.options.Events, l.options.Options).IsRecord
 	p.each = func(visit func(*unit) error) error {
-		return p.file.Records(l.options.Options, func(record input.Record) error { return visit(l.unitOf(record)) })
+		return p.file.Records(l.options.Options, isRecord, func(record input.Record) error {
+			return visit(l.unitOf(record))
+		})
 	}
 	return l.options.Events.Check()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
+	"recs/internal/events/event"
 	"recs/internal/events/summary"
 	"recs/internal/events/tail"
 	"recs/internal/input"
@@ -49,6 +50,7 @@ func Follow(ctx context.Context, s store.Store, path, stateDir string, options O
 		return Result{}, err
 	}
 	defer log.Close()
+	log.IsRecord = event.NewNormalizer(options.Events, options.Options).IsRecord
 	f := &follower{Store: s, part: im.parts[Events][0], dirty: true}
 	f.events, _ = im.loaders[Events].(*events)
 	f.part.Kind = following
@@ -74,7 +76,7 @@ type follower struct {
 
 func (f *follower) run(ctx context.Context, log *tail.Log) error {
 	for {
-		err := log.Drain(func(lines string, firstLine int) error { return f.deliver(ctx, lines, firstLine) })
+		err := log.Drain(func(records []input.Record) error { return f.deliver(ctx, records) })
 		if err == nil && f.dirty && time.Since(f.summarisedAt) > summariseEvery {
 			err = summary.Update(ctx, f.Store, 2*store.DefaultLapse)
 			f.dirty, f.summarisedAt = err != nil, time.Now()
@@ -92,31 +94,32 @@ func (f *follower) run(ctx context.Context, log *tail.Log) error {
 }
 
 // deliver counts and rejects only once the good lines are stored, since the lines come again after a failure.
-func (f *follower) deliver(ctx context.Context, lines string, firstLine int) error {
+func (f *follower) deliver(ctx context.Context, records []input.Record) error {
 	options, err := f.events.begin(ctx, f.Store)
 	if err != nil {
 		return err
 	}
 	options.OnRefusal = nil
-	var read int
 	var bad []unit
 	err = f.Write(ctx, options, func(bulk *cluster.Bulk) error {
-		return input.ParseLines(lines, firstLine, func(record input.Record) error {
-			read++
+		for _, record := range records {
 			u := f.events.unitOf(record)
 			if u.err != nil {
 				bad = append(bad, *u)
 			}
 			if u.err != nil || u.skip {
-				return nil
+				continue
 			}
-			return bulk.Add(u.Item)
-		})
+			if err := bulk.Add(u.Item); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	f.part.Read, f.dirty = f.part.Read+read, true
+	f.part.Read, f.dirty = f.part.Read+len(records), true
 	for i := range bad {
 		if err := f.part.reject(&bad[i]); err != nil {
 			return err

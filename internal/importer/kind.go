@@ -26,6 +26,10 @@ func (im *Import) kindOf(file *input.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if table.IsJSON && len(table.Header) == 0 {
+		// A log may well be empty.
+		return Events, nil
+	}
 	_, notOrders := table.Resolve(orderfile.Vocabulary)
 	switch {
 	case notOrders == nil || table.Mentions(orderfile.OrderRole) || slices.ContainsFunc(table.Header, input.NamesLineItems):
@@ -51,16 +55,18 @@ func (im *Import) holdsEvents(file *input.File) (bool, error) {
 	const enough = 20
 	normalizer := event.NewNormalizer(im.options.Events, im.options.Options)
 	var records, events int
-	err := file.Records(im.options.Options, func(record input.Record) error {
-		if record.Err == nil {
-			if records++; normalizer.Resembles(record.JSON) {
-				events++
-			}
+	err := file.Records(im.options.Options, normalizer.IsRecord, func(record input.Record) error {
+		if record.Err != nil {
+			return nil
+		}
+		records++
+		if normalizer.Resembles(record.JSON) {
+			events++
 		}
 		if records == enough {
 			return input.ErrStop
 		}
 		return nil
 	})
-	return 2*events >= records, err
+	return records > 0 && 2*events >= records, err
 }

@@ -254,12 +254,14 @@ func (t *Table) choose(role Role, names [][2]string, columns Columns) error {
 
 // anyRow looks in the sample, and in the whole file only if the sample does not settle it.
 // A file that cannot be read to its end fails when it is imported.
-func (t *Table) anyRow(test func(*Row) bool) (found bool) {
-	if found = slices.ContainsFunc(t.Sample, func(row Row) bool { return test(&row) }); found || len(t.Sample) < sampleRows {
+func (t *Table) anyRow(test func(*Row) bool) bool {
+	found := slices.ContainsFunc(t.Sample, func(row Row) bool { return test(&row) })
+	if found || t.sampleIsAll {
 		return found
 	}
 	_ = t.Each(func(row *Row) error {
-		if found = test(row); found {
+		found = test(row)
+		if found {
 			return ErrStop
 		}
 		return nil

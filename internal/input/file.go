@@ -5,14 +5,10 @@ package input
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
+	"math"
 	"os"
-	"path/filepath"
-	"regexp"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -70,79 +66,6 @@ func (files Files) Close() {
 	}
 }
 
-var dataFile = regexp.MustCompile(`(?i)\.(csv|tsv|tab|psv|txt|json|jsonl|ndjson|log|xlsx)([.-][\d-]+)?(\.gz|\.zst|\.zstd)?$|^[^.]+(\.\d+)?(\.gz|\.zst)?$`)
-
-// Find resolves arguments: a file, a folder of data files at any depth, or "-" for stdin.
-func Find(arguments []string, stdin io.Reader) (files Files, err error) {
-	for _, argument := range arguments {
-		found, err := find(argument, stdin)
-		if files = append(files, found...); err != nil {
-			files.Close()
-			return nil, err
-		}
-	}
-	return files, nil
-}
-
-func find(name string, stdin io.Reader) (files Files, err error) {
-	if name == "-" {
-		return spool("stdin", stdin)
-	}
-	info, err := os.Stat(name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no file %s; check the path", name)
-	case err != nil:
-		return nil, err
-	case info.Mode().IsRegular():
-		return Files{{Name: name, Size: info.Size()}}, nil
-	case !info.IsDir():
-		pipe, err := os.Open(name)
-		if err != nil {
-			return nil, err
-		}
-		defer pipe.Close()
-		return spool(name, pipe)
-	}
-	err = fs.WalkDir(os.DirFS(name), ".", func(path string, entry fs.DirEntry, err error) error {
-		base := filepath.Base(path)
-		ignored := path != "." && (strings.HasPrefix(base, ".") || strings.HasPrefix(base, "_") || strings.HasPrefix(base, "~$") || strings.HasPrefix(base, RejectsPrefix))
-		switch {
-		case err != nil:
-			return err
-		case ignored && entry.IsDir():
-			return fs.SkipDir
-		case ignored || entry.IsDir() || !dataFile.MatchString(base) || strings.HasPrefix(strings.ToUpper(base), "README"):
-			return nil
-		}
-		info, err := os.Stat(filepath.Join(name, path))
-		if err == nil && info.Mode().IsRegular() {
-			files = append(files, &File{Name: filepath.Join(name, path), Size: info.Size()})
-		}
-		return err
-	})
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("the folder %s holds no CSV, JSON or .xlsx file", name)
-	}
-	return files, err
-}
-
-// spool copies a pipe to a file without a name, which nobody else can open and no crash leaves behind.
-func spool(name string, pipe io.Reader) (Files, error) {
-	file, err := os.CreateTemp("", "recs-")
-	if err != nil {
-		return nil, fmt.Errorf("hold %s: %w; set TMPDIR to a folder with room", name, err)
-	}
-	files := Files{{Name: name, spooled: file}}
-	if err = os.Remove(file.Name()); err == nil {
-		files[0].Size, err = io.Copy(file, pipe)
-	}
-	if err != nil {
-		return files, fmt.Errorf("hold %s: %w; set TMPDIR to a folder with room", name, err)
-	}
-	return files, nil
-}
-
 type counting struct {
 	io.Reader
 	count *atomic.Int64
@@ -154,27 +77,49 @@ func (c counting) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// open gives read the file as it is on disk.
+func (f *File) open(read func(*os.File) error) error {
+	if f.spooled != nil {
+		return read(f.spooled)
+	}
+	file, err := os.Open(f.Name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return read(file)
+}
+
 // Bytes gives read the file's content, decompressed.
 func (f *File) Bytes(read func(*bufio.Reader) error) error {
-	file := f.spooled
-	if file == nil {
-		var err error
-		if file, err = os.Open(f.Name); err != nil {
-			return err
-		}
-		defer file.Close()
-	}
-	f.Position.Store(0)
-	raw := bufio.NewReaderSize(counting{io.NewSectionReader(file, 0, 1<<62), &f.Position}, 1<<16)
-	magic, _ := raw.Peek(4)
+	return f.open(func(file *os.File) error {
+		f.Position.Store(0)
+		return Decompress(counting{Reader: io.NewSectionReader(file, 0, math.MaxInt64), count: &f.Position}, read)
+	})
+}
+
+const (
+	gzipMagic = "\x1f\x8b"
+	zstdMagic = "\x28\xb5\x2f\xfd"
+)
+
+// IsCompressed reports whether a file that begins with these bytes is gzip or zstd.
+func IsCompressed(start []byte) bool {
+	return bytes.HasPrefix(start, []byte(gzipMagic)) || bytes.HasPrefix(start, []byte(zstdMagic))
+}
+
+// Decompress gives read the content of gzip or zstd data, and any other as it is.
+func Decompress(data io.Reader, read func(*bufio.Reader) error) error {
+	raw := bufio.NewReaderSize(data, 1<<16)
+	magic, _ := raw.Peek(len(zstdMagic))
 	switch {
-	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
+	case bytes.HasPrefix(magic, []byte(gzipMagic)):
 		inflated, err := gzip.NewReader(raw)
 		if err != nil {
 			return fmt.Errorf("the gzip data is damaged: %w", err)
 		}
 		return read(bufio.NewReader(inflated))
-	case bytes.HasPrefix(magic, []byte("\x28\xb5\x2f\xfd")):
+	case bytes.HasPrefix(magic, []byte(zstdMagic)):
 		inflated, err := zstd.NewReader(raw, zstd.WithDecoderMaxWindow(1<<27))
 		if err != nil {
 			return fmt.Errorf("the zstd data is damaged: %w", err)
@@ -183,6 +128,25 @@ func (f *File) Bytes(read func(*bufio.Reader) error) error {
 		return read(bufio.NewReader(inflated))
 	}
 	return read(raw)
+}
+
+// spool copies a stream to a file without a name, which nobody else can open and no crash leaves behind.
+func spool(name string, stream io.Reader) (*File, error) {
+	failed := func(err error) error { return fmt.Errorf("hold %s: %w; set TMPDIR to a folder with room", name, err) }
+	file, err := os.CreateTemp("", "recs-")
+	if err != nil {
+		return nil, failed(err)
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		_ = file.Close()
+		return nil, failed(err)
+	}
+	size, err := io.Copy(file, stream)
+	if err != nil {
+		_ = file.Close()
+		return nil, failed(err)
+	}
+	return &File{Name: name, Size: size, spooled: file}, nil
 }
 
 // text gives read the file's content as text.

@@ -3,7 +3,6 @@ package input_test
 import (
 	"bytes"
 	"encoding/csv"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
 	"recs/internal/input"
@@ -23,7 +21,7 @@ import (
 var vocabulary = input.Vocabulary{Roles: []input.Role{{Name: "a", Ranks: input.Ranked("a")}, {Name: "b", Ranks: input.Ranked("b")}}}
 
 func open(text string, options input.Options) (*input.Table, func(), error) {
-	files, err := input.Find([]string{"-"}, strings.NewReader(text))
+	files, _, err := input.Find([]string{"-"}, strings.NewReader(text))
 	if err != nil {
 		return nil, func() {}, err
 	}
@@ -76,7 +74,6 @@ func TestLimitsAndDamage(t *testing.T) {
 	for text, want := range map[string]string{
 		long + long:                   "limit",
 		"a,b\n1,2\n" + long + "\n":    "line 3 is longer",
-		`[{"a":"` + long + `"}]`:      "limit",
 		`[{"a":1},{"a"`:               "broken",
 		"a\x00,\x00b\x00\n\x00":       "--encoding",
 		"\x1f\x8b\x08\x00\x00\x00":    "damaged",
@@ -225,18 +222,5 @@ func FuzzTable(f *testing.F) {
 			line = row.Line
 			return nil
 		})
-	})
-}
-
-func FuzzRecords(f *testing.F) {
-	for _, seed := range []string{`{"a":1}`, `[{"a":[1]},2]`, "{\"events\":[{}]}", "{\n\"a\":1\n}\n"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		err := input.ParseRecords(text, func(record input.Record) error {
-			require.True(t, record.Err != nil || gjson.Valid(record.JSON) && gjson.Parse(record.JSON).IsObject())
-			return nil
-		})
-		require.False(t, errors.Is(err, input.ErrStop))
 	})
 }

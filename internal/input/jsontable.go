@@ -13,17 +13,21 @@ func NamesLineItems(key string) bool {
 	return slices.Contains([]string{"lineitems", "items", "lines", "orderitems", "orderlines", "products", "positionen"}, Normalize(key))
 }
 
+// lineItemPrefix begins the name of a line item's column.
+const lineItemPrefix = "lineitem "
+
 // jsonRows lays records out as rows. Nested objects become dotted columns.
 type jsonRows struct {
 	// explode makes a row of each line item, whose keys become columns such as "lineitem sku".
-	explode bool
-	header  []string
-	columns map[string]int
+	explode  bool
+	isRecord IsRecord
+	header   []string
+	columns  map[string]int
 }
 
 func (j *jsonRows) each(f *File, options Options, visit func(*Row) error) error {
 	var row Row
-	return f.Records(options, func(record Record) error {
+	return f.Records(options, j.isRecord, func(record Record) error {
 		row = Row{Line: record.Line, Cells: row.Cells[:0], JSON: record.JSON, Err: record.Err}
 		if record.Err != nil {
 			return visit(&row)
@@ -38,9 +42,9 @@ func (j *jsonRows) each(f *File, options Options, visit func(*Row) error) error 
 		for _, item := range items {
 			itemRow := Row{Line: record.Line, Cells: slices.Clone(row.Cells)}
 			if item.IsObject() {
-				j.flatten(&itemRow, "lineitem ", item)
+				j.flatten(&itemRow, lineItemPrefix, item)
 			} else {
-				j.set(&itemRow, "lineitem product", item)
+				j.set(&itemRow, lineItemPrefix+"product", item)
 			}
 			if err := visit(&itemRow); err != nil {
 				return err

@@ -1,88 +1,109 @@
 package input
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
 
-// Record is one JSON value of a file. Err says why it cannot be used.
+// Record is one JSON value of a file.
 type Record struct {
+	// Line is where it begins, from 1.
 	Line int
+	// JSON is trimmed. Of a record over the limit it is the first bytes only.
 	JSON string
-	Err  error
+	// Err says why it cannot be used.
+	Err error
+	// Prefix is a hash of the file's good records, up to and including this one.
+	Prefix uint64
 }
 
-// Records visits the values of JSON Lines, of arrays, or of an array wrapped as {"orders": [...]}.
-func (f *File) Records(options Options, visit func(Record) error) error {
-	return unlessStopped(f.text(options, func(w *window) error { return eachRecord(w, visit) }))
+// IsRecord reports whether an object is a record itself, and not a wrapper of those in its array under key.
+// The object may have a bad record in that array, and is cut off if it is over the limit: read it with gjson.
+type IsRecord func(object, key string) bool
+
+// Records visits the objects of JSON Lines, of arrays, and of wrappers such as {"orders": [...]}.
+func (f *File) Records(options Options, isRecord IsRecord, visit func(Record) error) error {
+	err := f.text(options, func(w *window) error { return eachRecord(w, isRecord, visit) })
+	return unlessStopped(err)
 }
 
 // ParseRecords is File.Records for text in memory.
-func ParseRecords(text string, visit func(Record) error) error {
-	return eachRecord(&window{text: text, line: 1, ended: true}, visit)
+func ParseRecords(text string, isRecord IsRecord, visit func(Record) error) error {
+	return eachRecord(windowOn(text, 1), isRecord, visit)
+}
+
+func eachRecord(w *window, isRecord IsRecord, visit func(Record) error) error {
+	if err := w.skipAny(betweenRecords); err != nil {
+		return err
+	}
+	reader := recordReader{window: w, isRecord: isRecord, document: isDocument(w.text)}
+	reader.visit = func(record Record) error {
+		// One bad byte in a log spoils only its line, unless no line could be read at all.
+		if record.Err != nil && record.Line == 1 && strings.Contains(record.JSON, "\x00") {
+			return checkText(record.JSON, record.Line)
+		}
+		return visit(record)
+	}
+	return reader.readAll()
 }
 
 var (
-	wrappedArray = regexp.MustCompile(`^\{\s*"(?i:orders|products|events|data|records|rows)"\s*:\s*\[`)
-	// An object is spread over lines if its next line goes on with a key or closes it.
-	spreadObject  = regexp.MustCompile(`^\{([^\n]*[,\[{:])?[ \t]*\n\s*["}\]]`)
 	looksLikeJSON = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[{\]])`)
+	// An object is spread over lines if its next line goes on with a key, closes it, or is left open too.
+	spreadObject = regexp.MustCompile(`^\{([^\n]*[,\[{:])?[ \t]*\n(\s*["}\]]|[^\n]*[,{][ \t]*\n)`)
 )
 
-func eachRecord(w *window, visit func(Record) error) error {
-	if err := w.fill(); err != nil {
+// isDocument reports whether a text is one array, or objects spread over lines, and not a record a line.
+func isDocument(text string) bool {
+	const opening = 1 << 12
+	start := text[:min(len(text), opening)]
+	if strings.HasPrefix(start, "[") {
+		line, _, _ := strings.Cut(text, "\n")
+		return looksLikeJSON.MatchString(start) && !isValid(line)
+	}
+	return strings.Contains(start, "\n") && spreadObject.MatchString(start)
+}
+
+// Bookmark is how far the records of a growing file have been read. The zero value is its start.
+type Bookmark struct {
+	// Lines counts the line ends that were passed.
+	Lines int `json:"lines"`
+	// Prefix is that of the last record.
+	Prefix uint64 `json:"prefix"`
+	// InLongLine says that the rest of the line belongs to a record that was rejected for its length.
+	InLongLine bool `json:"in_long_line,omitzero"`
+	// Torn says that the text ended in a bad record, which the rest of its line might have made whole.
+	Torn bool `json:"torn,omitzero"`
+}
+
+// Parse visits the records of the file's next line, or of a part of it, and moves the bookmark past them.
+// Unless a part is torn, they are the records that File.Records gives for JSON Lines.
+func (b *Bookmark) Parse(line string, isRecord IsRecord, visit func(Record) error) error {
+	return b.read(windowOn(line, b.Lines+1), isRecord, visit)
+}
+
+// Stream is Parse for a line that is too long to hold.
+func (b *Bookmark) Stream(line io.Reader, isRecord IsRecord, visit func(Record) error) error {
+	return b.read(&window{source: line, line: b.Lines + 1}, isRecord, visit)
+}
+
+func (b *Bookmark) read(w *window, isRecord IsRecord, visit func(Record) error) error {
+	reader := recordReader{window: w, isRecord: isRecord, visit: visit, prefix: b.Prefix}
+	if b.InLongLine {
+		if err := reader.skipLongLine(); err != nil {
+			return err
+		}
+	}
+	if err := reader.readAll(); err != nil {
 		return err
 	}
-	start := strings.TrimLeft(w.text, " \t\r\n")
-	line, _, several := strings.Cut(start, "\n")
-	wrapped := wrappedArray.MatchString(start[:min(len(start), 64)])
-	if wrapped || strings.HasPrefix(start, "[") || several && !gjson.Valid(line) && spreadObject.MatchString(start[:min(len(start), 1<<12)]) {
-		return eachStreamed(w, wrapped, visit)
-	}
-	for {
-		line, err := w.firstLine()
-		if err != nil || w.text == "" {
-			return err
-		}
-		if err := deliverLine(line, w.line, visit); err != nil {
-			return err
-		}
-		w.skip(len(line), 1)
-	}
-}
-
-// ParseLines visits JSON Lines in memory, which are numbered from first.
-func ParseLines(text string, first int, visit func(Record) error) error {
-	for line := range strings.Lines(text) {
-		if err := deliverLine(line, first, visit); err != nil {
-			return err
-		}
-		first++
-	}
+	*b = Bookmark{Lines: w.line - 1, Prefix: reader.prefix, InLongLine: reader.inLongLine, Torn: reader.torn}
 	return nil
-}
-
-func deliverLine(line string, number int, visit func(Record) error) error {
-	// A crash can leave zeros in a log.
-	if line = strings.Trim(line, " \t\r\n\x00\ufeff"); line == "" {
-		return nil
-	}
-	return deliver(Record{Line: number, JSON: line}, visit)
-}
-
-func deliver(record Record, visit func(Record) error) error {
-	// One bad byte in a log spoils only its line, unless no line could be read at all.
-	if record.Err = CheckObject(record.JSON); record.Err != nil && record.Line == 1 && strings.Contains(record.JSON, "\x00") {
-		return checkText(record.JSON, record.Line)
-	}
-	return visit(record)
 }
 
 // CheckObject says why a text is not one JSON object within the limits.
@@ -99,6 +120,9 @@ func CheckObject(text string) error {
 	}
 	return nil
 }
+
+// isValid checks the depth first, since gjson recurses.
+func isValid(text string) bool { return !tooDeep(text) && gjson.Valid(text) }
 
 func tooDeep(text string) bool {
 	if strings.Count(text, "{")+strings.Count(text, "[") <= MaxDepth {
@@ -119,55 +143,3 @@ func tooDeep(text string) bool {
 	}
 	return depth > MaxDepth
 }
-
-// eachStreamed reads JSON that is not a record a line. No reading is possible past a syntax error.
-func eachStreamed(w *window, wrapped bool, visit func(Record) error) error {
-	limited := &io.LimitedReader{R: w, N: MaxRowBytes}
-	decoder := jsontext.NewDecoder(smallReads{limited}, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	arrayDepth := 0
-	if wrapped {
-		arrayDepth = 1
-	}
-	for {
-		var value jsontext.Value
-		var err error
-		limited.N = MaxRowBytes + readAhead
-		kind, depth := decoder.PeekKind(), decoder.StackDepth()
-		switch {
-		case kind == '[' && depth == arrayDepth, kind == ']', kind == '}', kind == '{' && depth < arrayDepth:
-			_, err = decoder.ReadToken()
-		case wrapped && depth == 1:
-			err = decoder.SkipValue()
-		default:
-			value, err = decoder.ReadValue()
-		}
-		line := w.line - bytes.Count(decoder.UnreadBuffer(), []byte("\n")) - bytes.Count(value, []byte("\n"))
-		switch {
-		case err != nil && limited.N == 0, len(value) > MaxRowBytes:
-			return fmt.Errorf("the record near line %d is longer than the limit of %d MiB", line, MaxRowBytes>>20)
-		case err == io.EOF: //nolint:errorlint // A wrapped EOF is a cut-off file.
-			return nil
-		case err != nil:
-			return fmt.Errorf("the JSON is broken near line %d: %s", line, syntaxReason(err))
-		case value != nil:
-			if err := deliver(Record{Line: line, JSON: string(value)}, visit); err != nil {
-				return err
-			}
-		}
-	}
-}
-
-// syntaxReason leaves out the path to the fault, which can be thousands of levels long.
-func syntaxReason(err error) string {
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok && syntax.Err != nil {
-		return syntax.Err.Error()
-	}
-	return err.Error()
-}
-
-const readAhead = 4096
-
-// smallReads keeps a decoder's look-ahead short, since its line ends are counted for each record.
-type smallReads struct{ io.Reader }
-
-func (s smallReads) Read(p []byte) (int, error) { return s.Reader.Read(p[:min(len(p), readAhead)]) }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ const (
 	// headingRows is how far down a header is looked for.
 	headingRows = 50
 	sampleRows  = 1000
+	// sampleBytes ends a sample of long rows early.
+	sampleBytes = 16 << 20
 )
 
 // ErrStop ends a visit early without failing it.
@@ -29,6 +32,14 @@ type Row struct {
 	JSON string
 	// Err says why the row cannot be used.
 	Err error
+}
+
+func (r *Row) size() int {
+	size := len(r.JSON)
+	for _, cell := range r.Cells {
+		size += len(cell)
+	}
+	return size
 }
 
 // Cell is a column's value, or empty for the column -1.
@@ -67,6 +78,8 @@ type Table struct {
 
 	options Options
 	heading heading
+	// sampleIsAll says that the file has no rows but the sample's.
+	sampleIsAll bool
 	// separator is 0 unless the file is separated text.
 	separator byte
 	rows      func(visit func(*Row) error) error
@@ -99,16 +112,30 @@ func OpenTable(file *File, options Options, vocabulary Vocabulary) (*Table, erro
 		return nil, fmt.Errorf("it has more than the limit of %d columns", MaxColumns)
 	}
 	t.wasRejects = slices.Contains(t.Header, ReasonColumn)
-	filledIn, fullRows := make([]int, len(t.Header)), 0
+	return t, t.readSample()
+}
+
+func (t *Table) readSample() error {
+	filledIn := make([]int, len(t.Header))
+	var fullRows, size int
+	t.sampleIsAll = true
 	err := t.each(func(row *Row, cells int) error {
-		t.Sample = append(t.Sample, Row{row.Line, cloneAll(row.Cells), strings.Clone(row.JSON), row.Err})
+		kept := Row{
+			Line:  row.Line,
+			Cells: cloneAll(row.Cells[:len(t.Header)]),
+			JSON:  strings.Clone(row.JSON),
+			Err:   row.Err,
+		}
+		t.Sample = append(t.Sample, kept)
+		size += kept.size()
 		if cells >= len(t.Header) {
 			fullRows++
 			for column := range filledIn {
 				filledIn[column] += min(len(row.Cells[column]), 1)
 			}
 		}
-		if len(t.Sample) == sampleRows {
+		if len(t.Sample) == sampleRows || size > sampleBytes {
+			t.sampleIsAll = false
 			return ErrStop
 		}
 		return nil
@@ -119,7 +146,7 @@ func OpenTable(file *File, options Options, vocabulary Vocabulary) (*Table, erro
 			t.needed = column + 1
 		}
 	}
-	return t, err
+	return err
 }
 
 func (t *Table) separated() bool { return t.separator != 0 }
@@ -150,9 +177,12 @@ func (f *File) format(options Options) (workbook, isJSON bool, err error) {
 		return workbook, false, err
 	}
 	err = f.text(options, func(w *window) error {
-		err := w.fill()
-		isJSON = looksLikeJSON.MatchString(w.text) || jsonName.MatchString(f.Name)
-		return err
+		if err := w.fill(); err != nil {
+			return err
+		}
+		emptyLog := w.text == "" && isLogName(filepath.Base(f.Name))
+		isJSON = looksLikeJSON.MatchString(w.text) || jsonName.MatchString(f.Name) || emptyLog
+		return nil
 	})
 	return false, isJSON, err
 }
@@ -171,41 +201,65 @@ func (t *Table) probe(vocabulary Vocabulary) error {
 	case workbook:
 		return t.probeWorkbook(vocabulary)
 	case isJSON:
-		layout := &jsonRows{explode: vocabulary.LineItems, columns: make(map[string]int)}
-		t.IsJSON, t.pointDecimal = true, true
-		t.rows = func(visit func(*Row) error) error { return layout.each(t.File, t.options, visit) }
-		// A key may first appear in the last record.
-		err := t.rows(func(*Row) error { return nil })
-		t.heading = heading{cells: layout.header, filled: len(layout.header)}
+		return t.probeJSON(vocabulary)
+	}
+	return t.probeSeparated(vocabulary)
+}
+
+func (t *Table) probeJSON(vocabulary Vocabulary) error {
+	layout := &jsonRows{
+		explode:  vocabulary.LineItems,
+		isRecord: newRowShape(vocabulary, t.options.Columns).isRecord,
+		columns:  make(map[string]int),
+	}
+	t.IsJSON = true
+	t.pointDecimal = true
+	t.rows = func(visit func(*Row) error) error { return layout.each(t.File, t.options, visit) }
+	// A key may first appear in the last record.
+	if err := t.rows(func(*Row) error { return nil }); err != nil {
 		return err
 	}
-	err = t.File.text(t.options, func(w *window) error {
-		if err := w.fill(); err != nil {
-			return err
-		}
-		for _, separator := range []byte(",;\t|") {
-			start := window{text: w.text, line: 1, ended: true}
-			if !w.ended {
-				start.text = w.text[:strings.LastIndexByte(w.text, '\n')+1]
-			}
-			found, err := t.findHeading(vocabulary, func(visit func(*Row) error) error { return eachDelimited(&start, separator, visit) })
-			if err != nil {
-				return err
-			}
-			if t.separator == 0 || found.beats(t.heading) {
-				t.heading, t.separator = found, separator
-			}
-		}
-		if t.heading.cells == nil && !w.ended {
-			return w.tooLong()
-		}
-		return nil
-	})
+	t.heading = heading{cells: layout.header, filled: len(layout.header)}
+	return nil
+}
+
+func (t *Table) probeSeparated(vocabulary Vocabulary) error {
+	err := t.File.text(t.options, func(w *window) error { return t.chooseSeparator(w, vocabulary) })
+	if err != nil {
+		return err
+	}
 	t.pointDecimal = t.separator == ','
 	t.rows = func(visit func(*Row) error) error {
 		return t.File.text(t.options, func(w *window) error { return eachDelimited(w, t.separator, visit) })
 	}
-	return err
+	return nil
+}
+
+// chooseSeparator takes the separator that gives the best header.
+func (t *Table) chooseSeparator(w *window, vocabulary Vocabulary) error {
+	if err := w.fill(); err != nil {
+		return err
+	}
+	start := w.text
+	if !w.ended {
+		start = start[:strings.LastIndexByte(start, '\n')+1]
+	}
+	for _, separator := range []byte(",;\t|") {
+		found, err := t.findHeading(vocabulary, func(visit func(*Row) error) error {
+			return eachDelimited(windowOn(start, 1), separator, visit)
+		})
+		if err != nil {
+			return err
+		}
+		if t.separator == 0 || found.beats(t.heading) {
+			t.heading = found
+			t.separator = separator
+		}
+	}
+	if t.heading.cells == nil && !w.ended {
+		return w.tooLong()
+	}
+	return nil
 }
 
 func (h heading) beats(other heading) bool {

@@ -20,6 +20,15 @@ type window struct {
 	afterCR, ended bool
 }
 
+// windowOn is a window on a text in memory, which begins the given line.
+func windowOn(text string, line int) *window {
+	return &window{text: withNewlines(text), line: line, ended: true}
+}
+
+func withNewlines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // fill makes text longer than the longest row, or all that is left.
 func (w *window) fill() error {
 	for !w.ended && len(w.text) <= MaxRowBytes {
@@ -46,7 +55,7 @@ func (w *window) fill() error {
 			fresh = strings.TrimPrefix(fresh, "\n")
 		}
 		w.afterCR = strings.HasSuffix(fresh, "\r")
-		w.text += strings.ReplaceAll(strings.ReplaceAll(fresh, "\r\n", "\n"), "\r", "\n")
+		w.text += withNewlines(fresh)
 	}
 	return nil
 }
@@ -72,17 +81,42 @@ func (w *window) skip(length, lines int) {
 	w.text, w.line = w.text[min(length+1, len(w.text)):], w.line+lines
 }
 
-// Read hands the text on to a decoder that does its own buffering.
-func (w *window) Read(p []byte) (int, error) {
-	if err := w.fill(); err != nil {
-		return 0, err
+// advance drops bytes, and counts the line ends among them.
+func (w *window) advance(length int) {
+	w.line += strings.Count(w.text[:length], "\n")
+	w.text = w.text[length:]
+}
+
+// skipAny drops any run of the characters, and leaves the window filled.
+func (w *window) skipAny(characters string) error {
+	for {
+		if err := w.fill(); err != nil {
+			return err
+		}
+		rest := strings.TrimLeft(w.text, characters)
+		if len(rest) == len(w.text) {
+			return nil
+		}
+		w.advance(len(w.text) - len(rest))
 	}
-	if w.text == "" {
-		return 0, io.EOF
+}
+
+// skipLine drops the rest of a line of any length, and reports whether it had a line end.
+func (w *window) skipLine() (bool, error) {
+	for {
+		if err := w.fill(); err != nil {
+			return false, err
+		}
+		if w.text == "" {
+			return false, nil
+		}
+		end := strings.IndexByte(w.text, '\n')
+		if end >= 0 {
+			w.skip(end, 1)
+			return true, nil
+		}
+		w.text = ""
 	}
-	n := copy(p, w.text)
-	w.text, w.line = w.text[n:], w.line+strings.Count(w.text[:n], "\n")
-	return n, nil
 }
 
 var errEncoding = errors.New("is not UTF-8 text; name the file's encoding with --encoding, such as windows-1252 or utf-16le")

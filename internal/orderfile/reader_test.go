@@ -22,7 +22,7 @@ import (
 
 func open(t *testing.T, text string, options input.Options) *orderfile.Reader {
 	t.Helper()
-	files, err := input.Find([]string{"-"}, strings.NewReader(text))
+	files, _, err := input.Find([]string{"-"}, strings.NewReader(text))
 	require.NoError(t, err)
 	t.Cleanup(files.Close)
 	reader, err := orderfile.Open(files[0], options)

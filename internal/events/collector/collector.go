@@ -126,7 +126,7 @@ func (c *Collector) Accept(body, agent string) (receipt Receipt, err error) {
 	now, forgotten := time.Now(), c.forgotten.Load()
 	opening := archive.Opening(now.UnixMilli(), strings.ToValidUTF8(agent[:min(len(agent), maxAgentBytes)], ""))
 	work.lines = work.lines[:0]
-	err = input.ParseRecords(body, func(record input.Record) error {
+	err = input.ParseRecords(body, work.normalizer.IsRecord, func(record input.Record) error {
 		index := receipt.Accepted + receipt.Rejected
 		if index == MaxBatch {
 			return ErrTooMany

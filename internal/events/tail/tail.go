@@ -1,192 +1,241 @@
-// Package tail follows a log across rotation and restarts. A line may be delivered twice, never not at all.
+// Package tail follows a log of JSON Lines across rotation and restarts.
+// A record may be delivered twice, never not at all.
 package tail
 
 import (
-	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/zeebo/xxh3"
 
+	"recs/internal/events/event"
 	"recs/internal/input"
 )
 
-const chunkBytes = 4 << 20
+const (
+	// settleTime is how long a rotated file must be left alone before it is taken to be complete.
+	settleTime = 5 * time.Second
+	// copyPatience bounds the wait for a copy of the log to be finished.
+	copyPatience = time.Minute
+)
 
-// Deliver takes whole lines, and the number of the first. If it fails they come again.
-type Deliver func(lines string, firstLine int) error
+// errUnsettled means that a rotation is under way, and that the next Drain will see its outcome.
+var errUnsettled = errors.New("the log is being rotated")
 
-// place is how far a log was read. A file is known by its first line, which survives renaming, copying and compression.
-type place struct {
-	Head   uint64    `json:"head"`
-	Offset int64     `json:"offset"`
-	Lines  int       `json:"lines"`
-	At     time.Time `json:"at"`
-}
-
-// Log is a followed file.
+// Log is a followed file. It is not safe for concurrent use.
 type Log struct {
-	path, statePath string
-	place           place
-	// file stays open, so that its end can be read wherever it is moved.
-	file *os.File
+	// IsRecord tells an event from a wrapper of events. Set it before Drain if the shop has its own fields.
+	IsRecord input.IsRecord
+
+	path  string
+	state *stateFile
+	// held stay open until they are read to their ends, which can then be done wherever they are moved.
+	held []*logFile
+	// drained is the live file as it was when it last had nothing more to give.
+	drained stamp
+	// copySeenAt is when a copy of the log was first seen being made.
+	copySeenAt time.Time
 }
 
-// Open resumes where the last reader with the same path and key stopped. The log need not exist yet.
+// Open resumes where the last reader with the same path and key stopped. The first reader
+// begins with the log itself, which need not exist yet, and not with its rotated files.
 func Open(path, stateDir, key string) (*Log, error) {
 	absolute, err := filepath.Abs(path)
-	if err == nil {
-		_, err = os.Stat(filepath.Dir(absolute))
-	}
-	if err := errors.Join(err, os.MkdirAll(stateDir, 0o700)); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	l := &Log{path: absolute, statePath: filepath.Join(stateDir, fmt.Sprintf("follow-%016x", xxh3.HashString(key+absolute)))}
-	// Without a readable place the log is read from its start.
-	if saved, err := os.ReadFile(l.statePath); err != nil || json.Unmarshal(saved, &l.place) != nil {
-		l.place = place{At: time.Now()}
+	if _, err := os.Stat(filepath.Dir(absolute)); err != nil {
+		return nil, err
 	}
-	return l, l.save()
+	if err := os.MkdirAll(stateDir, 0o700); err != nil {
+		return nil, err
+	}
+	statePath := filepath.Join(stateDir, fmt.Sprintf("follow-%016x", xxh3.HashString(key+absolute)))
+	state, err := loadState(statePath, absolute)
+	if err != nil {
+		return nil, err
+	}
+	if err := state.save(); err != nil {
+		return nil, err
+	}
+	held, err := openUnfinished(absolute, state.progress)
+	if err != nil {
+		return nil, err
+	}
+	isRecord := event.NewNormalizer(event.Config{}, input.Options{}).IsRecord
+	return &Log{IsRecord: isRecord, path: absolute, state: state, held: held}, nil
 }
 
-// Close releases the file.
+// Close releases the files.
 func (l *Log) Close() {
-	if l.file != nil {
-		_ = l.file.Close()
-	}
+	closeAll(l.held)
+	l.held = nil
 }
 
-// headOf is 0 until the first line is whole.
-func headOf(content *bufio.Reader) uint64 {
-	start, _ := content.Peek(content.Size())
-	line, _, whole := strings.Cut(string(start), "\n")
-	if !whole && len(start) < content.Size() {
-		return 0
-	}
-	return xxh3.HashString(line[:min(len(line), 1024)]) | 1
-}
-
-func from(file *os.File, offset int64) *bufio.Reader {
-	return bufio.NewReader(io.NewSectionReader(file, offset, 1<<62))
-}
-
-// holdsPlace reports whether a file is the one that the place is in.
-func (l *Log) holdsPlace(file *os.File) bool {
-	info, err := file.Stat()
-	return err == nil && info.Size() >= l.place.Offset && l.place.Head != 0 && headOf(from(file, 0)) == l.place.Head
-}
-
-// Drain delivers every whole line that is new.
-func (l *Log) Drain(deliver Deliver) error {
-	current, err := os.Open(l.path)
+// Drain delivers every record that is new, in batches, each from one file, older files first.
+// The place moves only once deliver has returned nil; otherwise the same records come again.
+// A wrapper that is too long for one batch then comes again from its start.
+func (l *Log) Drain(deliver func([]input.Record) error) error {
+	// Opened first, so that a writer who has moved on to it has finished with the others.
+	live, err := openLogFile(l.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// Opened first, so that a writer who has moved on to it has finished with the old file.
-	var head uint64
-	if current != nil {
-		defer func() { _ = current.Close() }()
-		head = headOf(from(current, 0))
-	}
-	if l.file != nil && l.holdsPlace(l.file) {
-		if err := l.read(from(l.file, l.place.Offset), head == l.place.Head, deliver); err != nil {
-			return err
-		}
-	}
-	if current == nil || !l.holdsPlace(current) {
-		if err := l.catchUp(deliver); err != nil || head == 0 {
-			return err
-		}
-		l.place = place{Head: head, At: l.place.At}
-	}
-	current, l.file = l.file, current
-	return l.read(from(l.file, l.place.Offset), true, deliver)
-}
-
-// catchUp reads the rotated files that were written to since the place was saved, oldest first.
-func (l *Log) catchUp(deliver Deliver) error {
-	now := time.Now()
-	dir, name := filepath.Split(l.path)
-	extension := filepath.Ext(name)
-	rotated := regexp.MustCompile(`^` + regexp.QuoteMeta(strings.TrimSuffix(name, extension)) + `(` + regexp.QuoteMeta(extension) + `)?[._-](old|\d[\dT._:-]*)(` + regexp.QuoteMeta(extension) + `)?(\.gz|\.zst)?$`)
-	entries, err := os.ReadDir(dir)
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && rotated.MatchString(entry.Name()) && !info.ModTime().Before(l.place.At.Add(-time.Second)) {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
-	began := l.place
-	for _, info := range files {
-		if err != nil {
-			break
-		}
-		err = (&input.File{Name: filepath.Join(dir, info.Name())}).Bytes(func(content *bufio.Reader) error {
-			head := headOf(content)
-			if head == 0 {
-				return nil
-			}
-			if l.place = began; head != began.Head {
-				l.place = place{Head: head, At: began.At}
-			}
-			if _, err := io.CopyN(io.Discard, content, l.place.Offset); err != nil && !errors.Is(err, io.EOF) {
-				return err
-			}
-			return l.read(content, false, deliver)
-		})
-	}
-	if err == nil {
-		l.place.At = now
+	err = l.drain(live, deliver)
+	l.hold(live)
+	if errors.Is(err, errUnsettled) {
+		return nil
 	}
 	return err
 }
 
-// read saves the place after each delivery. The place's time moves only once the
-// file under the log's own name is read to its end, so that a restart passes over no rotated file.
-func (l *Log) read(content *bufio.Reader, live bool, deliver Deliver) error {
-	began := time.Now()
-	for ended := false; !ended; {
-		var chunk strings.Builder
-		lines := 0
-		for chunk.Len() < chunkBytes && !ended {
-			line, err := content.ReadString('\n')
-			if ended = err != nil; ended && !errors.Is(err, io.EOF) {
-				return err
-			} else if !ended {
-				chunk.WriteString(line)
-				lines++
-			}
-		}
-		if lines == 0 {
-			return nil
-		}
-		if err := deliver(chunk.String(), l.place.Lines+1); err != nil {
-			return err
-		}
-		if l.place.Offset, l.place.Lines = l.place.Offset+int64(chunk.Len()), l.place.Lines+lines; ended && live {
-			l.place.At = began
-		}
-		if err := l.save(); err != nil {
+// drain takes nil for a live file that does not exist.
+func (l *Log) drain(live *logFile, deliver func([]input.Record) error) error {
+	continues, err := live.continues(l.state.progress.Live)
+	if err != nil {
+		return err
+	}
+	listed, err := openRotated(l.path, l.state.progress, live)
+	if err != nil {
+		return err
+	}
+	defer closeAll(listed)
+	rotated, err := l.withHeld(listed, live)
+	if err != nil {
+		return err
+	}
+	found, err := recognise(l.state.progress, rotated)
+	if err != nil {
+		return err
+	}
+	if continues && l.awaitsCopy(live, found.newFiles) {
+		return errUnsettled
+	}
+	if err := l.adopt(found, live, continues); err != nil {
+		return err
+	}
+	for i, file := range rotated {
+		if err := l.readRotated(file, &l.state.progress.Rotated[i], live, deliver); err != nil {
 			return err
 		}
 	}
+	if live.isEmpty() {
+		return nil
+	}
+	// The horizon waits for a second look at the folder, since a listing can miss a file that is being renamed.
+	if continues && len(found.newFiles) == 0 {
+		l.state.progress.advanceHorizon(live.stamp.modified())
+	}
+	return l.readLive(live, deliver)
+}
+
+// adopt saves what became of the files, before any of them is read.
+func (l *Log) adopt(found recognition, live *logFile, continues bool) error {
+	progress := &l.state.progress
+	progress.Rotated = found.rotated
+	if !continues || found.holdsLive {
+		progress.Live = place{}
+		l.drained = stamp{}
+	}
+	if live != nil {
+		progress.Live.Inode = live.stamp.Inode
+	}
+	return l.state.save()
+}
+
+// withHeld adds the files that are still open and have left the folder, and puts the oldest first.
+func (l *Log) withHeld(listed []*logFile, live *logFile) ([]*logFile, error) {
+	files := slices.Clone(listed)
+	newFiles := slices.DeleteFunc(slices.Clone(listed), l.state.progress.knows)
+	for _, file := range l.held {
+		if file.is(live) || slices.ContainsFunc(listed, file.is) {
+			continue
+		}
+		if err := file.refresh(); err != nil {
+			return nil, err
+		}
+		// A file that was deleted has mostly been compressed, and is then read once, in that form.
+		if !file.deleted || !slices.ContainsFunc(newFiles, file.isCopiedIn) {
+			files = append(files, file)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b *logFile) int { return a.stamp.modified().Compare(b.stamp.modified()) })
+	return files, nil
+}
+
+// hold keeps the live file open, and lets go of those that are finished.
+func (l *Log) hold(live *logFile) {
+	var held []*logFile
+	for _, file := range l.held {
+		if !file.is(live) && l.state.progress.needs(file.stamp.Inode) {
+			held = append(held, file)
+		} else {
+			file.close()
+		}
+	}
+	if live != nil {
+		held = append(held, live)
+	}
+	l.held = held
+}
+
+// awaitsCopy reports whether a long log is being copied, to be truncated next.
+// Until then the copy cannot be told from a rotated file, and the log would be read again.
+func (l *Log) awaitsCopy(live *logFile, newFiles []*logFile) bool {
+	beingCopied := func(file *logFile) bool { return file.isFresh() && bytes.HasPrefix(live.start, file.start) }
+	if l.state.progress.Live.Offset < cheapBytes || !slices.ContainsFunc(newFiles, beingCopied) {
+		l.copySeenAt = time.Time{}
+		return false
+	}
+	if l.copySeenAt.IsZero() {
+		l.copySeenAt = time.Now()
+	}
+	return time.Since(l.copySeenAt) < copyPatience
+}
+
+func (l *Log) readLive(live *logFile, deliver func([]input.Record) error) error {
+	if live.stamp == l.drained {
+		return nil
+	}
+	reading := l.newReading(live, &l.state.progress.Live, deliver)
+	if err := reading.readGrowing(); err != nil {
+		return err
+	}
+	l.drained = live.stamp
 	return nil
 }
 
-func (l *Log) save() error {
-	saved, err := json.Marshal(l.place)
-	if err := errors.Join(err, os.WriteFile(l.statePath+".tmp", saved, 0o600)); err != nil {
+func (l *Log) readRotated(file *logFile, known *rotatedFile, live *logFile, deliver func([]input.Record) error) error {
+	if known.Finished {
+		return nil
+	}
+	reading := l.newReading(file, &known.Place, deliver)
+	// Until the writer has moved on to the new file, it may write more to the old one.
+	if !file.isCompressed() && live.isEmpty() && file.isFresh() {
+		return reading.readGrowing()
+	}
+	if err := reading.readFinished(); err != nil {
 		return err
 	}
-	return os.Rename(l.statePath+".tmp", l.statePath)
+	known.Finished = true
+	return l.state.save()
+}
+
+func (l *Log) newReading(file *logFile, at *place, deliver func([]input.Record) error) *reading {
+	return &reading{
+		file:     file,
+		from:     *at,
+		isRecord: l.IsRecord,
+		deliver:  deliver,
+		commit: func(reached place) error {
+			*at = reached
+			return l.state.save()
+		},
+	}
 }

@@ -1,0 +1,52 @@
+package event
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"recs/internal/catalog"
+)
+
+// IsRecord is an input.IsRecord. It reports whether an object is one event, and no wrapper of those under key.
+func (n *Normalizer) IsRecord(object, key string) bool {
+	if strings.EqualFold(key, "products") || strings.EqualFold(key, "orders") {
+		return true
+	}
+	own := n.fieldsOf(object)
+	if n.saysWhatHappened(own) {
+		return true
+	}
+	if strings.EqualFold(key, "events") {
+		return false
+	}
+	// An event of a type that recs does not know may have a "data" too, but has no events in it.
+	inner := n.fieldsOf(gjson.Get(object, key+".0").Raw)
+	return identifiesEvent(own) && !identifiesEvent(inner) && !n.saysWhatHappened(inner) && !inner.has(fieldBody)
+}
+
+// fieldsOf is what an object says, under the usual keys and under the shop's own.
+func (n *Normalizer) fieldsOf(object string) *record {
+	r := new(record)
+	r.read(gjson.Parse(object))
+	for name, path := range n.config.Fields {
+		value := catalog.Field(object, path)
+		if value.Type != gjson.Null {
+			r[fieldNames[name]] = value
+		}
+	}
+	return r
+}
+
+func (n *Normalizer) saysWhatHappened(r *record) bool {
+	if n.typeOf(text(r[fieldType])) != Other || r.has(fieldAction) || r.has(fieldUserQuery) {
+		return true
+	}
+	subjects := []field{fieldQuery, fieldQueryID, fieldProduct, fieldClicked}
+	return slices.ContainsFunc(subjects, func(f field) bool { return text(r[f]) != "" })
+}
+
+func identifiesEvent(r *record) bool {
+	return slices.ContainsFunc([]field{fieldType, fieldID, fieldSession, fieldCustomer}, r.has)
+}
