@@ -21,6 +21,7 @@ test-faults: build
 fuzz:
 	go test -run '^$$' -fuzz FuzzTable -fuzztime 30s ./internal/input
 	go test -run '^$$' -fuzz FuzzRecords -fuzztime 30s ./internal/input
+	go test -run '^$$' -fuzz FuzzWorkbook -fuzztime 30s -fuzzminimizetime 1x ./internal/input
 	go test -run '^$$' -fuzz FuzzNormalizer -fuzztime 30s ./internal/events/event
 	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/events/archive
 

@@ -22,10 +22,9 @@ import (
 
 // The limits on any input.
 const (
-	MaxRowBytes      = 1 << 20
-	MaxDepth         = 32
-	MaxColumns       = 2000
-	MaxWorkbookBytes = 2 << 30
+	MaxRowBytes = 1 << 20
+	MaxDepth    = 32
+	MaxColumns  = 2000
 )
 
 // RejectsPrefix begins the name of a rejects file, which a folder's import passes over.

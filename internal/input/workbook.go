@@ -4,81 +4,124 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // days1904 is the gap between the two calendars that a workbook may count days in.
 const days1904 = 1462
 
-// openWorkbook gives read a workbook that is within the size limit.
-func (f *File) openWorkbook(read func(*excelize.File) error) error {
-	return f.Bytes(func(content *bufio.Reader) error {
-		// Raw values, since the displayed ones round ids and spell dates by locale.
-		book, err := excelize.OpenReader(content, excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxWorkbookBytes})
+var errOldWorkbook = errors.New("it is an old or password-protected Excel file; save it as .xlsx or CSV")
+
+// openWorkbook gives read the workbook, which may itself be compressed.
+func (f *File) openWorkbook(read func(*workbook) error) error {
+	return f.open(func(file *os.File) error {
+		info, err := file.Stat()
 		if err != nil {
-			return fmt.Errorf("it is not an .xlsx workbook within the limit of %d GiB unpacked (%w); save it as CSV", MaxWorkbookBytes>>30, err)
+			return err
 		}
-		defer book.Close()
-		return read(book)
+		allowed := allowanceFor(info.Size())
+		magic := make([]byte, len(zstdMagic))
+		if _, err := file.ReadAt(magic, 0); err != nil {
+			return err
+		}
+		if !IsCompressed(magic) {
+			return f.readWorkbook(file, info.Size(), allowed, read)
+		}
+		unpacked, err := f.unpack(allowed)
+		if err != nil {
+			return err
+		}
+		defer Files{unpacked}.Close()
+		return f.readWorkbook(unpacked.spooled, unpacked.Size, allowed, read)
 	})
 }
 
-func eachSheetRow(book *excelize.File, sheet string, visit func(*Row) error) error {
-	rows, err := book.Rows(sheet)
+// unpack makes a decompressed copy, as a zip archive is read from its end.
+func (f *File) unpack(allowed allowance) (*File, error) {
+	var unpacked *File
+	err := f.Bytes(func(content *bufio.Reader) (err error) {
+		unpacked, err = spool(f.Name, io.LimitReader(content, allowed.limit+1))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := allowed.spend(unpacked.Size); err != nil {
+		Files{unpacked}.Close()
+		return nil, err
+	}
+	return unpacked, nil
+}
+
+func (f *File) readWorkbook(data io.ReaderAt, size int64, allowed allowance, read func(*workbook) error) error {
+	f.Position.Store(0)
+	book, err := openXLSX(&meteredFile{data: data, count: &f.Position}, size, allowed)
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
-	for row := (Row{Line: 1}); rows.Next(); row.Line++ {
-		if row.Cells, err = rows.Columns(); err != nil {
-			return fmt.Errorf("row %d: %w", row.Line, err)
-		}
-		row.Err = nil
-		if err := visit(&row); err != nil {
-			return err
-		}
-	}
-	return rows.Error()
+	return read(book)
 }
 
-// probeWorkbook takes the sheet whose header is best understood.
 func (t *Table) probeWorkbook(vocabulary Vocabulary) error {
-	return t.File.openWorkbook(func(book *excelize.File) error {
-		sheets := book.GetSheetList()
-		if wanted := t.options.Sheet; wanted != "" {
-			if !slices.Contains(sheets, wanted) {
-				return fmt.Errorf("it has no sheet %q, only %q", wanted, sheets)
-			}
-			sheets = []string{wanted}
+	return t.File.openWorkbook(func(book *workbook) error {
+		chosen, header, err := t.chooseSheet(book, vocabulary)
+		if err != nil {
+			return err
 		}
-		var best heading
-		var chosen []string
-		for _, sheet := range sheets {
-			found, err := t.findHeading(vocabulary, func(visit func(*Row) error) error { return eachSheetRow(book, sheet, visit) })
-			switch {
-			case err != nil:
-				return err
-			case found.known > best.known || best.cells == nil:
-				best, chosen = found, []string{sheet}
-			case found.known == best.known && found.known > 1:
-				chosen = append(chosen, sheet)
-			}
-		}
-		if len(chosen) != 1 {
-			return fmt.Errorf("the sheets %q could each be meant; name one with --sheet", chosen)
-		}
-		properties, err := book.GetWorkbookProps()
-		if properties.Date1904 != nil && *properties.Date1904 {
+		if book.from1904 {
 			t.serialShift = days1904
 		}
-		t.heading, t.pointDecimal = best, true
+		t.heading = header
+		t.pointDecimal = true
 		t.rows = func(visit func(*Row) error) error {
-			return t.File.openWorkbook(func(book *excelize.File) error { return eachSheetRow(book, chosen[0], visit) })
+			return t.File.openWorkbook(func(book *workbook) error { return book.eachRow(chosen, visit) })
 		}
-		return err
+		return nil
 	})
 }
 
-var errOldWorkbook = errors.New("it is an old or password-protected Excel file; save it as .xlsx or CSV")
+// chooseSheet takes the sheet whose header is best understood.
+func (t *Table) chooseSheet(book *workbook, vocabulary Vocabulary) (sheet, heading, error) {
+	candidates := book.sheets
+	if t.options.Sheet != "" {
+		at := slices.Index(sheetNames(candidates), t.options.Sheet)
+		if at < 0 {
+			err := fmt.Errorf("it has no sheet %q, only %q", t.options.Sheet, sheetNames(candidates))
+			return sheet{}, heading{}, err
+		}
+		candidates = candidates[at : at+1]
+	}
+	var best heading
+	var chosen []sheet
+	for _, candidate := range candidates {
+		found, err := t.findHeading(vocabulary, func(visit func(*Row) error) error {
+			return book.eachRow(candidate, visit)
+		})
+		switch {
+		case err != nil && len(candidates) > 1:
+			return sheet{}, heading{}, fmt.Errorf("%w; if another sheet is meant, name it with --sheet", err)
+		case err != nil:
+			return sheet{}, heading{}, err
+		case found.known > best.known || best.cells == nil:
+			best = found
+			chosen = []sheet{candidate}
+		case found.known == best.known && found.known > 1:
+			chosen = append(chosen, candidate)
+		}
+	}
+	if len(chosen) != 1 {
+		err := fmt.Errorf("the sheets %q could each be meant; name one with --sheet", sheetNames(chosen))
+		return sheet{}, heading{}, err
+	}
+	return chosen[0], best, nil
+}
+
+func sheetNames(sheets []sheet) []string {
+	var names []string
+	for _, s := range sheets {
+		names = append(names, s.name)
+	}
+	return names
+}
