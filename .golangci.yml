@@ -35,8 +35,7 @@ linters:
             - {pkg: recs/internal/server, desc: only the command layer starts the server}
         foundations:
           files: ["**/internal/cluster/*.go", "**/internal/input/*.go", "!$test"]
-          deny:
-            - {pkg: recs/, desc: the foundations depend on no feature}
+          allow: [$gostd, github.com, golang.org, recs/internal/rawjson]
         pure:
           files: ["**/internal/basket/*.go", "**/internal/rank/*.go", "!$test"]
           deny:

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"recs/internal/storage"
 	"recs/internal/testkit/standin"
 )
 
@@ -141,7 +142,7 @@ func TestSetupUpgradesInPlaceAndNeverDownwards(t *testing.T) {
 	requests := s.ok("setup", "--print").Array()
 	pivot := requests[slices.IndexFunc(requests, func(r gjson.Result) bool { return strings.HasSuffix(r.Get("path").Str, "-baskets") })]
 	require.NoError(t, s.DeleteTransform(t.Context(), s.BasketsTransform()))
-	s.do("PUT", pivot.Get("path").Str, strings.Replace(pivot.Get("body").Raw, `"revision":1`, `"revision":0`, 1))
+	s.do("PUT", pivot.Get("path").Str, strings.Replace(pivot.Get("body").Raw, `"revision":2`, `"revision":0`, 1))
 	s.do("PUT", "/_enrich/policy/"+s.Named("recommendations-00000000"), fmt.Sprintf(`{"match":{"indices":[%q],"match_field":"product_id","enrich_fields":["x"]}}`, s.Lists()))
 	mark := func(format, revision int) {
 		s.do("PUT", "/"+s.Lists()+"/_mapping", fmt.Sprintf(`{"_meta":{"managed_by":"recs","format":%d,"revision":%d}}`, format, revision))
@@ -156,7 +157,7 @@ func TestSetupUpgradesInPlaceAndNeverDownwards(t *testing.T) {
 
 	mark(1, 99)
 	assert.Contains(t, s.fails(1, "setup"), "newer recs")
-	mark(2, 1)
+	mark(storage.Format+1, 1)
 	for _, command := range []string{"setup", "sync", "teardown"} {
 		assert.Contains(t, s.fails(1, command), "upgrade recs")
 	}

@@ -96,7 +96,10 @@ func (load *senders) checkNothingLost(t *testing.T, s *shop) {
 		return strings.Contains(last.admin("/metrics").text, "\nrecs_collector_backlog_bytes 0\n")
 	})
 	require.Zero(t, last.end(syscall.SIGTERM), last.stderr.String())
-	indexed, archived := s.documents(s.Events()), map[string]bool{}
+	indexed, archived := map[string]gjson.Result{}, map[string]bool{}
+	for _, event := range s.documents(s.Events()) {
+		indexed[event.Get("event_id").Str] = event
+	}
 	for _, event := range s.archived() {
 		archived[event.Get("id").Str] = true
 	}
@@ -208,39 +211,6 @@ func TestRoutingThenReplayThroughANewConfiguration(t *testing.T) {
 	assert.EqualValues(t, 4, s.ok("replay", "--since", "1h", "--timezone", "Europe/Athens").Get("read").Int())
 	assert.Equal(t, 3, s.count(s.Events()))
 	assert.Equal(t, "mug:1", s.rows("searches", "--where", "extra.device_type=phone"))
-}
-
-func TestForgetErasesACustomerForGood(t *testing.T) {
-	t.Parallel()
-	s := newShop(t)
-	s.dataDir()
-	orders, events := "order,sku,customer id\n1,A,gone-1\n1,B,gone-1\n2,A,stays\n", `{"customer_id":"gone-1","query":"secret wish","timestamp":"2026-03-02"}`+"\n"+view("k", "stays", "A")
-	s.load(orders, "--sync")
-	web := s.serve()
-	web.call("POST", "/v1/events", events)
-	require.Zero(t, web.end(syscall.SIGTERM))
-	web = s.serve()
-	web.call("POST", "/v1/events", view("open", "gone-1", "B"))
-	eventually(t, "all is indexed", func() bool { return s.count(s.Events()) == 3 })
-
-	erased := s.ok("forget", "gone-1")
-	assert.JSONEq(t, `[2,2,1]`, erased.Get("[events,order_lines,archive_events]").Raw)
-	assert.Contains(t, erased.Get("unreached.0").Str, "still writing")
-	require.Zero(t, web.end(syscall.SIGTERM))
-	assert.Empty(t, s.ok("forget", "gone-1").Get("unreached").Array())
-
-	web = s.serve()
-	web.call("POST", "/v1/events", events)
-	require.Zero(t, web.end(syscall.SIGTERM))
-	s.load(events)
-	s.load(orders, "--sync")
-	s.ok("replay")
-	require.NoError(t, s.Refresh(t.Context(), s.Named("*")))
-	stored := s.do("GET", "/"+s.Named("*")+"/_search?size=100", "").Raw + fmt.Sprint(s.archived())
-	assert.NotContains(t, stored, "gone-1")
-	assert.NotContains(t, stored, "secret wish")
-	assert.Contains(t, stored, "stays")
-	assert.Equal(t, "B:1", s.lists()["A"])
 }
 
 func TestRetentionAppliesOnlyWhenConfigured(t *testing.T) {

@@ -216,7 +216,7 @@ func TestFaultsOnOneNode(t *testing.T) {
 		s.do("PUT", "/_snapshot/backup", fmt.Sprintf(`{"type":"fs","settings":{"location":%q}}`, filepath.Join(node.Dir, "node", "snapshots")))
 		// Only what the manual says must be backed up.
 		s.do("PUT", "/_snapshot/backup/one?wait_for_completion=true",
-			fmt.Sprintf(`{"include_global_state":false,"indices":%q}`, strings.Join([]string{s.OrderItems(), s.Products(), s.Names(), s.Events(), s.State()}, ",")))
+			fmt.Sprintf(`{"include_global_state":false,"indices":%q}`, strings.Join([]string{s.OrderItems(), s.Products(), s.Labels(), s.Events(), s.State()}, ",")))
 		s.ok("teardown", "--yes")
 		s.do("POST", "/_snapshot/backup/one/_restore?wait_for_completion=true", "")
 		s.ok("setup")

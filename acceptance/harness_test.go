@@ -4,6 +4,7 @@ package acceptance_test
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,6 +24,7 @@ import (
 
 	"recs/internal/cli"
 	"recs/internal/cluster"
+	"recs/internal/storage"
 	"recs/internal/store"
 	"recs/internal/testkit"
 	"recs/internal/testkit/standin"
@@ -35,6 +37,9 @@ func TestMain(m *testing.M) {
 	}
 	os.Exit(m.Run())
 }
+
+// builtBinary, if set, runs every command in place of the code that the tests were compiled with.
+var builtBinary = os.Getenv("RECS_TEST_BINARY")
 
 // shop is a scratch prefix, a folder, and the variables that commands run with.
 type shop struct {
@@ -118,6 +123,14 @@ type outcome struct {
 
 func (s *shop) runWith(ctx context.Context, stdin string, arguments ...string) outcome {
 	var stdout, stderr syncBuffer
+	if builtBinary != "" {
+		command := s.command(s.binary(), arguments...)
+		command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
+		require.NoError(s.t, command.Start())
+		defer context.AfterFunc(ctx, func() { _ = command.Process.Signal(syscall.SIGTERM) })()
+		_ = command.Wait()
+		return outcome{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	}
 	env := &cli.Env{Stdin: strings.NewReader(stdin), Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string { return s.env[name] }}
 	code := cli.Run(ctx, env, arguments)
 	return outcome{code, stdout.String(), stderr.String()}
@@ -264,7 +277,7 @@ func (s *shop) binary() string {
 	require.NoError(s.t, err)
 	if _, err := os.Stat(path); err != nil {
 		require.NoError(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
-		require.NoError(s.t, os.Symlink(self, path))
+		require.NoError(s.t, os.Symlink(cmp.Or(builtBinary, self), path))
 	}
 	return path
 }
@@ -301,7 +314,7 @@ func (p *process) end(signal syscall.Signal) int {
 
 // dropLeases spares a test the half minute that a killed holder's lease takes to lapse.
 func (s *shop) dropLeases() {
-	for _, job := range []string{"sync", "summary"} {
+	for _, job := range []string{storage.SyncJob, storage.SummaryJob, storage.UpgradeJob} {
 		s.do("PUT", "/"+s.State()+"/_doc/lease-"+job, `{"holder":""}`)
 	}
 }

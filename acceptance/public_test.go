@@ -134,6 +134,7 @@ func TestPublicEventsAndCatalogue(t *testing.T) {
 	for range 2 {
 		assert.EqualValues(t, 473+3448, s.ok("import", testkit.Shared(t, "data/ubi_queries.jsonl.gz"), testkit.Shared(t, "data/ubi_events.jsonl.gz")).Get("imported").Int())
 		assert.Equal(t, 473+3447, s.count(s.Events()))
+		assert.InDelta(t, 6.0/84, s.ok("report", "overview").Get("zero_result_rate").Float(), 1e-9)
 	}
 	imported := s.ok("import", testkit.Shared(t, "data/olist_products_dataset.csv.gz"), testkit.Shared(t, "data/product_category_name_translation.csv.gz"))
 	assert.Equal(t, "products:32951 categories:71", spelt(imported.Get("files"), "kind", "imported"))

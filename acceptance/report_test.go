@@ -142,8 +142,21 @@ func only(groups [][]modelEvent, has bool, test func(modelEvent) bool) [][]model
 
 func (m modelScope) check(t *testing.T, s *shop, all []modelEvent) {
 	t.Helper()
+	days := m.checkCounts(t, s, all)
+	trend := s.ok(append([]string{"report", "trend", "--interval", "day"}, m.flags...)...).Get("rows").Array()
+	assert.Len(t, trend, len(days))
+	for _, row := range trend {
+		assert.Equal(t, days[row.Get("key").Str], row.Get("count").Int())
+	}
+}
+
+// checkCounts checks every report but the trend, and returns the events of each day.
+func (m modelScope) checkCounts(t *testing.T, s *shop, all []modelEvent) map[string]int64 {
+	t.Helper()
 	events, visits, searches := m.groups(all, func(e modelEvent) string { return e.ID }), m.groups(all, modelEvent.visit), m.groups(all, modelEvent.search)
-	views, zero := only(events, true, modelEvent.isView), only(searches, true, func(e modelEvent) bool { return e.Hits != nil && *e.Hits == 0 })
+	views := only(events, true, modelEvent.isView)
+	reporting := only(searches, true, func(e modelEvent) bool { return e.Hits != nil })
+	zero := only(reporting, false, func(e modelEvent) bool { return e.isView() || e.Hits != nil && *e.Hits > 0 })
 	text := func(group []modelEvent) []string {
 		return []string{cmp.Or(each(func(e modelEvent) string { return e.Query })(group)...)}
 	}
@@ -179,18 +192,14 @@ func (m modelScope) check(t *testing.T, s *shop, all []modelEvent) {
 	share := func(part, whole [][]modelEvent) float64 { return float64(len(part)) / float64(len(whole)) }
 	want, err := json.Marshal(map[string]any{
 		"events": len(events), "visits": len(visits), "searches": len(searches), "customers": len(customers) - 1,
-		"zero_result_rate":   share(zero, only(searches, true, func(e modelEvent) bool { return e.Hits != nil })),
+		"zero_result_rate":   share(zero, reporting),
 		"click_through_rate": share(only(searches, true, modelEvent.isView), searches),
 		"bounce_rate":        share(slices.DeleteFunc(slices.Clone(visits), func(group []modelEvent) bool { return len(group) > 1 }), visits),
 		"conversion_rate":    share(only(visits, true, func(e modelEvent) bool { return e.Type == "purchase" }), visits),
 	})
 	require.NoError(t, err)
 	assert.JSONEq(t, string(want), s.ok(append([]string{"report", "overview"}, m.flags...)...).Raw, m.flags)
-	trend := s.ok(append([]string{"report", "trend", "--interval", "day"}, m.flags...)...).Get("rows").Array()
-	assert.Len(t, trend, len(days))
-	for _, row := range trend {
-		assert.Equal(t, days[row.Get("key").Str], row.Get("count").Int())
-	}
+	return days
 }
 
 func TestEveryReportEqualsAPlainCount(t *testing.T) {
@@ -208,7 +217,7 @@ func TestEveryReportEqualsAPlainCount(t *testing.T) {
 		send(events[max(i-300, 0) : i+1000])
 	}
 	for i := range 200 {
-		events[i].Session, events[i].Query = "moved", ""
+		events[i].QueryID, events[i].Query = "moved", ""
 	}
 	send(events[:200])
 	s.ok("delete", "--yes", "--import", send(events[3900:]))

@@ -1,80 +1,54 @@
 package acceptance_test
 
 import (
-	"flag"
+	"bytes"
 	"fmt"
-	"maps"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"syscall"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/events/archive"
-	"recs/internal/store"
+	"recs/internal/storage"
 	"recs/internal/testkit"
 )
 
-var writeFixture = flag.Bool("write-fixture", false, "write testdata/format-N for a new format; never for a released one")
+const fixtureOrders = "order,sku,qty,date,customer id\n1,A,1,2026-03-02,7\n1,B,2,2026-03-02,7\n" +
+	"2,A,1,2026-03-03,gone\n2,C,1,2026-03-03,gone\n2,POST,1,2026-03-03,gone\n"
 
-const (
-	fixtureOrders = "order,sku,qty,date,customer id\n1,A,1,2026-03-02,7\n1,B,2,2026-03-02,7\n2,A,1,2026-03-03,gone\n2,C,1,2026-03-03,gone\n2,POST,1,2026-03-03,gone\n"
-	fixtureEvents = `{"id":"e1","query":"Mug","hits":3,"customer_id":7,"timestamp":"2026-03-02T09:00:00Z"}
-{"query":"mug","product_id":"B","customer_id":7,"timestamp":"2026-03-02T09:01:00Z"}
-`
-	fixtureConfig = "exclude-products: [POST]\npins: [{for: C, products: [B]}]\nevents: {keep: [device]}\n"
-)
-
-func TestWriteFixture(t *testing.T) {
-	if !*writeFixture {
-		t.Skip("only with -write-fixture")
-	}
-	s, dir := newShop(t), testkit.Root("testdata", fmt.Sprint("format-", store.Format))
-	s.configure(fixtureConfig)
-	s.load("sku,name,category\nA,Mug,1\nB,Tea,2\n")
-	s.load("category_id,name\n2,Drinks\n")
-	s.load(fixtureOrders)
-	data := s.dataDir()
-	web := s.serve()
-	web.call("POST", "/v1/events", fixtureEvents, "User-Agent", "Mozilla/5.0")
-	require.Zero(t, web.end(syscall.SIGTERM))
-	s.ok("forget", "gone")
-	s.ok("sync")
-
-	var lines []string
-	indices, err := s.Indices(t.Context(), s.Named("*"))
-	require.NoError(t, err)
-	for _, index := range indices {
-		name, documents := strings.TrimPrefix(index.Name, s.Named("")), s.documents(index.Name)
-		lines = append(lines, fmt.Sprintf(`{"index":%q,"mappings":%s}`, name, index.Mappings.Raw))
-		for _, id := range slices.Sorted(maps.Keys(documents)) {
-			lines = append(lines, fmt.Sprintf(`{"index":%q,"id":%q,"source":%s}`, name, id, documents[id].Raw))
+// restore loads the indices of a fixture that an older build wrote, and returns the fixture's folder.
+func (s *shop) restore(fixture string) string {
+	dir := testkit.Root("testdata", fixture)
+	stored, err := os.ReadFile(filepath.Join(dir, "indices.jsonl"))
+	require.NoError(s.t, err)
+	for line := range strings.Lines(string(stored)) {
+		entry := gjson.Parse(line)
+		index := "/" + s.Named(entry.Get("index").Str)
+		if entry.Get("mappings").Exists() {
+			s.do("PUT", index, `{"mappings":`+entry.Get("mappings").Raw+"}")
+		} else {
+			s.do("PUT", index+"/_doc/"+url.PathEscape(entry.Get("id").Str), entry.Get("source").Raw)
 		}
 	}
-	require.NoError(t, os.CopyFS(filepath.Join(dir, "archive"), os.DirFS(archive.Dir(data))))
-	text := strings.NewReplacer(s.dir+"/", "", s.Prefix, "recs").Replace(strings.Join(lines, "\n") + "\n")
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "indices.jsonl"), []byte(text), 0o600))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "recs.yaml"), []byte(fixtureConfig), 0o600))
+	require.NoError(s.t, s.Refresh(s.t.Context(), s.Named("*")))
+	return dir
 }
 
 func TestFormat1Opens(t *testing.T) {
 	t.Parallel()
-	s, dir := newShop(t), testkit.Root("testdata", "format-1")
-	stored, err := os.ReadFile(filepath.Join(dir, "indices.jsonl"))
-	require.NoError(t, err)
-	for line := range strings.Lines(string(stored)) {
-		entry := gjson.Parse(line)
-		if index := "/" + s.Named(entry.Get("index").Str); entry.Get("mappings").Exists() {
-			s.do("PUT", index, `{"mappings":`+entry.Get("mappings").Raw+"}")
-		} else {
-			s.do("PUT", index+"/_doc/"+entry.Get("id").Str+"?refresh", entry.Get("source").Raw)
-		}
-	}
+	s := newShop(t)
+	dir := s.restore("format-1")
 	check := func() {
 		assert.Equal(t, "B:Tea:1 C::1", spelt(s.ok("recommend", "A", "--no-fallback").Get("recommendations"), "id", "name", "count"))
 		assert.Equal(t, "B:pinned A:bought_together", spelt(s.ok("recommend", "C").Get("recommendations"), "id", "source"))
@@ -91,8 +65,94 @@ func TestFormat1Opens(t *testing.T) {
 	assert.Zero(t, s.ok("sync").Get("changed").Int())
 	check()
 
-	s.do("PUT", "/"+s.State()+"/_doc/installation", `{"format":2}`)
+	s.do("PUT", "/"+s.State()+"/_doc/installation", fmt.Sprintf(`{"format":%d}`, storage.Format+1))
 	assert.Contains(t, s.fails(1, "recommend", "A"), "upgrade recs")
+}
+
+// busyShop is what format 1 left of a shop with ids of every kind, addresses, tombstones and a killed collector.
+func busyShop(t *testing.T) (s *shop, dir string) {
+	s = newShop(t)
+	dir = s.restore("format-1-busy")
+	s.env["RECS_CONFIG"] = filepath.Join(dir, "recs.yaml")
+	require.NoError(t, os.CopyFS(s.dataDir(), os.DirFS(filepath.Join(dir, "data"))))
+	return s, dir
+}
+
+// checkBusyShop expects the queued event to be indexed, and nothing to be doubled by importing or replaying again.
+func checkBusyShop(t *testing.T, s *shop, dir string) {
+	check := func() {
+		t.Helper()
+		assert.JSONEq(t, `[15,13,10,2]`, s.ok("report", "overview").Get("[events,visits,searches,customers]").Raw)
+		assert.Equal(t, "air fryer:1 spoon:1 write to [email]:1", s.rows("zero-results"))
+		assert.Equal(t, "queued:1 tea:1", s.rows("customer-searches", "--where", "customer=ada@example.org"))
+		assert.Equal(t, 6, s.count(s.OrderItems()))
+		assert.Equal(t, "B:2", s.lists()["A"], "the excluded customer's order stays out")
+		assert.Equal(t, "B:pinned", spelt(s.ok("recommend", "C", "--limit", "1").Get("recommendations"), "id", "source"))
+		assert.NotContains(t, s.everythingInTheCluster(), "example.org")
+		s.checkGone(`"gone"`)
+	}
+	s.serve().drainAndStop()
+	s.ok("sync")
+	check()
+
+	assert.EqualValues(t, 10, s.ok("import", filepath.Join(dir, "files", "events.jsonl")).Get("repeats").Int())
+	s.ok("import", filepath.Join(dir, "files", "orders.csv"), "--column", "customer=mail", "--sync")
+	assert.EqualValues(t, 5, s.ok("replay").Get("read").Int())
+	check()
+}
+
+func TestACollectorUpgradesFormat1AndDeliversItsQueue(t *testing.T) {
+	t.Parallel()
+	s, dir := busyShop(t)
+	checkBusyShop(t, s, dir)
+}
+
+func TestAnUpgradeKilledAtEachWriteEndsWhole(t *testing.T) {
+	t.Parallel()
+	s, dir := busyShop(t)
+	proxy := s.proxied()
+	var seen sync.Map
+	kills := 0
+	for ; ; kills++ {
+		// Each run dies once the cluster has carried out the first write that no earlier run made.
+		var victim atomic.Pointer[process]
+		proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			write := describeWrite(t, r)
+			_, repeated := seen.LoadOrStore(write, true)
+			if write == "" || repeated {
+				next.ServeHTTP(w, r)
+				return
+			}
+			next.ServeHTTP(httptest.NewRecorder(), r)
+			eventually(t, "the process is known", func() bool { return victim.Load() != nil })
+			_ = victim.Load().Process.Kill()
+		})
+		victim.Store(s.start("report", "overview"))
+		if victim.Load().Wait() == nil {
+			break
+		}
+		require.Equal(t, -1, victim.Load().ProcessState.ExitCode(), victim.Load().stderr.String())
+		s.dropLeases()
+	}
+	proxy.Set(nil)
+	assert.Greater(t, kills, 20)
+	checkBusyShop(t, s, dir)
+}
+
+var varying = regexp.MustCompile(`\d{13}|"(if_seq_no|checksum)":\d+|"(generation|at|changed_at|key)":"[^"]*"`)
+
+// describeWrite is the same for two requests that make the same change, and empty for a read or a lease.
+func describeWrite(t *testing.T, r *http.Request) string {
+	isWrite := r.Method == http.MethodPut || strings.HasSuffix(r.URL.Path, "_bulk")
+	if !isWrite || strings.Contains(r.URL.Path, "lease-") {
+		return ""
+	}
+	body, err := io.ReadAll(r.Body)
+	assert.NoError(t, err)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	lines := strings.Split(varying.ReplaceAllString(string(body), ""), "\n")
+	slices.Sort(lines)
+	return r.URL.Path + strings.Join(lines, "")
 }
 
 // TestReadmeExamplesRun runs every line of the README's shell blocks that begins with "recs" and ends by itself.

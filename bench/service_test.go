@@ -145,8 +145,10 @@ func BenchmarkCollector(b *testing.B) {
 	content, err := os.ReadFile(r.events(10_000))
 	require.NoError(b, err)
 	events := strings.Split(strings.TrimSpace(string(content)), "\n")
+	// The load repeats a few thousand visitors, far faster than any may send.
+	const unlimited = "--visitor-rate=100000000"
 	for _, size := range []int{100, 1} {
-		url, stop := r.serve("--url", "http://127.0.0.1:1", "--data-dir", filepath.Join(r.dir, fmt.Sprint("stopped-", size)))
+		url, stop := r.serve(unlimited, "--url", "http://127.0.0.1:1", "--data-dir", filepath.Join(r.dir, fmt.Sprint("stopped-", size)))
 		perSecond, p99 := r.wrk(url, 64, 5, func(out io.Writer) {
 			for batch := range slices.Chunk(events, size) {
 				fmt.Fprintf(out, map[bool]string{true: "POST\t/v1/events\t%s\n", false: "POST\t/v1/events\t[%s]\n"}[size == 1], strings.Join(batch, ","))
@@ -156,7 +158,7 @@ func BenchmarkCollector(b *testing.B) {
 	}
 
 	r.recs("setup")
-	url, stop := r.serve()
+	url, stop := r.serve(unlimited)
 	var slowest measure
 	for customer := range 10 {
 		r.fetch("POST", url+"/v1/events", fmt.Sprintf(`{"type":"view","customer_id":%d,"product_id":"A","timestamp":%d}`, customer, time.Now().UnixMilli()))

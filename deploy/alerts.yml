@@ -18,6 +18,19 @@ groups:
         expr: recs_collector_backlog_bytes > 1e9
         for: 10m
         annotations: {summary: "Over a gigabyte of events awaits the cluster."}
+      - alert: RecsEventsWait
+        expr: recs_collector_oldest_waiting_seconds > 900
+        annotations: {summary: "Some events have waited 15 minutes for the cluster. `recs status` says why."}
+      - alert: RecsCannotIndexEvents
+        expr: increase(recs_collector_undeliverable_events_total[1h]) > 0
+        annotations: {summary: "Some acknowledged events cannot be indexed. The log says why."}
+      # Set both ages a little above the shop's longest ordinary silence.
+      - alert: RecsOrdersStopped
+        expr: time() - recs_newest_record_timestamp_seconds{kind="order"} > 2 * 86400
+        annotations: {summary: "The newest order is over two days old. Is the export still being imported?"}
+      - alert: RecsEventsStopped
+        expr: time() - recs_newest_record_timestamp_seconds{kind="event"} > 12 * 3600
+        annotations: {summary: "The newest event is over 12 hours old. Do the shop's pages still send them?"}
       - alert: RecsSyncLags
         expr: max by (stage) (recs_sync_lag_seconds) > 3600
         for: 10m

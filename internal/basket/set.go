@@ -34,6 +34,9 @@ type Order struct {
 // Customer is the hash of a customer's id, or 0 for none.
 type Customer uint64
 
+// ExcludedCustomer stands on the orders of excluded customers who were then forgotten. Its orders never count.
+const ExcludedCustomer = "(excluded)"
+
 // CustomerOf hashes an id.
 func CustomerOf(id string) Customer {
 	if id == "" {

@@ -94,7 +94,7 @@ func runDemo(ctx context.Context, env *Env, opts demoOptions) error {
 
 // importDemo replaces the last demo's records, whose dates have aged, and leaves any others.
 func importDemo(ctx context.Context, s store.Store) (result importer.Result, err error) {
-	history, err := importer.Stored.Load(ctx, s)
+	history, err := s.Shop().Imports.Load(ctx)
 	for _, entry := range history.Imports {
 		if err == nil && !entry.Deleted && strings.Contains(entry.Files[0], demoFolder) {
 			_, err = importer.Selection{Import: entry.ID}.Delete(ctx, s)
@@ -113,7 +113,7 @@ func importDemo(ctx context.Context, s store.Store) (result importer.Result, err
 	} {
 		err = errors.Join(err, sample.WriteFile(filepath.Join(dir, name), write))
 	}
-	files, findErr := input.Find([]string{dir}, nil)
+	files, _, findErr := input.Find([]string{dir}, nil)
 	if err := errors.Join(err, findErr); err != nil {
 		return result, err
 	}

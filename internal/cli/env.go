@@ -19,8 +19,11 @@ import (
 	"golang.org/x/term"
 
 	"recs/internal/cluster"
+	"recs/internal/events/datadir"
 	"recs/internal/localnode"
+	"recs/internal/ops/upgrade"
 	"recs/internal/setup"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -66,8 +69,9 @@ func (e *Env) start(command *cobra.Command) error {
 	if urlGiven {
 		e.cluster.CloudID = ""
 	}
-	if err := cmp.Or(store.CheckPrefix(e.prefix), command.ValidateFlagGroups()); err != nil {
-		return err
+	if !storage.ValidPrefix(e.prefix) {
+		return fmt.Errorf(`--prefix %q must be up to 40 lower-case letters, digits, "-", "_" or ".", `+
+			`and not contain "-events"`, e.prefix)
 	}
 	if err := e.refuseOverruledConnectionFlags(); err != nil {
 		return err
@@ -104,25 +108,47 @@ func (e *Env) store(ctx context.Context) (store.Store, error) {
 		return store.Store{}, usagef("give both RECS_USERNAME and RECS_PASSWORD, or neither")
 	}
 	client, err := cluster.New(config)
-	return store.Store{Client: client, Prefix: e.prefix}, asUsage(err)
+	return store.New(client, e.prefix), asUsage(err)
+}
+
+// upgraded is the store, with whatever an older recs stored there brought up to date.
+func (e *Env) upgraded(ctx context.Context) (store.Store, error) {
+	s, err := e.store(ctx)
+	if err != nil {
+		return s, err
+	}
+	return s, upgrade.Run(ctx, s)
 }
 
 // reader is the store for commands that a person waits on, which should not sit out an outage.
 func (e *Env) reader(ctx context.Context) (store.Store, error) {
+	e.shortenPatience()
+	return e.upgraded(ctx)
+}
+
+func (e *Env) shortenPatience() {
 	const patience = 10 * time.Second
 	if e.cluster.Patience == cluster.DefaultPatience && !e.typed.has("retry-for") {
 		e.cluster.Patience = patience
 	}
-	return e.store(ctx)
 }
 
-// writer is the store for commands that write, which name their cluster.
-func (e *Env) writer(ctx context.Context) (store.Store, error) {
+// announced is the store, after saying which it is. It sends no request.
+func (e *Env) announced(ctx context.Context) (store.Store, error) {
 	s, err := e.store(ctx)
 	if err == nil {
 		e.notef("Cluster %s, prefix %s", s.Name(), s.Prefix)
 	}
 	return s, err
+}
+
+// writer is the store for commands that write, which name their cluster.
+func (e *Env) writer(ctx context.Context) (store.Store, error) {
+	s, err := e.announced(ctx)
+	if err != nil {
+		return s, err
+	}
+	return s, upgrade.Run(ctx, s)
 }
 
 // installedWriter is writer for commands that make no sense before the first import.
@@ -148,8 +174,21 @@ func addDataDirFlag(flags *pflag.FlagSet, dir *string) {
 	flags.StringVar(dir, "data-dir", "", "the `folder` of the event archive and the queue (default ~/.local/share/recs/PREFIX)")
 }
 
-func (e *Env) dataDir(given string) string {
-	return cmp.Or(given, filepath.Join(cmp.Or(e.userDir("XDG_DATA_HOME", ".local/share"), "recs-data"), e.prefix))
+// dataDir is the given folder, or else the one that this machine keeps for the shop.
+func (e *Env) dataDir(ctx context.Context, s store.Store, given string) string {
+	if given != "" {
+		return given
+	}
+	identify := func() string {
+		const limit = 3 * time.Second
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		// A cluster that is down is known by its URLs alone.
+		identity, _ := s.Impatient().Shop().Identity(ctx)
+		return identity
+	}
+	base := cmp.Or(e.userDir("XDG_DATA_HOME", ".local/share"), "recs-data")
+	return datadir.Default(base, e.prefix, datadir.Cluster{URLs: strings.Split(s.Name(), ","), Installation: identify})
 }
 
 // confirm asks on stderr, unless yes was given.

@@ -13,7 +13,7 @@ import (
 	"recs/internal/rank"
 	"recs/internal/report"
 	"recs/internal/settings"
-	"recs/internal/setup"
+	"recs/internal/storage"
 )
 
 // parsed is a flag with its own spelling.
@@ -113,7 +113,7 @@ func (f *inputFlags) options() (options input.Options, err error) {
 	return options, err
 }
 
-func addLayoutFlags(flags *pflag.FlagSet, layout *setup.Layout) {
+func addLayoutFlags(flags *pflag.FlagSet, layout *storage.Layout) {
 	count := func(least int, set func(int)) *parsed {
 		return &parsed{kind: "int", parse: func(text string) error {
 			number, err := strconv.Atoi(text)
@@ -136,11 +136,6 @@ func addPeriodFlags(flags *pflag.FlagSet, scope *report.Scope) {
 	flags.StringVar(&scope.Since, "since", "", "from this `time`: 2026-03-02, 2026-03-02T09:00, or 7d for a week ago")
 	flags.StringVar(&scope.Until, "until", "", "up to this `time`, which is not included")
 	flags.StringVar(&scope.Timezone, "timezone", "", "the `zone` of dates (default UTC)")
-}
-
-// timezoneRule is for commands whose only dates are --since and --until.
-func timezoneRule(scope report.Scope) flagRule {
-	return noEffect(scope.Since == "" && scope.Until == "", "without --since or --until", "timezone")
 }
 
 // settingsFlags shape lists. Only those that are given replace what the cluster keeps.

@@ -57,10 +57,24 @@ With --sync it also takes the settings of "recs sync".`,
 	return cmd
 }
 
+func (o *importOptions) refuseNoEffect(typed typedFlags) error {
+	events := o.Kind == importer.Events || o.follow
+	named := o.Kind != "" || o.follow
+	return typed.refuse(
+		noEffect(o.follow, "with --follow; run `recs sync --watch` beside it", append(settingsFlagNames(), "sync")...),
+		noEffect(!o.sync, "without --sync", settingsFlagNames()...),
+		noEffect(events, "on events; map their fields under events in recs.yaml", "column", "decimal", "sheet"),
+		noEffect(named && o.Kind != importer.Orders, "on anything but orders", "source"),
+		noEffect(named && !events && o.Kind != importer.Orders, "on anything but orders and events", "keep"),
+	)
+}
+
 // importOutput is an import's result, and the sync's that followed it.
 type importOutput struct {
 	importer.Result
-	Sync *syncer.Result `json:"sync,omitzero"`
+	// LeftOut is what the folders hold besides the files that were read.
+	LeftOut []input.LeftOut `json:"left_out"`
+	Sync    *syncer.Result  `json:"sync,omitzero"`
 }
 
 func runImport(ctx context.Context, env *Env, opts importOptions, paths []string) (err error) {
@@ -76,14 +90,20 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 	if err != nil {
 		return err
 	}
+	if err := opts.refuseNoEffect(env.typed); err != nil {
+		return err
+	}
 	if opts.Events = env.sections.Events; opts.follow {
 		return runFollow(ctx, env, opts, paths)
 	}
-	files, err := input.Find(paths, env.Stdin)
+	files, leftOut, err := input.Find(paths, env.Stdin)
 	if err != nil {
 		return err
 	}
 	defer files.Close()
+	for _, entry := range leftOut {
+		env.notef("Left out %s: %s", entry.Name, entry.Reason)
+	}
 	bar := env.newProgress(files)
 	opts.OnFile = bar.begin
 	prepared, err := importer.Prepare(files, opts.Options)
@@ -91,7 +111,7 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 		return err
 	}
 	env.noteColumns(prepared.Files())
-	var output importOutput
+	output := importOutput{LeftOut: leftOut}
 	var s store.Store
 	if opts.dryRun {
 		output.Result, err = prepared.DryRun(ctx)
@@ -119,10 +139,11 @@ func runFollow(ctx context.Context, env *Env, opts importOptions, paths []string
 	if err != nil {
 		return err
 	}
-	result, err := importer.Follow(ctx, s, paths[0], filepath.Join(env.dataDir(opts.dataDir), "follow"), opts.Options)
+	result, err := importer.Follow(ctx, s, paths[0], filepath.Join(env.dataDir(ctx, s, opts.dataDir), "follow"), opts.Options)
 	if err != nil {
 		return err
 	}
+	env.noteTrouble(result.Files)
 	return env.finishImport(importOutput{Result: result}, false, nil)
 }
 
@@ -141,9 +162,10 @@ func (e *Env) finishImport(output importOutput, dryRun bool, syncErr error) erro
 		if output.Removed > 0 {
 			e.linef("Dropped %d that the files no longer hold.", output.Removed)
 		}
-		if output.NotIndexed > 0 {
-			e.linef("%d events were not indexed, by the configuration or because their customer was forgotten.", output.NotIndexed)
+		if output.Repeats > 0 {
+			e.linef("%d were repeats of records that were stored already.", output.Repeats)
 		}
+		e.printNotIndexed(output.NotIndexed)
 		if output.Sync != nil && syncErr == nil {
 			e.printSync(*output.Sync)
 		}
@@ -179,6 +201,10 @@ func (e *Env) noteTrouble(files []*importer.FileResult) {
 		}
 		for _, reject := range file.FirstRejects {
 			e.notef("%s line %d: %s", file.Name, reject.Line, reject.Reason)
+		}
+		if file.RejectsTrouble != "" {
+			e.notef("%s: trouble in saving its rejected rows: %s; --rejects-dir names another folder",
+				file.Name, file.RejectsTrouble)
 		}
 		if file.RejectsFile != "" {
 			e.notef("%d rejected rows are in %s; mend them there, and import that file with the same flags", file.Rejected, file.RejectsFile)

@@ -40,7 +40,6 @@ func (f *shopFlags) refuseNoEffect(typed typedFlags, own ...flagRule) error {
 		noEffect(true, "here; it is for `recs sync`", "engine", "no-patch"),
 		noEffect(!fromFiles, "without --file; for the cluster, use `recs import products`", "catalog"),
 		noEffect(!fromFiles, "without --file", inputFlagNames()...),
-		noEffect(fromFiles, "with --file, which reaches no cluster", clusterFlagNames()...),
 		noEffect(fromFiles, "with --file; give the catalogue as --catalog",
 			"products-index", "products-id-field", "products-field"),
 	}
@@ -80,7 +79,7 @@ func (f *shopFlags) withFiles(env *Env, work func(offline.Loader, settings.Setti
 	if f.catalog != "" {
 		paths = append(paths, f.catalog)
 	}
-	files, err := input.Find(paths, env.Stdin)
+	files, _, err := input.Find(paths, env.Stdin)
 	if err != nil {
 		return err
 	}
@@ -154,6 +153,7 @@ func (e *Env) noteUnsynced(ctx context.Context, stored recommend.Stored) error {
 
 func addListFlags(flags *pflag.FlagSet, request *recommend.Request) {
 	flags.IntVar(&request.Limit, "limit", recommend.DefaultLimit, "the length of a list")
+	markLargestLimit(flags, recommend.MaxLimit)
 	flags.BoolVar(&request.NoFallback, "no-fallback", false, "do not fill short lists")
 	flags.StringSliceVar(&request.Exclude, "exclude", nil, "`ids` of products to leave out")
 	flags.StringArrayVar(&request.Filters, "filter", nil, "only products whose catalogue entry has `FIELD=VALUE`")
@@ -250,6 +250,7 @@ With --file it also takes the ranking settings of "recs sync".`,
 		Example: "  recs export > lists.ndjson\n  recs export --file orders.csv --catalog products.csv --format csv > lists.csv",
 	}, func(ctx context.Context, _ []string) error { return runExport(ctx, env, opts) })
 	cmd.Flags().StringVar(&opts.format, "format", "ndjson", "ndjson or csv")
+	markChoices(cmd.Flags(), "format", "ndjson", "jsonl", "json", "csv")
 	addListFlags(cmd.Flags(), &opts.Request)
 	opts.shop.add(env, cmd.Flags())
 	return cmd

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/cluster"
 	"recs/internal/period"
 	"recs/internal/report"
 )
@@ -48,6 +49,8 @@ A range with no --until ends now.
 	flags.StringVar(&opts.Interval, "interval", "", "for trend: hour, day, week, month or year")
 	flags.StringVar(&opts.By, "by", "", "for trend: add the views of the leading values of product, category or shop")
 	flags.StringVar(&opts.format, "format", "table", "table, csv or json")
+	markChoices(flags, "format", "table", "csv", "json")
+	markLargestLimit(flags, cluster.MaxTop)
 	return cmd
 }
 
@@ -83,9 +86,6 @@ func (o *reportOptions) settle(typed typedFlags) error {
 	for _, option := range report.Options {
 		circumstance := fmt.Sprintf("on %s; it is for %s", o.Name, strings.Join(option.TakenBy(), ", "))
 		rules = append(rules, noEffect(!definition.Accepts(option), circumstance, string(option)))
-	}
-	if o.Name != report.Trend {
-		rules = append(rules, timezoneRule(o.Scope))
 	}
 	o.Request = o.KeepOptionsOf(definition)
 	if o.Since == "" && !typed.has("compare") {
@@ -196,6 +196,7 @@ func newRecentlyViewedCommand(env *Env) *cobra.Command {
 	cmd.Flags().StringVar(&request.Until, "until", "", "the `time` to take for now")
 	cmd.Flags().StringVar(&request.Window, "within", report.DefaultRecentWindow, "how far back to look, as a `length`")
 	cmd.Flags().IntVar(&request.Limit, "limit", 10, "the number of products")
+	markLargestLimit(cmd.Flags(), report.MaxRecentLimit)
 	return cmd
 }
 

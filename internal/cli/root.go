@@ -14,6 +14,7 @@ import (
 
 	"recs/internal/recommend"
 	"recs/internal/report"
+	"recs/internal/storage"
 )
 
 // The exit codes.
@@ -65,6 +66,9 @@ func Run(ctx context.Context, env *Env, arguments []string) int {
 		return int(code)
 	}
 	fmt.Fprintln(env.Stderr, "recs:", printable(err.Error(), "\n"))
+	if errors.Is(err, storage.ErrBusy) && command.Flags().Lookup("wait") != nil {
+		fmt.Fprintln(env.Stderr, "--wait says how long to wait for it.")
+	}
 	_, usage := errors.AsType[usageError](err)
 	if usage || !env.started || errors.Is(err, report.ErrBadRequest) || errors.Is(err, report.ErrUnknownReport) || errors.Is(err, recommend.ErrBadRequest) {
 		fmt.Fprintf(env.Stderr, "See `%s --help`.\n", command.CommandPath())
@@ -110,7 +114,7 @@ Exit codes: 0 done, 1 failed, 2 usage, 3 done with rejected rows.`,
 		{"Getting started:", []*cobra.Command{newDemoCommand(env), newLocalCommand(env), newSetupCommand(env), newDoctorCommand(env)}},
 		{"Lists:", []*cobra.Command{newImportCommand(env), newSyncCommand(env), newRecommendCommand(env), newExportCommand(env), newEvaluateCommand(env)}},
 		{"Analytics:", []*cobra.Command{newReportCommand(env), newFacetsCommand(env), newRecentlyViewedCommand(env), newServeCommand(env)}},
-		{"Upkeep:", []*cobra.Command{newStatusCommand(env), newDeleteCommand(env), newReplayCommand(env), newForgetCommand(env), newTeardownCommand(env)}},
+		{"Upkeep:", []*cobra.Command{newStatusCommand(env), newDeleteCommand(env), newReplayCommand(env), newCustomerCommand(env), newForgetCommand(env), newCollectorsCommand(env), newTeardownCommand(env)}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -2,19 +2,25 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/time/rate"
 
 	"recs/internal/dashboard"
 	"recs/internal/events/archive"
 	"recs/internal/events/collector"
+	"recs/internal/events/placement"
 	"recs/internal/listcache"
+	"recs/internal/ops/upgrade"
+	"recs/internal/pause"
 	"recs/internal/server"
 	"recs/internal/setup"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -22,6 +28,7 @@ const defaultListen = "127.0.0.1:8080"
 
 type serveOptions struct {
 	server.Options
+	layout                        storage.Layout
 	panels                        string
 	sync                          bool
 	repeat                        repeatFlags
@@ -44,7 +51,10 @@ func newServeCommand(env *Env) *cobra.Command {
 cluster is down. With --sync it also takes the settings of "recs sync".`,
 		Example: "  recs serve --sync\n  RECS_ADMIN_TOKEN=... recs serve --listen :8080 --storefront-key shop --origins https://shop.example",
 	}, func(ctx context.Context, _ []string) error {
-		s, err := env.writer(ctx)
+		if err := opts.refuseNoEffect(env.typed); err != nil {
+			return err
+		}
+		s, err := env.announced(ctx)
 		if err != nil {
 			return err
 		}
@@ -53,6 +63,8 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 	flags := cmd.Flags()
 	opts.addServerFlags(flags)
 	flags.StringVar(&opts.StorefrontKey, "storefront-key", "", "the key that a shop's pages send; needed off loopback")
+	flags.StringVar(&opts.IngestKey, "ingest-key", "",
+		"the key with which the shop's backend posts trusted events; better as RECS_INGEST_KEY")
 	flags.StringVar(&opts.SigningSecret, "signing-secret", "", "the secret with which the shop's backend signs customers' ids; better as RECS_SIGNING_SECRET")
 	flags.StringSliceVar(&opts.Origins, "origins", nil, "the `origins` whose pages may read replies (CORS)")
 	flags.StringSliceVar(&opts.StorefrontFilters, "storefront-filters", []string{"category", "seller_id", "brand", "color", "colour", "size"}, "the catalogue `fields` that the storefront may filter on")
@@ -62,6 +74,8 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 	flags.StringVar(&opts.panels, "panels", "", "a JSON `file` of further dashboard pages and panels")
 	flags.IntVar(&opts.cacheMiB, "cache-size", listcache.DefaultBytes>>20, "the size of the cache of lists, in `MiB`")
 	flags.IntVar(&opts.Collector.MaxRate, "max-rate", collector.DefaultMaxRate, "the most events to accept in a second")
+	flags.IntVar(&opts.Collector.VisitorRate, "visitor-rate", collector.DefaultVisitorRate,
+		"the most public events to accept in a second from one visitor; one address may send 40 times as many")
 	flags.IntVar(&opts.backlogMiB, "max-backlog", collector.DefaultMaxBacklog>>20, "the `MiB` of events awaiting the cluster at which more are refused")
 	flags.IntVar(&opts.rollMiB, "roll-size", archive.DefaultRollBytes>>20, "close an archive file at this many `MiB`")
 	durationVar(flags, &opts.Collector.RollAfter, "roll-after", archive.DefaultRollAfter, "close an archive file at this age")
@@ -71,46 +85,98 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 		"delete archive files older than this (default: keep all)")
 	flags.BoolVar(&opts.sync, "sync", false, "also sync, whenever something changes or by --schedule")
 	opts.repeat.add(flags)
-	addLayoutFlags(flags, &opts.Collector.Layout)
+	addLayoutFlags(flags, &opts.layout)
 	opts.settings = addHiddenSettingsFlags(env, flags)
 	return cmd
 }
 
-func runServe(ctx context.Context, env *Env, s store.Store, opts serveOptions) (err error) {
-	if min(opts.cacheMiB, opts.backlogMiB, opts.rollMiB, opts.Collector.MaxRate) < 0 {
-		return usagef("sizes and rates cannot be negative")
+func (o *serveOptions) refuseNoEffect(typed typedFlags) error {
+	// The others are rules, or say where products are, and so shape what is served.
+	forSyncs := []string{
+		"schedule", "min-gap", "engine", "ranking", "half-life", "size-penalty", "trend-boost", "once-per-customer",
+		"min-count", "window", "exclude-dates", "exclude-customers", "no-patch",
 	}
-	if opts.Change, err = opts.settings.change(); err != nil {
+	return typed.refuse(
+		noEffect(!o.sync, "without --sync", forSyncs...),
+		noEffect(o.repeat.schedule != "", "with --schedule", "min-gap"),
+	)
+}
+
+// serverOptions completes the server's options from the flags.
+func (o *serveOptions) serverOptions(ctx context.Context, env *Env, s store.Store) (server.Options, error) {
+	options := o.Options
+	if min(o.cacheMiB, o.backlogMiB, o.rollMiB, o.Collector.MaxRate, o.Collector.VisitorRate) < 0 {
+		return options, usagef("sizes and rates cannot be negative")
+	}
+	var err error
+	options.Change, err = o.settings.change()
+	if err != nil {
+		return options, err
+	}
+	options.Pages, err = dashboard.Load(o.panels)
+	if err != nil {
+		return options, asUsage(err)
+	}
+	options.Version = buildVersion()
+	options.CacheBytes = uint64(o.cacheMiB) << 20
+
+	options.Collector.MaxBacklog = int64(o.backlogMiB) << 20
+	options.Collector.RollBytes = int64(o.rollMiB) << 20
+	options.Collector.DataDir = env.dataDir(ctx, s, o.Collector.DataDir)
+	options.Collector.Events = env.sections.Events
+	options.Collector.Catalog = placement.NewCatalog(s)
+	options.Collector.Install = func(ctx context.Context) error {
+		if err := upgrade.Run(ctx, s); err != nil {
+			return err
+		}
+		_, err := setup.Ensure(ctx, s, o.layout)
+		return err
+	}
+	return options, nil
+}
+
+func runServe(ctx context.Context, env *Env, s store.Store, opts serveOptions) error {
+	options, err := opts.serverOptions(ctx, env, s)
+	if err != nil {
 		return err
 	}
 	next, err := opts.repeat.next()
 	if err != nil {
 		return err
 	}
-	if opts.Pages, err = dashboard.Load(opts.panels); err != nil {
-		return asUsage(err)
-	}
-	opts.Version, opts.CacheBytes = buildVersion(), uint64(opts.cacheMiB)<<20
-	opts.Collector.MaxBacklog, opts.Collector.RollBytes = int64(opts.backlogMiB)<<20, int64(opts.rollMiB)<<20
-	opts.Collector.DataDir, opts.Collector.Events = env.dataDir(opts.Collector.DataDir), env.sections.Events
-	web, err := server.Listen(ctx, s, opts.Options)
+	web, err := server.Listen(ctx, s, options)
 	if err != nil {
 		return err
 	}
-	// A reader that has gone away is no reason to stop serving.
-	_ = env.print(struct {
+	addresses := struct {
 		URL       string `json:"url"`
 		Dashboard string `json:"dashboard"`
-	}{web.URL(), web.DashboardLink()}, func() { env.linef("Dashboard: %s", web.DashboardLink()) })
+	}{URL: web.URL(), Dashboard: web.DashboardLink()}
+	// A reader that has gone away is no reason to stop serving.
+	_ = env.print(addresses, func() { env.linef("Dashboard: %s", addresses.Dashboard) })
+
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return web.Run(ctx) })
-	// The collector installs what is missing, so until then the scheduler only waits.
-	for opts.sync && ctx.Err() == nil {
-		if _, err = setup.Open(ctx, s); err == nil {
-			err = env.repeatSync(ctx, s, env.syncOptions(opts.Change), opts.repeat.gap, next)
-		}
-		zerolog.Ctx(ctx).Debug().Err(err).Msg("not syncing")
-		_ = store.Sleep(ctx, time.Second)
+	if opts.sync {
+		keepSyncing(ctx, s, func() error {
+			return env.repeatSync(ctx, s, env.syncOptions(options.Change), opts.repeat.gap, next)
+		})
 	}
 	return group.Wait()
+}
+
+// keepSyncing outlives even a failure that no retry can mend, since the server must go on taking events.
+func keepSyncing(ctx context.Context, s store.Store, repeatSync func() error) {
+	complain := rate.Sometimes{Interval: time.Minute}
+	for ctx.Err() == nil {
+		installed, err := setup.Open(ctx, s)
+		// The collector installs and upgrades, so until then there is only waiting to do.
+		if err == nil && !installed.NeedsMigration() {
+			err = repeatSync()
+		}
+		if err != nil && !errors.Is(err, storage.ErrNotInstalled) && ctx.Err() == nil {
+			complain.Do(func() { zerolog.Ctx(ctx).Error().Err(err).Msg("cannot sync, so the lists are going stale") })
+		}
+		_ = pause.For(ctx, time.Second)
+	}
 }

@@ -9,12 +9,13 @@ import (
 
 	"recs/internal/settings"
 	"recs/internal/setup"
+	"recs/internal/storage"
 	"recs/internal/store"
 	"recs/internal/syncer"
 )
 
 type setupOptions struct {
-	layout   setup.Layout
+	layout   storage.Layout
 	print    bool
 	settings *settingsFlags
 }
@@ -55,7 +56,7 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 	if err != nil {
 		return err
 	}
-	if _, err := result.Keep(ctx, s, wanted); err != nil {
+	if _, err := setup.Keep(ctx, s, result.Installation, wanted); err != nil {
 		return err
 	}
 	return env.print(result, func() {
@@ -67,7 +68,6 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 func printSetup(env *Env, opts setupOptions) error {
 	unprinted := slices.DeleteFunc(settingsFlagNames(), func(name string) bool { return name == "products-id-field" })
 	err := env.typed.refuse(
-		noEffect(true, "with --print, which reaches no cluster", connectionFlagNames()...),
 		noEffect(true, "with --print; of the settings, only --products-id-field shapes the requests", unprinted...),
 	)
 	if err != nil {
@@ -75,7 +75,7 @@ func printSetup(env *Env, opts setupOptions) error {
 	}
 	env.json = true
 	idField := opts.settings.given.Products.SourceID()
-	return env.print(setup.Requests(store.Store{Prefix: env.prefix}, opts.layout, idField), nil)
+	return env.print(setup.Requests(store.New(nil, env.prefix), opts.layout, idField), nil)
 }
 
 func newTeardownCommand(env *Env) *cobra.Command {
@@ -92,7 +92,7 @@ func newTeardownCommand(env *Env) *cobra.Command {
 }
 
 func runTeardown(ctx context.Context, env *Env, yes bool) error {
-	s, err := env.writer(ctx)
+	s, err := env.announced(ctx)
 	if err != nil {
 		return err
 	}

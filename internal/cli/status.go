@@ -15,23 +15,25 @@ import (
 )
 
 func newStatusCommand(env *Env) *cobra.Command {
-	var maxLag time.Duration
+	var limits status.Limits
 	cmd := command(&cobra.Command{
 		Use:     "status",
 		Short:   "Show the engine, counts, each stage's lag, and recent runs and imports",
 		Long:    "Show the engine, counts, each stage's lag, and recent runs and imports. The exit code is 1 if anything is wrong.",
-		Example: "  recs status\n  recs status --max-lag 1h --json",
-	}, func(ctx context.Context, _ []string) error { return runStatus(ctx, env, maxLag) })
-	durationVar(cmd.Flags(), &maxLag, "max-lag", status.DefaultMaxLag, "the lag from which a stage is unhealthy")
+		Example: "  recs status\n  recs status --max-lag 1h --max-age 2d --json",
+	}, func(ctx context.Context, _ []string) error { return runStatus(ctx, env, limits) })
+	durationVar(cmd.Flags(), &limits.MaxLag, "max-lag", status.DefaultMaxLag, "the lag from which a stage is unhealthy")
+	durationVar(cmd.Flags(), &limits.MaxAge, "max-age", 0,
+		"the age from which the newest order or event is unhealthy (default: any age will do)")
 	return cmd
 }
 
-func runStatus(ctx context.Context, env *Env, maxLag time.Duration) error {
+func runStatus(ctx context.Context, env *Env, limits status.Limits) error {
 	s, err := env.reader(ctx)
 	if err != nil {
 		return err
 	}
-	state, err := status.Read(ctx, s, maxLag)
+	state, err := status.Read(ctx, s, limits)
 	if err != nil {
 		return err
 	}
@@ -87,6 +89,7 @@ func (e *Env) printStatus(state status.Status) {
 		grid = append(grid, row(entry.ID, e.when(entry.At), strings.Join(entry.Kinds, ","), entry.Imported, entry.Rejected, files))
 	}
 	section(grid)
+	section(e.collectorsGrid(state.Collectors))
 	for _, problem := range state.Problems {
 		e.linef("\nProblem: %s", problem)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"recs/internal/doctor"
 	"recs/internal/settings"
+	"recs/internal/storage"
 	"recs/internal/store"
 	"recs/internal/syncer"
 )
@@ -77,7 +78,7 @@ the cluster: one that is given replaces the kept one, and one left out stays.`,
 }
 
 func (e *Env) syncOptions(change settings.Change) syncer.Options {
-	return syncer.Options{Change: change, Lease: store.Lease{Wait: defaultWait}, CacheDir: e.cacheDir(), SelfTest: doctor.ProveTransforms}
+	return syncer.Options{Change: change, Lease: storage.Lease{Wait: defaultWait}, CacheDir: e.cacheDir(), SelfTest: doctor.ProveTransforms}
 }
 
 // settle lets a typed --watch beat a configured schedule, and refuses flags that have no effect.
@@ -116,7 +117,7 @@ func runSync(ctx context.Context, env *Env, opts syncOptions) error {
 	open := env.writer
 	if quiet {
 		ctx = zerolog.Ctx(ctx).Level(zerolog.WarnLevel).WithContext(ctx)
-		open = env.store
+		open = env.upgraded
 	}
 	s, err := open(ctx)
 	if err != nil {

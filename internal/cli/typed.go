@@ -67,13 +67,11 @@ func settingsFlagNames() []string {
 	return flagsOf(func(flags *pflag.FlagSet) { addSettingsFlags(nil, flags) })
 }
 
-// connectionFlagNames are the flags that say which cluster to reach, and how.
-func connectionFlagNames() []string {
-	return []string{"url", "cloud-id", "api-key", "username", "password", "ca-file", "timeout", "retry-for"}
+// clusterFlagNames are the flags that say which shop to reach, and how. Scripts give them to every command alike,
+// so only the demo, which would seem to use them, refuses them.
+func clusterFlagNames() []string {
+	return []string{"url", "cloud-id", "prefix", "api-key", "username", "password", "ca-file", "timeout", "retry-for"}
 }
-
-// clusterFlagNames are those and the prefix.
-func clusterFlagNames() []string { return append(connectionFlagNames(), "prefix") }
 
 // refuseOverruledConnectionFlags applies to every command.
 func (e *Env) refuseOverruledConnectionFlags() error {

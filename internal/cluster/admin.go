@@ -50,6 +50,12 @@ type Index struct {
 	Settings gjson.Result
 }
 
+// UUID tells an index from any other that had its name.
+func (i Index) UUID() string { return i.Settings.Get("uuid").Str }
+
+// Meta is the JSON under _meta in the index's mappings, or empty.
+func (i Index) Meta() string { return i.Mappings.Get("_meta").Raw }
+
 // Indices resolves names, aliases and patterns, passing over those that match nothing.
 func (c *Client) Indices(ctx context.Context, names ...string) ([]Index, error) {
 	reply, err := c.send(ctx, esapi.IndicesGetRequest{Index: names, IgnoreUnavailable: new(true)})

@@ -30,6 +30,11 @@ func (g Grouping) page(size int, after string) Search {
 	return Search{Query: g.Query, Aggs: Aggs{"page": {Composite: page, Aggs: g.Aggs}}}
 }
 
+// Groups visits every group, in the order of its keys.
+func (c *Client) Groups(ctx context.Context, g Grouping, visit func(group Answer)) error {
+	return c.EachGroup(ctx, g, func(_ []gjson.Result, bucket gjson.Result) { visit(Answer{bucket}) })
+}
+
 // EachGroup visits every group in the order of its keys, which come in the order of g.Fields.
 func (c *Client) EachGroup(ctx context.Context, g Grouping, visit func(keys []gjson.Result, bucket gjson.Result)) error {
 	size := maxBuckets / (1 + len(g.Aggs))

@@ -7,9 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 	"github.com/go-json-experiment/json"
@@ -17,41 +16,44 @@ import (
 )
 
 const (
-	// StampField holds the time at which a document was sent to the cluster, by the cluster's clock.
-	StampField = "ingested_at"
-
-	bulkBytes   = 2 << 20
-	bulkWorkers = 3
-	// stampBlank is as wide as every time in milliseconds until the year 2286.
-	stampBlank = "0000000000000"
-	// clockLife bounds the drift between this machine's clock and the cluster's.
-	clockLife = time.Minute
+	defaultBatchBytes = 2 << 20
+	bulkWorkers       = 3
 )
 
 // Op is what to do with a document.
 type Op string
 
-// The bulk operations. An update's source is the update's body, and never loses a concurrent write.
+// The bulk operations.
 const (
-	OpIndex  Op = "index"
+	OpIndex Op = "index"
+	// OpCreate is refused with a conflict if the document exists.
+	OpCreate Op = "create"
+	// OpUpdate takes the update's body as its source, and never loses a concurrent write.
 	OpUpdate Op = "update"
 	OpDelete Op = "delete"
 )
 
-// Item is one write. Source is a non-empty JSON object on one line, and is copied.
+// Item is one write. Its Op is OpIndex unless it names another.
 type Item struct {
 	Op                 Op
 	Index, ID, Routing string
-	Source             []byte
+	// Source is a JSON object with at least one field, on one line. It is copied.
+	Source []byte
+	// IfVersion, if set, has the write refused with a conflict unless the document still has this version.
+	IfVersion Version
 	// Tag comes back in the item's Outcome.
 	Tag int64
 }
 
-// Outcome is how an item ended. Err is nil, or a refusal that no retry can change.
+// Outcome is how an item ended.
 type Outcome struct {
-	Item
+	Tag   int64
 	SeqNo int64
-	Err   *Error
+	// Existed says that a write that succeeded replaced or deleted a document.
+	Existed bool
+	// ID and Err are set for a refusal.
+	ID  string
+	Err *Error
 }
 
 // BulkOptions configure a Bulk.
@@ -61,6 +63,8 @@ type BulkOptions struct {
 	// StampFrom, if set, names an index to ask the time of. Each source then gets
 	// StampField on every try, and skips the default pipeline that would set it.
 	StampFrom string
+	// RefuseBlocked makes an item whose index is blocked a refusal at once, even where the block may soon lift.
+	RefuseBlocked bool
 	// OnRefusal decides whether a refused item ends the work. By default it does.
 	OnRefusal func(Outcome) error
 	// OnSuccess sees each stored item. The two callbacks never run concurrently.
@@ -75,30 +79,28 @@ type Bulk struct {
 	options BulkOptions
 	ctx     context.Context //nolint:containedctx // The batches in flight outlive the call that added them.
 	cancel  context.CancelCauseFunc
+	clock   stampClock
+
 	filling *batch
 	spare   chan *batch
 	running sync.WaitGroup
-
-	mutex     sync.Mutex
-	clock     int64
-	clockRead time.Time
-}
-
-type batch struct {
-	body  []byte
-	items []span
-}
-
-// span places an item in its batch: the action line is [start, source), the source [source, end).
-type span struct {
-	start, source, end int
-	tag                int64
+	// batchBytes shrinks when a proxy refuses a request for its size.
+	batchBytes atomic.Int64
+	// callbacks keeps OnRefusal and OnSuccess from running concurrently.
+	callbacks sync.Mutex
 }
 
 // NewBulk starts a writer. Close it.
 func (c *Client) NewBulk(ctx context.Context, options BulkOptions) *Bulk {
-	b := &Bulk{client: c, options: options, filling: &batch{}, spare: make(chan *batch, bulkWorkers)}
+	b := &Bulk{
+		client:  c,
+		options: options,
+		clock:   stampClock{client: c, index: options.StampFrom},
+		filling: &batch{},
+		spare:   make(chan *batch, bulkWorkers),
+	}
 	b.ctx, b.cancel = context.WithCancelCause(ctx)
+	b.batchBytes.Store(defaultBatchBytes)
 	for range bulkWorkers {
 		b.spare <- &batch{}
 	}
@@ -115,61 +117,34 @@ func (c *Client) Write(ctx context.Context, options BulkOptions, fill func(*Bulk
 	return bulk.Flush()
 }
 
+func (b *Bulk) stamps() bool {
+	return b.options.StampFrom != ""
+}
+
 // Add queues an item, waiting while all workers are busy.
 func (b *Bulk) Add(item Item) error {
-	body := b.filling.body
-	place := span{start: len(body), tag: item.Tag}
-	body = append(append(append(body, `{"`...), cmp.Or(item.Op, OpIndex)...), `":{"_id":`...)
-	body = AppendField(AppendField(AppendString(body, item.ID), "_index", item.Index), "routing", item.Routing)
-	if item.Op == OpUpdate {
-		body = append(body, `,"retry_on_conflict":5`...)
-	}
-	body = append(body, "}}\n"...)
-	place.source = len(body)
-	switch {
-	case item.Op == OpDelete:
-	case b.options.StampFrom != "":
-		body = append(append(append(body, `{"`+StampField+`":`+stampBlank+`,`...), item.Source[1:]...), '\n')
-	default:
-		body = append(append(body, item.Source...), '\n')
-	}
-	place.end = len(body)
-	b.filling.body, b.filling.items = body, append(b.filling.items, place)
-	if len(body) < bulkBytes {
+	b.filling.add(item, b.stamps())
+	if int64(len(b.filling.body)) < b.batchBytes.Load() {
 		return nil
 	}
-	return b.dispatch()
+	b.dispatch()
+	return context.Cause(b.ctx)
 }
 
 // Encode is Add for a source that is still a Go value.
-func (b *Bulk) Encode(item Item, source any) (err error) {
-	if item.Source, err = json.Marshal(source); err != nil {
+func (b *Bulk) Encode(item Item, source any) error {
+	encoded, err := json.Marshal(source)
+	if err != nil {
 		return fmt.Errorf("encode document %q: %w", item.ID, err)
 	}
+	item.Source = encoded
 	return b.Add(item)
-}
-
-func (b *Bulk) dispatch() error {
-	select {
-	case next := <-b.spare:
-		full := b.filling
-		b.filling = next
-		b.running.Go(func() {
-			if err := b.client.retry(b.ctx, func() error { return b.send(full) }); err != nil {
-				b.cancel(fmt.Errorf("write to %s: %w", cmp.Or(b.options.Index, "the cluster"), err))
-			}
-			full.body, full.items = full.body[:0], full.items[:0]
-			b.spare <- full
-		})
-	case <-b.ctx.Done():
-	}
-	return context.Cause(b.ctx)
 }
 
 // Flush waits until every item added so far is accounted for.
 func (b *Bulk) Flush() error {
 	if len(b.filling.items) > 0 {
-		_ = b.dispatch()
+		b.dispatch()
 	}
 	b.running.Wait()
 	return context.Cause(b.ctx)
@@ -181,23 +156,62 @@ func (b *Bulk) Close() {
 	b.running.Wait()
 }
 
+// dispatch hands the filling batch to a worker. A failure cancels b.ctx.
+func (b *Bulk) dispatch() {
+	select {
+	case <-b.ctx.Done():
+	case next := <-b.spare:
+		full := b.filling
+		b.filling = next
+		b.running.Go(func() {
+			if err := b.deliver(full); err != nil {
+				b.cancel(fmt.Errorf("write to %s: %w", cmp.Or(b.options.Index, "the cluster"), err))
+			}
+			full.clear()
+			b.spare <- full
+		})
+	}
+}
+
+// deliver sends a batch until each of its items is accounted for, in halves if a proxy limits the size of requests.
+func (b *Bulk) deliver(work *batch) error {
+	err := b.client.retry(b.ctx, func() error { return b.send(work) })
+	failure, answered := errors.AsType[*Error](err)
+	if !answered || failure.Status != http.StatusRequestEntityTooLarge {
+		return err
+	}
+	if len(work.items) == 1 {
+		b.callbacks.Lock()
+		defer b.callbacks.Unlock()
+		return b.refuse(work, work.items[0], failure)
+	}
+	b.batchBytes.Store(min(b.batchBytes.Load(), int64(len(work.body)/2)))
+	first, second := work.halves()
+	if err := b.deliver(first); err != nil {
+		return err
+	}
+	return b.deliver(second)
+}
+
 // send makes one try, and leaves in the batch the items that need another.
 func (b *Bulk) send(work *batch) error {
-	request := esapi.BulkRequest{Index: b.options.Index, FilterPath: []string{"errors", "error", "items.*.status", "items.*.error"}}
+	request := esapi.BulkRequest{
+		Index:      b.options.Index,
+		FilterPath: []string{"errors", "error", "items.*.status", "items.*.error"},
+	}
 	if b.options.OnSuccess != nil {
 		request.FilterPath = append(request.FilterPath, "items.*._seq_no")
 	}
-	if b.options.StampFrom != "" {
-		request.Pipeline = "_none"
-		if err := b.stamp(work); err != nil {
+	if b.stamps() {
+		now, err := b.clock.now(b.ctx)
+		if err != nil {
 			return err
 		}
+		work.stamp(now)
+		request.Pipeline = "_none"
 	}
 	request.Body = bytes.NewReader(work.body)
 	reply, err := b.client.once(b.ctx, request)
-	if StatusOf(err) == http.StatusRequestEntityTooLarge && len(work.items) > 1 {
-		return b.sendHalves(work)
-	}
 	if err != nil {
 		// The transport may still be reading the old bytes.
 		work.body = bytes.Clone(work.body)
@@ -206,85 +220,89 @@ func (b *Bulk) send(work *batch) error {
 	return b.account(work, reply)
 }
 
-// sendHalves gets past a proxy that limits the size of requests.
-func (b *Bulk) sendHalves(work *batch) error {
-	var halves [2]batch
-	for i, item := range work.items {
-		halves[2*i/len(work.items)].take(work, item)
-	}
-	work.body = nil
-	for i := range halves {
-		if err := b.client.retry(b.ctx, func() error { return b.send(&halves[i]) }); err != nil {
-			b.cancel(err)
-			return err
-		}
-	}
-	return nil
-}
-
-func (b *Bulk) stamp(work *batch) error {
-	b.mutex.Lock()
-	if time.Since(b.clockRead) > clockLife {
-		now, err := b.client.Now(b.ctx, b.options.StampFrom)
-		if err != nil {
-			b.mutex.Unlock()
-			return err
-		}
-		b.clock, b.clockRead = now, time.Now()
-	}
-	stamp := strconv.FormatInt(b.clock+time.Since(b.clockRead).Milliseconds(), 10)
-	b.mutex.Unlock()
-	for _, item := range work.items {
-		if item.source < item.end {
-			copy(work.body[item.source+len(`{"`+StampField+`":`):][:len(stampBlank)], stamp)
-		}
-	}
-	return nil
-}
-
+// account gives each item's answer to its callback, and keeps in the batch those that are to be tried again.
 func (b *Bulk) account(work *batch, reply string) error {
-	if answered := gjson.Get(reply, "items.#").Int(); answered != int64(len(work.items)) {
-		return &Error{Cluster: b.client.name, Status: http.StatusBadGateway, Reason: fmt.Sprintf("the reply covers %d of %d items", answered, len(work.items))}
+	answers := gjson.Get(reply, "items").Array()
+	if len(answers) != len(work.items) {
+		reason := fmt.Sprintf("the reply covers %d of %d items", len(answers), len(work.items))
+		return &Error{Cluster: b.client.name, Status: http.StatusBadGateway, Reason: reason}
 	}
 	if b.options.OnSuccess == nil && gjson.Get(reply, "errors").Type == gjson.False {
 		return nil
 	}
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
+
+	b.callbacks.Lock()
+	defer b.callbacks.Unlock()
 	var again batch
-	var passing error
-	for i, answer := range gjson.Get(reply, "items.#.*").Array() {
-		outcome := Outcome{Item: Item{Tag: work.items[i].tag}, SeqNo: answer.Get("_seq_no").Int()}
-		if !answer.Get("error").Exists() {
-			if b.options.OnSuccess != nil {
-				b.options.OnSuccess(outcome)
-			}
+	var lastFailure *Error
+	for i, item := range work.items {
+		answer := readItemAnswer(answers[i])
+		if !answer.failed {
+			b.succeed(item, answer)
 			continue
 		}
-		outcome.Err = newError(b.client.name, int(answer.Get("status").Int()), answer.Raw)
-		if Passing(outcome.Err) || IsConflict(outcome.Err) {
-			again.take(work, work.items[i])
-			outcome.Err.Status = max(outcome.Err.Status, http.StatusTooManyRequests)
-			passing = outcome.Err
-			continue
-		}
-		outcome.ID = gjson.GetBytes(work.body[work.items[i].start:work.items[i].source], "*._id").Str
-		outcome.Source = work.body[work.items[i].source:work.items[i].end]
-		if b.options.OnRefusal == nil {
-			return fmt.Errorf("document %q: %w", outcome.ID, outcome.Err)
-		}
-		if err := b.options.OnRefusal(outcome); err != nil {
+		failure := newError(b.client.name, answer.status, answer.raw)
+		if b.mayRetry(item, failure) {
+			again.copyItem(work, item)
+			lastFailure = failure
+		} else if err := b.refuse(work, item, failure); err != nil {
 			return err
 		}
 	}
-	if passing != nil {
-		*work = again
+	if lastFailure == nil {
+		return nil
 	}
-	return passing
+	*work = again
+	return retryableError{lastFailure}
 }
 
-func (b *batch) take(from *batch, item span) {
-	shift := len(b.body) - item.start
-	b.body = append(b.body, from.body[item.start:item.end]...)
-	b.items = append(b.items, span{item.start + shift, item.source + shift, item.end + shift, item.tag})
+func (b *Bulk) mayRetry(item batchItem, failure *Error) bool {
+	switch {
+	case IsConflict(failure):
+		return !item.conditional
+	case failure.Blocked() && b.options.RefuseBlocked:
+		return false
+	}
+	return Passing(failure)
+}
+
+func (b *Bulk) succeed(item batchItem, answer itemAnswer) {
+	if b.options.OnSuccess != nil {
+		b.options.OnSuccess(Outcome{Tag: item.tag, SeqNo: answer.seqNo, Existed: answer.status == http.StatusOK})
+	}
+}
+
+func (b *Bulk) refuse(work *batch, item batchItem, failure *Error) error {
+	outcome := Outcome{Tag: item.tag, ID: work.idOf(item), Err: failure}
+	if b.options.OnRefusal == nil {
+		return fmt.Errorf("document %q: %w", outcome.ID, failure)
+	}
+	return b.options.OnRefusal(outcome)
+}
+
+// itemAnswer is the cluster's answer for one item.
+type itemAnswer struct {
+	status int
+	seqNo  int64
+	failed bool
+	raw    string
+}
+
+// readItemAnswer reads {"OPERATION": {...}}.
+func readItemAnswer(wrapped gjson.Result) itemAnswer {
+	var answer itemAnswer
+	for _, body := range wrapped.ForEach {
+		answer.raw = body.Raw
+		for key, value := range body.ForEach {
+			switch key.Str {
+			case "status":
+				answer.status = int(value.Int())
+			case "_seq_no":
+				answer.seqNo = value.Int()
+			case "error":
+				answer.failed = true
+			}
+		}
+	}
+	return answer
 }

@@ -73,8 +73,16 @@ func (e *UnreachableError) untrusted() bool {
 	return errors.As(e.Err, &verification)
 }
 
+// retryableError is a failure that another try may mend, whatever its status.
+type retryableError struct{ error }
+
+func (e retryableError) Unwrap() error { return e.error }
+
 // Passing reports whether trying again may help.
 func Passing(err error) bool {
+	if _, marked := errors.AsType[retryableError](err); marked {
+		return true
+	}
 	if unreachable, ok := errors.AsType[*UnreachableError](err); ok {
 		return !unreachable.untrusted()
 	}
@@ -96,6 +104,18 @@ func IsNotFound(err error) bool { return StatusOf(err) == http.StatusNotFound }
 
 // IsConflict reports whether another writer came first.
 func IsConflict(err error) bool { return StatusOf(err) == http.StatusConflict }
+
+// IsDenied reports whether the user lacks a privilege.
+func IsDenied(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Status == http.StatusForbidden && !failure.Blocked()
+}
+
+// IsBlocked reports whether an index takes no writes until an operator acts.
+func IsBlocked(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.Blocked()
+}
 
 // IsAlreadyThere reports whether a creation was refused because the thing exists.
 func IsAlreadyThere(err error) bool {
@@ -129,5 +149,24 @@ func (c *Client) partial(reply string) error {
 
 // BadDocument reports whether the fault lies in the document, so that the next one may well pass.
 func (e *Error) BadDocument() bool {
-	return e.Status == http.StatusBadRequest && (strings.HasSuffix(e.Type, "parsing_exception") || e.Type == "illegal_argument_exception" && strings.Contains(e.Reason, "immense term"))
+	switch e.Status {
+	case http.StatusRequestEntityTooLarge:
+		return true
+	case http.StatusBadRequest:
+		return strings.HasSuffix(e.Type, "parsing_exception") || strings.Contains(e.Reason, "immense term")
+	}
+	return false
+}
+
+// Blocked reports whether one index takes no writes until an operator acts: it is
+// read-only or closed, or it cannot be made because the cluster has too many shards.
+func (e *Error) Blocked() bool {
+	switch e.Type {
+	case "cluster_block_exception":
+		// The same type tells of a cluster that is starting or has no master, which passes by itself.
+		return e.Status != http.StatusServiceUnavailable
+	case "index_closed_exception", "validation_exception":
+		return true
+	}
+	return false
 }

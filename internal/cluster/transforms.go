@@ -12,9 +12,10 @@ import (
 
 // The states of a transform that callers act on.
 const (
-	TransformIdle    = "started"
-	TransformStopped = "stopped"
-	TransformFailed  = "failed"
+	TransformIdle     = "started"
+	TransformIndexing = "indexing"
+	TransformStopped  = "stopped"
+	TransformFailed   = "failed"
 )
 
 // TransformStats is a transform's progress. State is empty if there is no such transform.

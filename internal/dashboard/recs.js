@@ -1,4 +1,5 @@
 // The storefront's script: <script src="https://RECS/recs.js" data-key="KEY" data-customer="ID"></script>
+// Where the shop signs its customers, the tag also has data-expires and data-signature.
 (() => {
   "use strict";
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
@@ -32,6 +33,11 @@
     return new URL(`${path}?${new URLSearchParams(key ? [...parameters, ["key", key]] : parameters)}`, script.src);
   }
 
+  function eventsAddress() {
+    const { expires, signature } = script.dataset;
+    return address("v1/events", expires && signature ? Object.entries({ expires, signature }) : []);
+  }
+
   /**
    * Events carry ids, so sending a batch twice stores it once.
    * @param {object[]} batch
@@ -39,7 +45,7 @@
   async function send(batch) {
     unconfirmed.add(batch);
     for (let tries = 0; tries < MAX_TRIES && unconfirmed.has(batch); tries++) {
-      const reply = await fetch(address("v1/events"), { method: "POST", body: JSON.stringify(batch), keepalive: true }).catch(() => null);
+      const reply = await fetch(eventsAddress(), { method: "POST", body: JSON.stringify(batch), keepalive: true }).catch(() => null);
       if (reply && reply.status < 500 && reply.status !== 429) break;
       await new Promise((resume) => setTimeout(resume, 1000 * 2 ** tries));
     }
@@ -54,7 +60,7 @@
   function leave() {
     while (waiting.length > 0) unconfirmed.add(waiting.splice(0, BATCH));
     for (const batch of unconfirmed) {
-      if (navigator.sendBeacon(address("v1/events"), JSON.stringify(batch))) unconfirmed.delete(batch);
+      if (navigator.sendBeacon(eventsAddress(), JSON.stringify(batch))) unconfirmed.delete(batch);
     }
   }
   addEventListener("pagehide", leave);

@@ -12,6 +12,7 @@ import (
 	"recs/internal/settings"
 	"recs/internal/setup"
 	"recs/internal/status"
+	"recs/internal/storage"
 	"recs/internal/store"
 	"recs/internal/syncer"
 )
@@ -120,9 +121,9 @@ func checkDisk(ctx context.Context, s store.Store) (outcome, detail string) {
 }
 
 func checkInstallation(ctx context.Context, s store.Store) (outcome, detail string) {
-	state, err := status.Read(ctx, s, status.DefaultMaxLag)
+	state, err := status.Read(ctx, s, status.DefaultLimits)
 	switch {
-	case errors.Is(err, store.ErrNotInstalled):
+	case errors.Is(err, storage.ErrNotInstalled):
 		return OK, fmt.Sprintf("nothing is installed under %q yet; `recs import` or `recs setup` does that", s.Prefix)
 	case err != nil:
 		return Failed, err.Error()

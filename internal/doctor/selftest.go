@@ -18,6 +18,7 @@ import (
 	"recs/internal/rank"
 	"recs/internal/settings"
 	"recs/internal/setup"
+	"recs/internal/storage"
 	"recs/internal/store"
 	"recs/internal/syncer"
 )
@@ -59,7 +60,7 @@ func SelfTest(ctx context.Context, s store.Store, engine string) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, selfTestLimit)
 	defer cancel()
 	// Two shards, because merging their shares is where a pivot's scripts can go wrong.
-	installed, err := setup.Ensure(ctx, s, setup.Layout{Shards: 2, Replicas: new(0)})
+	installed, err := setup.Ensure(ctx, s, storage.Layout{Shards: 2, Replicas: new(0)})
 	if err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func write(ctx context.Context, s store.Store, index string, documents map[strin
 }
 
 // checkProduct looks at the patched product, and then at one indexed anew through the pipeline.
-func checkProduct(ctx context.Context, s store.Store, installed setup.Installation, want []rank.Entry) error {
+func checkProduct(ctx context.Context, s store.Store, installed storage.Installation, want []rank.Entry) error {
 	check := func(how string) error {
 		hits, err := s.Get(ctx, cluster.Ref{Index: s.Products(), ID: "mug"})
 		if err != nil || hits[0] == nil {

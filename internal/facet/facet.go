@@ -17,6 +17,7 @@ import (
 	"recs/internal/events/event"
 	"recs/internal/period"
 	"recs/internal/report"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -190,7 +191,7 @@ func (t target) narrowed(ctx context.Context, scope report.Scope) (target, error
 // field is the indexed field that holds a field's exact values.
 func (t target) field(ctx context.Context, name string) (string, error) {
 	if t.names != nil {
-		if name = report.Field(name); slices.Contains(event.Dimensions, name) {
+		if name = report.Field(name); slices.Contains(storage.EventDimensions, name) {
 			return name, nil
 		}
 	}
@@ -203,7 +204,7 @@ func (t target) field(ctx context.Context, name string) (string, error) {
 		}
 	}
 	if t.names != nil {
-		return "", bad("events have no field %.80q; they have %s, and extra.NAME for those kept", name, strings.Join(event.Dimensions, ", "))
+		return "", bad("events have no field %.80q; they have %s, and extra.NAME for those kept", name, strings.Join(storage.EventDimensions, ", "))
 	}
 	return "", bad("%s has no field %.80q whose values can be counted; take a keyword, number, date or boolean", t.index, name)
 }

@@ -3,51 +3,108 @@ package importer
 import (
 	"context"
 	"errors"
+	"fmt"
 
-	"recs/internal/cluster"
-	"recs/internal/events/summary"
-	"recs/internal/ingest"
+	"recs/internal/events/delivery"
+	"recs/internal/events/normalize"
+	"recs/internal/events/placement"
 	"recs/internal/input"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
-type events struct {
-	*Import
-	indexer *ingest.Indexer
-	unit    unit
+// eventLoader imports events. It is the delivery.Source of their files.
+type eventLoader struct {
+	im    *Import
+	parts []*part
 }
 
-func newEvents(im *Import) *events {
-	indexer := ingest.NewIndexer(store.Store{}, im.options.Events, im.options.Options)
-	indexer.ImportID = im.result.ID
-	return &events{Import: im, indexer: indexer}
-}
-
-func (l *events) open(p *part) error {
-	if l.options.Replace {
+func (im *Import) checkEventOptions() error {
+	if im.options.Replace {
 		return errors.New("--replace is for orders and catalogues; take events out with `recs delete`")
 	}
-	p.each = func(visit func(*unit) error) error {
-		return p.file.Records(l.options.Options, func(record input.Record) error { return visit(l.unitOf(record)) })
+	return im.options.Events.Check()
+}
+
+func (im *Import) deliveryOptions() delivery.Options {
+	return delivery.Options{
+		Events:   im.options.Events,
+		Input:    im.options.Options,
+		ImportID: im.result.ID,
+		// Whoever names an archive's files to import means all that is in them.
+		RestoreDeleted: true,
 	}
-	return l.options.Events.Check()
 }
 
-func (l *events) unitOf(record input.Record) *unit {
-	u := &l.unit
-	if *u = (unit{line: record.Line, err: record.Err, record: record.JSON}); u.err == nil {
-		var indexed bool
-		u.Item, indexed, u.err = l.indexer.Item(record.JSON)
-		u.skip = !indexed
+func (im *Import) noteDelivered(counts delivery.Counts) {
+	im.result.Repeats += counts.Repeats
+	im.result.NotIndexed += counts.NotIndexed
+}
+
+func (l *eventLoader) add(p *part) error {
+	l.parts = append(l.parts, p)
+	return l.im.checkEventOptions()
+}
+
+// each visits the records of every file. An error from visit is not the file's.
+func (l *eventLoader) each(visit func(delivery.Record) error) error {
+	isEvent := normalize.New(l.im.options.Events, l.im.options.Options).IsRecord
+	for number, p := range l.parts {
+		l.im.beginReading(p)
+		var visitErr error
+		err := p.file.Records(l.im.options.Options, isEvent, func(record input.Record) error {
+			p.Read++
+			visitErr = visit(delivery.Record{Record: record, File: number})
+			return visitErr
+		})
+		if visitErr != nil {
+			return visitErr
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", p.Name, err)
+		}
 	}
-	return u
+	return nil
 }
 
-func (l *events) begin(ctx context.Context, s store.Store) (cluster.BulkOptions, error) {
-	l.indexer.Store = s
-	return l.indexer.BulkOptions(nil), l.indexer.Reload(ctx)
+// Feed implements delivery.Source.
+func (l *eventLoader) Feed(ctx context.Context, sink delivery.Sink) error {
+	return l.each(func(record delivery.Record) error { return sink.Add(ctx, record) })
 }
 
-func (l *events) finish(ctx context.Context, s store.Store) error {
-	return summary.Update(ctx, s, ingest.SummaryWait)
+// Keep implements delivery.Source.
+func (l *eventLoader) Keep(_ context.Context, refusals []delivery.Refusal) error {
+	for _, refusal := range refusals {
+		l.parts[refusal.File].rejectEvent(refusal)
+	}
+	for _, refusal := range refusals {
+		p := l.parts[refusal.File]
+		// Events that only wait for their index say nothing against the file.
+		if err := p.stopIfHopeless(); err != nil && !refusal.Blocked {
+			return fmt.Errorf("%s: %w", p.Name, err)
+		}
+	}
+	return nil
+}
+
+func (l *eventLoader) preview(ctx context.Context) error {
+	preparer := delivery.NewPreparer(l.im.deliveryOptions())
+	return l.each(func(record delivery.Record) error {
+		prepared, err := preparer.Prepare(record.Record)
+		switch p := l.parts[record.File]; {
+		case err != nil:
+			return l.Keep(ctx, []delivery.Refusal{{Record: record, Reason: err}})
+		case prepared.Verdict != delivery.Store:
+			l.im.result.NotIndexed++
+		case p.wantsPreview():
+			p.addPreview(storage.AppendEvent(nil, prepared.Event))
+		}
+		return ctx.Err()
+	})
+}
+
+func (l *eventLoader) load(ctx context.Context, s store.Store) error {
+	counts, err := delivery.Once(ctx, s.Shop(), "import", placement.NewCatalog(s), l.im.deliveryOptions(), l)
+	l.im.noteDelivered(counts)
+	return err
 }

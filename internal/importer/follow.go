@@ -1,129 +1,151 @@
 package importer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
+	"recs/internal/events/delivery"
+	"recs/internal/events/normalize"
+	"recs/internal/events/placement"
 	"recs/internal/events/summary"
 	"recs/internal/events/tail"
 	"recs/internal/input"
+	"recs/internal/pause"
 	"recs/internal/setup"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
-
-// following is the kind of a log that is being followed. However bad its lines, it is not given up.
-const following = "followed events"
 
 const (
 	followEvery    = 250 * time.Millisecond
 	summariseEvery = 5 * time.Second
+	// closingLimit bounds the work that is left when following is stopped.
+	closingLimit = 10 * time.Second
 )
 
 // Follow imports a log of events as it grows, until ctx ends. It keeps its place in a file under stateDir.
 func Follow(ctx context.Context, s store.Store, path, stateDir string, options Options) (Result, error) {
-	options.Kind = Events
-	im, err := Prepare(input.Files{{Name: path}}, options)
-	if err != nil {
+	im := newImport(options)
+	if err := im.checkEventOptions(); err != nil {
 		return Result{}, err
 	}
 	if _, err := setup.Ensure(ctx, s, options.Layout); err != nil {
 		return Result{}, err
 	}
-	entry := im.entry()
-	if err := entry.save(ctx, s); err != nil {
-		return Result{}, err
-	}
-	// The state's id tells a cluster that was emptied from the one that has the earlier lines.
-	installed, err := s.Fingerprint(ctx, s.State(), cluster.Query{})
+	shop := s.Shop()
+	// The identity tells a cluster that was emptied from the one that has the earlier lines.
+	identity, err := shop.Identity(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	log, err := tail.Open(path, stateDir, installed.Indices)
+	log, err := tail.Open(path, stateDir, identity)
 	if err != nil {
 		return Result{}, err
 	}
 	defer log.Close()
-	f := &follower{Store: s, part: im.parts[Events][0], dirty: true}
-	f.events, _ = im.loaders[Events].(*events)
-	f.part.Kind = following
-	err = f.run(ctx, log)
-	f.part.Kind = Events
+	log.IsRecord = normalize.New(im.options.Events, im.options.Options).IsRecord
 
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*summariseEvery)
+	f := &follower{im: im, shop: shop, log: log, part: im.newPart(&input.File{Name: path}, Events)}
+	defer im.closeRejects()
+	began := time.Now().UTC()
+	if err := im.record(ctx, shop, began, false); err != nil {
+		return Result{}, err
+	}
+	err = f.run(ctx, placement.NewCatalog(s))
+
+	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingLimit)
 	defer cancel()
-	entry.Counts, entry.Finished = im.total().Counts, err == nil
-	if closing := errors.Join(entry.save(last, s), summary.Update(last, s, summariseEvery)); closing != nil {
-		zerolog.Ctx(ctx).Warn().Err(closing).Msg("the latest events are stored but not summarised; the next import does that")
+	recordErr := im.record(closing, shop, began, err == nil)
+	if err := errors.Join(recordErr, summary.New(shop, summariseEvery).Update(closing)); err != nil {
+		zerolog.Ctx(ctx).Warn().Err(err).Msg("the latest events are stored but not summarised; the next import does that")
 	}
-	return im.result, cmp.Or(err, f.part.rejects.close())
+	return im.result.total(), err
 }
 
+// follower is the delivery.Source of a log. However bad its lines, it is not given up.
 type follower struct {
-	store.Store
-	events       *events
-	part         *part
-	dirty        bool
-	summarisedAt time.Time
+	im   *Import
+	shop *storage.Shop
+	log  *tail.Log
+	part *part
+	// summarised is false once events were stored since the summaries were last updated.
+	summarised atomic.Bool
 }
 
-func (f *follower) run(ctx context.Context, log *tail.Log) error {
-	for {
-		err := log.Drain(func(lines string, firstLine int) error { return f.deliver(ctx, lines, firstLine) })
-		if err == nil && f.dirty && time.Since(f.summarisedAt) > summariseEvery {
-			err = summary.Update(ctx, f.Store, 2*store.DefaultLapse)
-			f.dirty, f.summarisedAt = err != nil, time.Now()
-		}
-		switch {
-		case ctx.Err() != nil:
-			return nil
-		case cluster.Passing(err) || errors.Is(err, store.ErrBusy):
-			zerolog.Ctx(ctx).Warn().Err(err).Msg("the events wait in the log")
-		case err != nil:
-			return fmt.Errorf("follow %s: %w", f.part.Name, err)
-		}
-		_ = store.Sleep(ctx, followEvery)
-	}
-}
-
-// deliver counts and rejects only once the good lines are stored, since the lines come again after a failure.
-func (f *follower) deliver(ctx context.Context, lines string, firstLine int) error {
-	options, err := f.events.begin(ctx, f.Store)
-	if err != nil {
-		return err
-	}
-	options.OnRefusal = nil
-	var read int
-	var bad []unit
-	err = f.Write(ctx, options, func(bulk *cluster.Bulk) error {
-		return input.ParseLines(lines, firstLine, func(record input.Record) error {
-			read++
-			u := f.events.unitOf(record)
-			if u.err != nil {
-				bad = append(bad, *u)
+// Feed implements delivery.Source.
+func (f *follower) Feed(ctx context.Context, sink delivery.Sink) error {
+	return f.log.Drain(func(records []input.Record) error {
+		defer f.summarised.Store(false)
+		for _, record := range records {
+			if err := sink.Add(ctx, delivery.Record{Record: record}); err != nil {
+				return err
 			}
-			if u.err != nil || u.skip {
-				return nil
-			}
-			return bulk.Add(u.Item)
-		})
-	})
-	if err != nil {
-		return err
-	}
-	f.part.Read, f.dirty = f.part.Read+read, true
-	for i := range bad {
-		if err := f.part.reject(&bad[i]); err != nil {
+		}
+		if err := sink.Flush(ctx); err != nil {
 			return err
 		}
+		f.part.Read += len(records)
+		return nil
+	})
+}
+
+// Keep implements delivery.Source.
+func (f *follower) Keep(ctx context.Context, refusals []delivery.Refusal) error {
+	for _, refusal := range refusals {
+		f.part.rejectEvent(refusal)
 	}
-	if len(bad) > 0 {
-		zerolog.Ctx(ctx).Warn().Msgf("%d lines were rejected into %s; on line %d, %v", len(bad), f.part.RejectsFile, bad[0].line, bad[0].err)
+	f.part.rejects.flush()
+	zerolog.Ctx(ctx).Warn().Str("rejects_file", f.part.RejectsFile).
+		Msgf("%d lines were rejected; on line %d, %v", len(refusals), refusals[0].Line, refusals[0].Reason)
+	return nil
+}
+
+func (f *follower) run(ctx context.Context, catalog delivery.FreshCatalog) error {
+	deliverer, err := delivery.Start(ctx, f.shop, "followed import", catalog, f.im.deliveryOptions())
+	if err != nil {
+		return err
 	}
-	return f.part.rejects.flush()
+	defer deliverer.Close(ctx)
+	defer func() { f.im.noteDelivered(deliverer.Counts()) }()
+
+	// Summarising may wait for an erasure, which in turn waits for deliveries to go on.
+	summarising, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	background.Go(func() { f.keepSummarising(summarising) })
+	defer background.Wait()
+	defer stop()
+
+	for ctx.Err() == nil {
+		err := deliverer.Deliver(ctx, f)
+		switch {
+		case err == nil || ctx.Err() != nil:
+		case cluster.Passing(err) || cluster.IsBlocked(err):
+			zerolog.Ctx(ctx).Warn().Err(err).Msg("the events wait in the log")
+		default:
+			return fmt.Errorf("follow %s: %w", f.part.Name, err)
+		}
+		_ = pause.For(ctx, followEvery)
+	}
+	return nil
+}
+
+func (f *follower) keepSummarising(ctx context.Context) {
+	summariser := summary.New(f.shop, 2*storage.DefaultLapse)
+	for pause.For(ctx, followEvery) == nil {
+		if f.summarised.Swap(true) {
+			continue
+		}
+		if err := summariser.Update(ctx); err != nil && ctx.Err() == nil {
+			f.summarised.Store(false)
+			zerolog.Ctx(ctx).Warn().Err(err).Msg("cannot summarise events")
+		}
+		_ = pause.For(ctx, summariseEvery)
+	}
 }

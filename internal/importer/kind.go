@@ -3,7 +3,8 @@ package importer
 import (
 	"slices"
 
-	"recs/internal/events/event"
+	"recs/internal/events/delivery"
+	"recs/internal/events/normalize"
 	"recs/internal/input"
 	"recs/internal/orderfile"
 	"recs/internal/productfile"
@@ -25,6 +26,10 @@ func (im *Import) kindOf(file *input.File) (string, error) {
 	table, err := input.OpenTable(file, im.options.Options, anyKind)
 	if err != nil {
 		return "", err
+	}
+	if table.IsJSON && len(table.Header) == 0 {
+		// A log may well be empty.
+		return Events, nil
 	}
 	_, notOrders := table.Resolve(orderfile.Vocabulary)
 	switch {
@@ -49,18 +54,20 @@ func (im *Import) holdsEvents(file *input.File) (bool, error) {
 		return false, err
 	}
 	const enough = 20
-	normalizer := event.NewNormalizer(im.options.Events, im.options.Options)
+	normalizer := normalize.New(im.options.Events, im.options.Options)
 	var records, events int
-	err := file.Records(im.options.Options, func(record input.Record) error {
-		if record.Err == nil {
-			if records++; normalizer.Resembles(record.JSON) {
-				events++
-			}
+	err := file.Records(im.options.Options, normalizer.IsRecord, func(record input.Record) error {
+		if record.Err != nil {
+			return nil
+		}
+		records++
+		if delivery.IsOwnLine(record.JSON) || normalizer.Resembles(record.JSON) {
+			events++
 		}
 		if records == enough {
 			return input.ErrStop
 		}
 		return nil
 	})
-	return 2*events >= records, err
+	return records > 0 && 2*events >= records, err
 }

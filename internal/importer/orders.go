@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/rs/zerolog"
 
 	"recs/internal/catalog"
@@ -15,125 +14,166 @@ import (
 	"recs/internal/input"
 	"recs/internal/intern"
 	"recs/internal/orderfile"
-	"recs/internal/rank"
+	"recs/internal/privacy/guard"
+	"recs/internal/rawjson"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
-// lineFields are those that recs writes, which --keep must not shadow.
-var lineFields = []string{"order_id", "product_id", "quantity", "price", "currency", "seller_id", "customer_id", "@timestamp", "cancelled", "order_cancelled", "import_id", cluster.StampField}
-
+// orders is the tableKind of order lines.
 type orders struct {
-	*Import
-	forgotten    store.Tombstones
+	im *Import
+	// tombstones are none in a dry run.
+	tombstones   func() *storage.Tombstones
 	descriptions orderfile.Descriptions
-	// whole are the orders that --replace covers, and spoilt those of them with a rejected row.
-	whole  intern.Table
-	spoilt map[string]bool
+	// replaced are the orders that --replace covers, and withRejects those of them with a rejected row.
+	replaced    intern.Table
+	withRejects map[string]bool
 }
 
 func newOrders(im *Import) *orders {
-	return &orders{Import: im, descriptions: make(orderfile.Descriptions), spoilt: make(map[string]bool)}
+	none := new(storage.Tombstones)
+	return &orders{
+		im:           im,
+		tombstones:   func() *storage.Tombstones { return none },
+		descriptions: make(orderfile.Descriptions),
+		withRejects:  make(map[string]bool),
+	}
 }
 
+// keptColumn is one that is stored because the operator asked for it.
 type keptColumn struct {
 	column int
-	key    []byte
+	field  string
 }
 
-func (o *orders) open(p *part) error {
-	reader, err := orderfile.Open(p.file, o.options.Options)
-	if err != nil {
-		return err
-	}
-	reader.Source, p.table, p.Columns = o.options.Source, reader.Table, reader.Columns.Named(reader.Table)
+func (o *orders) keptColumns(table *input.Table) ([]keptColumn, error) {
 	var kept []keptColumn
-	for _, name := range o.options.Keep {
-		column, err := reader.Table.Column(name, "--keep")
+	for _, name := range o.im.options.Keep {
+		column, err := table.Column(name, "--keep")
 		if err != nil {
-			return err
+			return nil, err
 		}
-		key := strings.TrimLeft(strings.ReplaceAll(reader.Table.Header[column], ".", "_"), "_")
-		if key == "" || slices.Contains(lineFields, key) {
-			return fmt.Errorf("--keep %s is a field that recs writes itself; leave it out", name)
+		field := strings.TrimLeft(strings.ReplaceAll(table.Header[column], ".", "_"), "_")
+		if field == "" || slices.Contains(storage.LineFields, field) {
+			return nil, fmt.Errorf("--keep %s is a field that recs writes itself; leave it out", name)
 		}
-		if !slices.ContainsFunc(kept, func(k keptColumn) bool { return k.column == column }) {
-			kept = append(kept, keptColumn{column, append(cluster.AppendString([]byte(","), key), ':')})
+		if !slices.ContainsFunc(kept, func(k keptColumn) bool { return k.field == field }) {
+			kept = append(kept, keptColumn{column: column, field: field})
 		}
 	}
-	p.each = func(visit func(*unit) error) error {
+	return kept, nil
+}
+
+func (o *orders) open(p *part) (*input.Table, eachRow, error) {
+	reader, err := orderfile.Open(p.file, o.im.options.Options)
+	if err != nil {
+		return nil, nil, err
+	}
+	reader.Source = o.im.options.Source
+	p.Columns = reader.Columns.Named(reader.Table)
+	kept, err := o.keptColumns(reader.Table)
+	if err != nil {
+		return nil, nil, err
+	}
+	each := func(visit func(*row) error) error {
 		defer func() { p.UnknownStatuses = reader.UnknownStatuses() }()
-		var u unit
+		var r row
 		return reader.Each(func(line *orderfile.Line) error {
-			u = unit{Item: cluster.Item{Source: u.Source[:0]}, line: line.Row.Line, err: line.Err, repeat: line.Repeat, row: line.Row, turn: line.Number}
+			r = row{Row: line.Row, source: r.source[:0], reject: line.Err, repeat: line.Repeat, occurrence: line.Number}
 			if line.Err == nil {
-				u.ID, u.Source = line.ID(), o.appendLine(u.Source, line, kept)
+				r.id = line.ID()
+				r.source = o.appendLine(r.source, line, kept)
 				o.descriptions.Note(line)
 			}
-			err := visit(&u)
-			if o.options.Replace && line.Order != "" {
-				if number := o.whole.Add(line.Order); u.err != nil {
-					o.spoilt[o.whole.At(number)] = true
-				}
-			}
+			err := visit(&r)
+			o.noteReplaced(line.Order, r.reject != nil)
 			return err
 		})
 	}
-	return nil
+	return reader.Table, each, nil
+}
+
+func (o *orders) noteReplaced(order string, rejected bool) {
+	if !o.im.options.Replace || order == "" {
+		return
+	}
+	number := o.replaced.Add(order)
+	if rejected {
+		o.withRejects[o.replaced.At(number)] = true
+	}
 }
 
 func (o *orders) appendLine(dst []byte, line *orderfile.Line, kept []keptColumn) []byte {
-	dst = cluster.AppendField(cluster.AppendString(append(dst, `{"order_id":`...), line.Order), "product_id", line.Product)
-	dst = rank.AppendScore(cluster.AppendKey(dst, "quantity"), line.Quantity)
+	source := rawjson.NewObject(dst)
+	source.String(storage.LineOrder, line.Order)
+	source.String(storage.LineProduct, line.Product)
+	source.Float(storage.LineQuantity, line.Quantity)
 	if line.HasPrice {
-		dst = jsontext.AppendFloat(cluster.AppendKey(dst, "price"), line.Price, 64)
+		source.Float(storage.LinePrice, line.Price)
 	}
-	dst = cluster.AppendField(cluster.AppendField(dst, "currency", line.Currency), "seller_id", line.Seller)
-	if line.Time != 0 {
-		dst = cluster.AppendDate(cluster.AppendKey(dst, "@timestamp"), line.Time)
-	}
-	if line.Cancelled {
-		dst = append(dst, `,"cancelled":true`...)
-	}
-	if line.OrderCancelled {
-		dst = append(dst, `,"order_cancelled":true`...)
-	}
+	source.OptionalString(storage.LineCurrency, line.Currency)
+	source.OptionalString(storage.LineSeller, line.Seller)
+	source.OptionalDate(storage.TimeField, line.Time)
+	source.Flag(storage.LineCancelled, line.Cancelled)
+	source.Flag(storage.LineOrderCancelled, line.OrderCancelled)
+	tombstones := o.tombstones()
+	source.OptionalString(storage.LineCustomer, tombstones.OrderCustomer(line.Customer))
 	// A kept column could name a forgotten customer just as well as the id.
-	if !o.forgotten.Has(line.Customer) {
-		dst = cluster.AppendField(dst, "customer_id", line.Customer)
+	if len(kept) > 0 && !tombstones.IsForgotten(line.Customer) {
 		for _, k := range kept {
-			if text := line.Row.Cell(k.column); !input.IsNull(text) {
-				dst = cluster.AppendString(append(dst, k.key...), text)
+			if text := line.Row.Optional(k.column); text != "" {
+				source.Raw(k.field, string(rawjson.AppendString(nil, text)))
 			}
 		}
 	}
-	return append(cluster.AppendField(dst, "import_id", o.result.ID), '}')
+	source.String(storage.ImportField, o.im.result.ID)
+	return source.Close()
 }
 
-func (o *orders) begin(ctx context.Context, s store.Store) (options cluster.BulkOptions, err error) {
-	o.forgotten, err = store.Forgotten.Load(ctx, s)
-	return cluster.BulkOptions{Index: s.OrderItems(), StampFrom: s.OrderItems()}, err
-}
-
-func (o *orders) finish(ctx context.Context, s store.Store) error {
+func (o *orders) load(ctx context.Context, s store.Store, write func(destination) error) error {
+	joined, err := guard.Join(ctx, s.Shop(), "import")
+	if err != nil {
+		return err
+	}
+	defer joined.Close(ctx)
+	o.tombstones = joined.Tombstones
+	if err := write(destination{index: s.OrderItems(), stamped: true, guard: joined}); err != nil {
+		return err
+	}
+	if err := joined.Leave(ctx); err != nil {
+		return err
+	}
 	if err := o.fillCatalog(ctx, s); err != nil {
 		return err
 	}
-	if len(o.spoilt) > 0 {
-		zerolog.Ctx(ctx).Warn().Msgf("--replace dropped nothing from the %d orders that have a rejected row", len(o.spoilt))
+	if err := o.dropAbsentLines(ctx, s.Shop().OrderLines); err != nil {
+		return err
+	}
+	return s.Refresh(ctx, s.OrderItems())
+}
+
+// dropAbsentLines carries out --replace.
+func (o *orders) dropAbsentLines(ctx context.Context, lines storage.OrderLines) error {
+	if len(o.withRejects) > 0 {
+		zerolog.Ctx(ctx).Warn().
+			Msgf("--replace dropped nothing from the %d orders that have a rejected row", len(o.withRejects))
 	}
 	var ids []string
-	for number := range uint32(o.whole.Len()) {
-		if id := o.whole.At(number); !o.spoilt[id] {
+	for number := range uint32(o.replaced.Len()) {
+		if id := o.replaced.At(number); !o.withRejects[id] {
 			ids = append(ids, id)
 		}
 	}
 	for some := range slices.Chunk(ids, cluster.MaxTerms) {
-		removed, err := s.DeleteByQuery(ctx, s.OrderItems(), cluster.All(cluster.Terms("order_id", some), cluster.Not(ofImport(o.result.ID))))
-		if o.result.Removed += removed; err != nil {
+		absent := cluster.All(cluster.Terms(storage.LineOrder, some), cluster.Not(storage.OfImport(o.im.result.ID)))
+		removed, err := lines.Delete(ctx, absent)
+		o.im.result.Removed += removed
+		if err != nil {
 			return err
 		}
 	}
-	return s.Refresh(ctx, s.OrderItems())
+	return nil
 }
 
 // fillCatalog gives products the names and categories that they lack.
@@ -165,7 +205,10 @@ func (o *orders) fillCatalog(ctx context.Context, s store.Store) error {
 			if filled.Name == known[id].Name && filled.Category == known[id].Category {
 				continue
 			}
-			change := update{fields{Name: filled.Name, Category: filled.Category}, fields{id, filled.Name, filled.Category, true}}
+			change := update{
+				Doc:    fields{Name: filled.Name, Category: filled.Category},
+				Upsert: fields{ID: id, Name: filled.Name, Category: filled.Category, FromOrders: true},
+			}
 			if err := bulk.Encode(cluster.Item{Op: cluster.OpUpdate, ID: id}, change); err != nil {
 				return err
 			}

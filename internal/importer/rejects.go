@@ -2,7 +2,6 @@ package importer
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -11,119 +10,150 @@ import (
 	"strconv"
 	"strings"
 
-	"recs/internal/cluster"
+	"recs/internal/events/delivery"
 	"recs/internal/input"
 	"recs/internal/orderfile"
 )
 
-const shownRejects = 5
+const (
+	shownRejects = 5
+	// A file stops once this many of its rows, and most of those read, are bad.
+	hopelessRows = 1000
+)
 
-// Reject is a row that was not imported.
-type Reject struct {
-	Line   int    `json:"line"`
-	Reason string `json:"reason"`
+func (p *part) countReject(line int, reason error) {
+	p.Rejected++
+	if len(p.FirstRejects) < shownRejects {
+		p.FirstRejects = append(p.FirstRejects, Reject{Line: line, Reason: reason.Error()})
+	}
 }
 
-func (p *part) reject(u *unit) error {
-	if p.Rejected++; len(p.FirstRejects) < shownRejects {
-		p.FirstRejects = append(p.FirstRejects, Reject{u.line, u.err.Error()})
+func (p *part) stopIfHopeless() error {
+	if p.Rejected < hopelessRows || 2*p.Rejected <= p.Read {
+		return nil
 	}
-	if err := p.rejects.write(u); err != nil {
-		return fmt.Errorf("save the rejected rows: %w; name another folder with --rejects-dir", err)
-	}
-	if first := p.FirstRejects[0]; p.Rejected >= hopelessRows && 2*p.Rejected > p.Read && p.Kind != following {
-		return fmt.Errorf("stopped, as %d of the first %d rows are bad; on line %d, %s; see how the file is read with --dry-run", p.Rejected, p.Read, first.Line, first.Reason)
-	}
-	return nil
+	first := p.FirstRejects[0]
+	return fmt.Errorf("stopped, as %d of the first %d rows are bad; on line %d, %s; see how the file is read with "+
+		"--dry-run", p.Rejected, p.Read, first.Line, first.Reason)
 }
 
-// rejectsFile holds a file's bad rows in a form that can be mended and imported. It is made
-// on the first one, and only its owner can read it: the rows keep all their columns.
+func (p *part) rejectRow(r *row) error {
+	p.countReject(r.Line, r.reject)
+	if p.rejects != nil {
+		p.rejects.writeRow(r)
+	}
+	return p.stopIfHopeless()
+}
+
+func (p *part) rejectEvent(refusal delivery.Refusal) {
+	p.countReject(refusal.Line, refusal.Reason)
+	if p.rejects != nil {
+		p.rejects.writeEvent(refusal)
+	}
+}
+
+// rejectsFile holds a file's bad rows in a form that can be mended and imported. It is made on the
+// first one, and only its owner can read it: the rows keep all their columns. It never fails an import,
+// since the bad rows are in their own file still; its troubles go into the file's result.
 type rejectsFile struct {
-	part      *part
+	result    *FileResult
 	dir, stem string
-	file      *os.File
-	buffered  *bufio.Writer
-	rows      *csv.Writer
+	// table is nil for events.
+	table *input.Table
+
+	tried    bool
+	file     *os.File
+	buffered *bufio.Writer
+	rows     *csv.Writer
 }
 
-func (r *rejectsFile) create() (err error) {
-	extension := ".jsonl"
-	if r.part.table != nil {
-		extension = ".csv"
+// ready makes the file if need be, in the temporary folder if its own cannot be written to.
+func (f *rejectsFile) ready() bool {
+	if f.tried {
+		return f.file != nil
 	}
-	path := filepath.Join(r.dir, r.stem+extension)
+	f.tried = true
+	err := f.create(f.dir)
+	if err != nil {
+		f.result.RejectsTrouble = err.Error()
+		err = f.create(os.TempDir())
+	}
+	return err == nil
+}
+
+func (f *rejectsFile) create(dir string) error {
+	path := filepath.Join(dir, f.stem+".jsonl")
+	if f.table != nil {
+		path = filepath.Join(dir, f.stem+".csv")
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if r.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
 		return err
 	}
-	r.part.RejectsFile, r.buffered = path, bufio.NewWriter(r.file)
-	if r.part.table == nil {
-		return nil
-	}
-	// The same separator, so that numbers are read the same way again.
-	r.rows = csv.NewWriter(r.buffered)
-	r.rows.Comma = r.part.table.Separator()
-	return r.writeRow([]string{input.ReasonColumn, "recs_file", "recs_file_line", orderfile.TurnColumn}, r.part.table.Header)
-}
-
-func (r *rejectsFile) write(u *unit) error {
-	if r == nil {
-		return nil
-	}
-	if r.file == nil {
-		if err := r.create(); err != nil {
-			return err
-		}
-	}
-	if r.rows != nil && (u.row.JSON == "" || u.row.Err == nil) {
-		return r.writeRow([]string{u.err.Error(), r.part.Name, strconv.Itoa(u.line), u.turn}, u.row.Cells)
-	} else if r.rows != nil {
-		return r.writeRow([]string{u.err.Error(), r.part.Name, strconv.Itoa(u.line), ""}, []string{u.row.JSON})
-	}
-	line := cluster.AppendString([]byte(`{"`+input.ReasonColumn+`":`), u.err.Error())
-	line = strconv.AppendInt(cluster.AppendKey(cluster.AppendField(line, "recs_file", r.part.Name), "recs_file_line"), int64(u.line), 10)
-	if line = cluster.AppendKey(line, "record"); input.CheckObject(u.record) == nil {
-		line = append(line, strings.ReplaceAll(u.record, "\n", "")...)
-	} else {
-		line = cluster.AppendString(line, u.record)
-	}
-	_, err := r.buffered.Write(append(line, "}\n"...))
-	return err
-}
-
-// writeRow puts recs's own columns first, and drops those of an earlier rejects file.
-func (r *rejectsFile) writeRow(row, cells []string) error {
-	header := r.part.table.Header
-	for column, cell := range cells {
-		if column >= len(header) || !strings.HasPrefix(header[column], "recs_") {
-			row = append(row, cell)
-		}
-	}
-	for column, cell := range row {
-		row[column] = input.Guard(cell)
-	}
-	return r.rows.Write(row)
-}
-
-func (r *rejectsFile) flush() error {
-	if r.file == nil {
-		return nil
-	}
-	if r.rows != nil {
-		r.rows.Flush()
-	}
-	return cmp.Or(r.buffered.Flush(), r.file.Sync())
-}
-
-func (r *rejectsFile) close() error {
-	if r.file == nil {
-		return nil
-	}
-	if err := errors.Join(r.flush(), r.file.Close()); err != nil {
-		return fmt.Errorf("save the rejected rows: %w", err)
+	f.result.RejectsFile = path
+	f.file = file
+	f.buffered = bufio.NewWriter(file)
+	if f.table != nil {
+		f.rows = csv.NewWriter(f.buffered)
+		// The same separator, so that numbers are read the same way again.
+		f.rows.Comma = f.table.Separator()
+		f.writeCells([]string{input.ReasonColumn, "recs_file", "recs_file_line", orderfile.TurnColumn}, f.table.Header)
 	}
 	return nil
+}
+
+// A failed write is kept by the buffer, and flush reports it.
+func (f *rejectsFile) writeEvent(refusal delivery.Refusal) {
+	if f.ready() {
+		_, _ = f.buffered.Write(delivery.AppendRejectLine(nil, refusal, f.result.Name))
+	}
+}
+
+func (f *rejectsFile) writeRow(r *row) {
+	if !f.ready() {
+		return
+	}
+	occurrence, cells := r.occurrence, r.Cells
+	if r.JSON != "" && r.Err != nil {
+		// A record that could not be read has no cells.
+		occurrence, cells = "", []string{r.JSON}
+	}
+	f.writeCells([]string{r.reject.Error(), f.result.Name, strconv.Itoa(r.Line), occurrence}, cells)
+}
+
+// writeCells puts recs's own columns first, and drops those of an earlier rejects file.
+func (f *rejectsFile) writeCells(own, cells []string) {
+	header := f.table.Header
+	var guarded []string
+	for _, cell := range own {
+		guarded = append(guarded, input.Guard(cell))
+	}
+	for column, cell := range cells {
+		if column >= len(header) || !strings.HasPrefix(header[column], "recs_") {
+			guarded = append(guarded, input.Guard(cell))
+		}
+	}
+	_ = f.rows.Write(guarded)
+}
+
+func (f *rejectsFile) flush() {
+	if f.file == nil {
+		return
+	}
+	if f.rows != nil {
+		f.rows.Flush()
+	}
+	if err := errors.Join(f.buffered.Flush(), f.file.Sync()); err != nil {
+		f.result.RejectsTrouble = "some of them could not be written: " + err.Error()
+	}
+}
+
+func (f *rejectsFile) close() {
+	f.flush()
+	if f.file != nil {
+		_ = f.file.Close()
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"recs/internal/rawjson"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -13,17 +15,21 @@ func NamesLineItems(key string) bool {
 	return slices.Contains([]string{"lineitems", "items", "lines", "orderitems", "orderlines", "products", "positionen"}, Normalize(key))
 }
 
+// lineItemPrefix begins the name of a line item's column.
+const lineItemPrefix = "lineitem "
+
 // jsonRows lays records out as rows. Nested objects become dotted columns.
 type jsonRows struct {
 	// explode makes a row of each line item, whose keys become columns such as "lineitem sku".
-	explode bool
-	header  []string
-	columns map[string]int
+	explode  bool
+	isRecord IsRecord
+	header   []string
+	columns  map[string]int
 }
 
 func (j *jsonRows) each(f *File, options Options, visit func(*Row) error) error {
 	var row Row
-	return f.Records(options, func(record Record) error {
+	return f.Records(options, j.isRecord, func(record Record) error {
 		row = Row{Line: record.Line, Cells: row.Cells[:0], JSON: record.JSON, Err: record.Err}
 		if record.Err != nil {
 			return visit(&row)
@@ -38,9 +44,9 @@ func (j *jsonRows) each(f *File, options Options, visit func(*Row) error) error 
 		for _, item := range items {
 			itemRow := Row{Line: record.Line, Cells: slices.Clone(row.Cells)}
 			if item.IsObject() {
-				j.flatten(&itemRow, "lineitem ", item)
+				j.flatten(&itemRow, lineItemPrefix, item)
 			} else {
-				j.set(&itemRow, "lineitem product", item)
+				j.set(&itemRow, lineItemPrefix+"product", item)
 			}
 			if err := visit(&itemRow); err != nil {
 				return err
@@ -76,20 +82,8 @@ func (j *jsonRows) set(row *Row, name string, value gjson.Result) {
 	for len(row.Cells) <= column {
 		row.Cells = append(row.Cells, "")
 	}
-	row.Cells[column] = Scalar(value)
+	row.Cells[column] = rawjson.Scalar(value)
 	if value.IsArray() {
-		row.Cells[column] = Scalar(value.Get("0"))
-	}
-}
-
-// Scalar is a JSON string's text, a number or flag as it was spelt, and empty for anything else.
-func Scalar(value gjson.Result) string {
-	switch value.Type {
-	case gjson.String:
-		return value.Str
-	case gjson.Null, gjson.JSON:
-		return ""
-	default:
-		return value.Raw
+		row.Cells[column] = rawjson.Scalar(value.Get("0"))
 	}
 }

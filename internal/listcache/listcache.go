@@ -16,6 +16,7 @@ import (
 
 	"recs/internal/catalog"
 	"recs/internal/cluster"
+	"recs/internal/pause"
 	"recs/internal/rank"
 	"recs/internal/recommend"
 	"recs/internal/settings"
@@ -172,7 +173,7 @@ func (c *Cache) Run(ctx context.Context) {
 		if first {
 			close(c.polled)
 		}
-		_ = store.Sleep(ctx, pollEvery)
+		_ = pause.For(ctx, pollEvery)
 	}
 }
 

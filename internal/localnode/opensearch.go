@@ -16,10 +16,10 @@ import (
 	"syscall"
 	"time"
 
+	"recs/internal/pause"
+
 	"github.com/gofrs/flock"
 	"github.com/rs/zerolog"
-
-	"recs/internal/store"
 )
 
 const (
@@ -161,7 +161,7 @@ func (n Node) Signal(ctx context.Context, signal syscall.Signal) error {
 		}
 	}
 	for n.processAlive() {
-		if err := store.Sleep(ctx, 100*time.Millisecond); err != nil {
+		if err := pause.For(ctx, 100*time.Millisecond); err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 
 	"recs/internal/basket"
 	"recs/internal/input"
+	"recs/internal/privacy/pseudonym"
 )
 
 // TurnColumn carries a rejected line's number, so that its mended row is the same line.
@@ -77,11 +77,6 @@ func Open(file *input.File, options input.Options) (*Reader, error) {
 	} else if r.Columns, err = table.Resolve(Vocabulary); err != nil {
 		return nil, err
 	}
-	// An e-mail address is stored only where the operator asks for it.
-	if column := r.Columns.Of("customer"); options.Columns["customer"] == "" &&
-		slices.ContainsFunc(table.Sample, func(row input.Row) bool { return strings.Contains(row.Cell(column), "@") }) {
-		delete(r.Columns, "customer")
-	}
 	of := r.Columns.Of
 	r.at = positions{
 		of("order"), of("product"), of("line"), of("quantity"), of("price"), of("total"), of("currency"), of("date"), of("time"), of("customer"), of("seller"), of("name"), of("category"),
@@ -142,7 +137,8 @@ func (l *Line) inherit(head *Line) {
 // readValues reads all that it can, and returns the first fault.
 func (r *Reader) readValues(line *Line) error {
 	row := line.Row
-	line.Customer, line.Seller, line.Currency = row.Optional(r.at.customer), row.Optional(r.at.seller), strings.ToUpper(row.Optional(r.at.currency))
+	line.Customer = pseudonym.Digest(row.Optional(r.at.customer))
+	line.Seller, line.Currency = row.Optional(r.at.seller), strings.ToUpper(row.Optional(r.at.currency))
 	line.Name, line.Category, line.Quantity = row.Optional(r.at.name), row.Optional(r.at.category), 1
 	var quantityErr, priceErr, dateErr, lengthErr error
 	if text := row.Optional(r.at.quantity); text != "" {

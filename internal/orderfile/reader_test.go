@@ -18,11 +18,12 @@ import (
 
 	"recs/internal/input"
 	"recs/internal/orderfile"
+	"recs/internal/privacy/pseudonym"
 )
 
 func open(t *testing.T, text string, options input.Options) *orderfile.Reader {
 	t.Helper()
-	files, err := input.Find([]string{"-"}, strings.NewReader(text))
+	files, _, err := input.Find([]string{"-"}, strings.NewReader(text))
 	require.NoError(t, err)
 	t.Cleanup(files.Close)
 	reader, err := orderfile.Open(files[0], options)
@@ -117,6 +118,12 @@ func TestLineIdentity(t *testing.T) {
 }
 
 func TestAddressesAreNotTakenForCustomerIDs(t *testing.T) {
-	assert.NotContains(t, open(t, "order,sku,customer id\n1,A,a@example.org", input.Options{}).Columns, "customer")
+	var customers []string
+	reader := open(t, "order,sku,customer id\n1,A,a@example.org\n2,A,7", input.Options{})
+	require.NoError(t, reader.Each(func(line *orderfile.Line) error {
+		customers = append(customers, line.Customer)
+		return nil
+	}))
+	assert.Equal(t, []string{pseudonym.Digest("a@example.org"), "7"}, customers)
 	assert.NotContains(t, open(t, "order,sku,name\n1,A,A Buyer", input.Options{}).Columns, "name")
 }

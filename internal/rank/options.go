@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"recs/internal/basket"
+	"recs/internal/privacy/pseudonym"
 )
 
 // ListLength is the number of partners kept for a product.
@@ -82,9 +83,9 @@ func (o Options) LeftOut(now time.Time) []Span {
 
 // Counted are the numbers of the orders that count. Undated orders pass every test of time.
 func (o Options) Counted(set *basket.Set, now time.Time) []uint32 {
-	customers := make(map[basket.Customer]bool)
+	customers := map[basket.Customer]bool{basket.CustomerOf(basket.ExcludedCustomer): true}
 	for _, id := range o.ExcludeCustomers {
-		customers[basket.CustomerOf(id)] = id != ""
+		customers[basket.CustomerOf(pseudonym.Digest(id))] = id != ""
 	}
 	leftOut := o.LeftOut(now)
 	counted := make([]uint32, 0, len(set.Orders))

@@ -56,6 +56,10 @@ func Open(ctx context.Context, s store.Store, change settings.Change) (stored St
 	if stored.Settings, err = stored.Settings.With(change); err != nil {
 		return stored, err
 	}
+	stored.Settings, err = stored.Settings.Disguised(ctx, s)
+	if err != nil {
+		return stored, err
+	}
 	stored.Store = s
 	stored.Shelf, _, err = shelf.Load(ctx, s)
 	return stored, err

@@ -6,6 +6,7 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -40,7 +41,7 @@ func searches(only cluster.Query) source { return source{store.Store.Searches, o
 
 var (
 	allSearches = searches(cluster.Query{})
-	views       = source{index: store.Store.Events, only: event.Views()}
+	views       = source{index: store.Store.Events, only: storage.Views()}
 	clicked     = cluster.Range("clicks", cluster.Bounds{From: 1})
 )
 

@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"recs/internal/catalog"
 	"recs/internal/cluster"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -37,7 +39,7 @@ func (n *Names) Of(ctx context.Context, field string, ids []string) (map[string]
 	case field == "category" || field == "shop" || field == "family":
 		refs := make([]cluster.Ref, len(ids))
 		for i, id := range ids {
-			refs[i] = cluster.Ref{Index: n.Names(), ID: kindOf(field) + ":" + id}
+			refs[i] = cluster.Ref{Index: n.Labels(), ID: kindOf(field) + ":" + id}
 		}
 		hits, err := n.Get(ctx, refs...)
 		for _, hit := range hits {
@@ -62,7 +64,7 @@ func note(names map[string]Name, hit *cluster.Hit) error {
 
 func (n *Names) all(ctx context.Context, field string) (map[string]Name, error) {
 	names := make(map[string]Name)
-	return names, n.Scan(ctx, n.Names(), cluster.Search{Query: cluster.Term("kind", kindOf(field))}, func(hit *cluster.Hit) error { return note(names, hit) })
+	return names, n.Scan(ctx, n.Labels(), cluster.Search{Query: cluster.Term("kind", kindOf(field))}, func(hit *cluster.Hit) error { return note(names, hit) })
 }
 
 // families maps categories to their families.
@@ -79,6 +81,9 @@ func (n *Names) families(ctx context.Context) (map[string]string, error) {
 func (n *Names) idsOf(ctx context.Context, field, value string) (ids []string, err error) {
 	var candidates map[string]Name
 	switch field {
+	case storage.EventCustomer:
+		id, err := n.Shop().Pseudonym(ctx, value)
+		return slices.Compact([]string{id, value}), err
 	case "product_id":
 		const namesakes = 200
 		found, findErr := n.products.Find(ctx, n.Store, value, namesakes)

@@ -12,6 +12,8 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/period"
+	"recs/internal/rawjson"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -40,8 +42,10 @@ type Recent struct {
 	Favourites []Viewed `json:"favourites"`
 }
 
+// MaxRecentLimit is the most products that can be asked for.
+const MaxRecentLimit = 1000
+
 func (r RecentRequest) span() (period.Period, error) {
-	const mostViewed = 1000
 	// A shopper's clock may run a little ahead.
 	const skew = 5 * time.Minute
 	until, err := period.Time(r.Until, time.UTC, time.Now())
@@ -49,8 +53,8 @@ func (r RecentRequest) span() (period.Period, error) {
 	if err == nil {
 		err = windowErr
 	}
-	if err == nil && (r.Limit < 1 || r.Limit > mostViewed) {
-		err = fmt.Errorf("the limit must be from 1 to %d", mostViewed)
+	if err == nil && (r.Limit < 1 || r.Limit > MaxRecentLimit) {
+		err = fmt.Errorf("the limit must be from 1 to %d", MaxRecentLimit)
 	}
 	if until.IsZero() {
 		return period.Period{Since: time.Now().Add(-window), Until: time.Now().Add(skew)}, err
@@ -68,8 +72,15 @@ func RecentlyViewed(ctx context.Context, s store.Store, request RecentRequest) (
 	if err != nil {
 		return recent, err
 	}
-	theirs := cluster.All(cluster.Term("customer_id", strings.TrimSpace(request.Customer)), span.Query(), cluster.Exists("product_id"))
-	if recent.Products, err = newest(ctx, s, cluster.All(theirs, event.Views()), request.Limit); err != nil {
+	customer, err := s.Shop().Pseudonym(ctx, strings.TrimSpace(request.Customer))
+	if err != nil {
+		return recent, err
+	}
+	theirs := cluster.All(
+		cluster.Term(storage.EventCustomer, customer), storage.NotUnsigned(),
+		span.Query(), cluster.Exists(storage.EventProduct),
+	)
+	if recent.Products, err = newest(ctx, s, cluster.All(theirs, storage.Views()), request.Limit); err != nil {
 		return recent, err
 	}
 	if recent.Favourites, err = newest(ctx, s, cluster.All(theirs, cluster.Term("type", event.Favourite)), request.Limit); err != nil {
@@ -91,7 +102,7 @@ func RecentlyViewed(ctx context.Context, s store.Store, request RecentRequest) (
 func newest(ctx context.Context, s store.Store, query cluster.Query, limit int) (list []Viewed, err error) {
 	result, err := s.Search(ctx, s.Events(), cluster.Search{Query: query, Size: limit, Sort: cluster.Descending("@timestamp"), Collapse: &cluster.Field{Field: "product_id"}})
 	for _, hit := range result.Hits() {
-		list = append(list, Viewed{ID: gjson.Get(hit.Source, "product_id").Str, ViewedAt: time.UnixMilli(cluster.Millis(gjson.Get(hit.Source, `\@timestamp`))).UTC()})
+		list = append(list, Viewed{ID: gjson.Get(hit.Source, "product_id").Str, ViewedAt: time.UnixMilli(rawjson.Millis(gjson.Get(hit.Source, `\@timestamp`))).UTC()})
 	}
 	return list, err
 }

@@ -210,16 +210,19 @@ func (q *query) note(ctx context.Context) (string, error) {
 	if !q.source.searches && q.Name != Overview && q.Name != Trend {
 		return "", nil
 	}
-	pending, err := summary.Pending(ctx, q.Store)
-	if err != nil {
+	backlog, err := summary.New(q.Shop(), 0).Backlog(ctx)
+	switch {
+	case err != nil:
 		return "", err
+	case backlog.Deleting:
+		return "A deletion of events is under way or was cut short, so searches and visits may count deleted ones. " +
+			"If it has stopped, run it again.", nil
+	case backlog.Events > 0:
+		return fmt.Sprintf("Searches and visits lag behind by %d events; `recs serve` or `recs import events` is "+
+			"catching up, or will when next run.", backlog.Events), nil
 	}
-	if pending > 0 {
-		return fmt.Sprintf("Searches and visits lag behind by %d events; "+
-			"`recs serve` or `recs import events` is catching up, or will when next run.", pending), nil
-	}
-	count, err := q.Count(ctx, q.Searches(), cluster.Query{})
-	if err != nil || count > 0 {
+	searches, err := q.Count(ctx, q.Searches(), cluster.Query{})
+	if err != nil || searches > 0 {
 		return "", err
 	}
 	return "There is no data on searches: none was imported or collected, or events.index leaves them out.", nil

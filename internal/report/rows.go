@@ -8,8 +8,7 @@ import (
 	"strconv"
 
 	"recs/internal/cluster"
-	"recs/internal/events/event"
-	"recs/internal/store"
+	"recs/internal/storage"
 )
 
 // top is the one query builder: a field's commonest values in the report's source.
@@ -51,18 +50,29 @@ func positionRows(ctx context.Context, q *query) ([]Row, int64, error) {
 	if err != nil || len(rows) == 0 || q.keys != nil {
 		return rows, total, err
 	}
-	clicks := *q
-	clicks.source = source{index: store.Store.Events, only: cluster.All(event.Views(), cluster.Exists("search"))}
-	clicks.keys = keysOf(rows)
-	counted, _, err := clicks.top(ctx, cluster.Top{Field: q.field, Limit: len(rows)})
-	at := make(map[string]int64)
-	for _, row := range counted {
-		at[row.Key] = row.Count
-	}
+	repeats, err := q.repeatClicks(ctx)
 	for i, row := range rows {
-		rows[i].Clicks = new(at[row.Key])
+		rows[i].Clicks = new(row.Count + repeats[row.Key])
 	}
 	return rows, total, err
+}
+
+// repeatClicks counts, for each position, the clicks that followed a search's first one there.
+func (q *query) repeatClicks(ctx context.Context) (map[string]int64, error) {
+	over := cluster.Over{Index: q.Searches(), Query: q.Query()}
+	buckets, _, err := q.TopTerms(ctx, over, cluster.Top{Field: storage.SummaryRepeatClicks, Limit: cluster.MaxTop})
+	if err != nil {
+		return nil, err
+	}
+	clicks := make(map[string]int64)
+	for _, bucket := range buckets {
+		repeat, err := storage.ParseRepeatClicks(bucket.Key)
+		if err != nil {
+			return nil, err
+		}
+		clicks[strconv.FormatInt(repeat.Position, 10)] += repeat.Clicks * bucket.Count
+	}
+	return clicks, nil
 }
 
 func keysOf(rows []Row) (keys []string) {

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
-	"recs/internal/events/event"
 	"recs/internal/period"
+	"recs/internal/storage"
 )
 
 // trendSeries is the number of values that a trend is split into.
@@ -74,7 +74,7 @@ func (q *query) series(ctx context.Context) ([]Part, error) {
 	if field == "" {
 		return nil, nil
 	}
-	over := cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), event.Views())}
+	over := cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), storage.Views())}
 	buckets, _, err := q.TopTerms(ctx, over, cluster.Top{Field: field, Limit: trendSeries})
 	if err != nil {
 		return nil, err
@@ -110,10 +110,10 @@ func (q *query) histograms(
 	sparse.MinDocCount = 1
 	dense.Bounds = &cluster.Extent{Min: span.Since.UnixMilli(), Max: span.Until.UnixMilli() - 1}
 
-	eventAggs := cluster.Aggs{"views": cluster.Filter(event.Views())}
+	eventAggs := cluster.Aggs{"views": cluster.Filter(storage.Views())}
 	for i, part := range series {
 		isPart := cluster.Term(Field(q.request.By), part.Key)
-		eventAggs[seriesAgg(i)] = cluster.Filter(cluster.All(event.Views(), isPart))
+		eventAggs[seriesAgg(i)] = cluster.Filter(cluster.All(storage.Views(), isPart))
 	}
 	var events, searches, visits []gjson.Result
 	group, ctx := errgroup.WithContext(ctx)

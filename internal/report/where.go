@@ -10,6 +10,8 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
+	"recs/internal/privacy/pseudonym"
+	"recs/internal/storage"
 )
 
 const maxConditions = 50
@@ -34,15 +36,15 @@ func parseConditions(where []string) (conditions []condition, err error) {
 		name, value, found := strings.Cut(text, "=")
 		field := Field(strings.TrimSpace(name))
 		value = strings.TrimSpace(value)
-		known := slices.Contains(event.Dimensions, field) || field == "family" || field == "currency" || strings.HasPrefix(field, "extra.")
+		known := slices.Contains(storage.EventDimensions, field) || field == "family" || field == "currency" || strings.HasPrefix(field, "extra.")
 		if !found || !known {
-			return nil, fmt.Errorf("%w: where takes FIELD=VALUE, not %.80q; the fields are %s, family and extra.NAME", ErrBadRequest, text, strings.Join(event.Dimensions, ", "))
+			return nil, fmt.Errorf("%w: where takes FIELD=VALUE, not %.80q; the fields are %s, family and extra.NAME", ErrBadRequest, text, strings.Join(storage.EventDimensions, ", "))
 		}
 		if _, err := strconv.ParseInt(value, 10, 32); err != nil && (field == "page" || field == "position") {
 			return nil, fmt.Errorf("%w: %s takes a whole number, not %.50q", ErrBadRequest, field, value)
 		}
 		if field == "query" {
-			value = event.FoldQuery(value)
+			value = pseudonym.Mask(event.FoldQuery(value))
 		}
 		if i := slices.IndexFunc(conditions, func(c condition) bool { return c.field == field }); i >= 0 && field != "filters" {
 			conditions[i].values = append(conditions[i].values, value)
@@ -75,6 +77,9 @@ func (s *Selection) Query() cluster.Query {
 	filters := []cluster.Query{s.Period.Query()}
 	for _, c := range s.conditions {
 		filters = append(filters, cluster.Terms(c.field, c.values))
+		if c.field == storage.EventCustomer {
+			filters = append(filters, storage.NotUnsigned())
+		}
 	}
 	return cluster.All(filters...)
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/subtle"
 	"encoding/hex"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
@@ -19,6 +20,8 @@ const (
 	// customer is whoever holds the shop's signature of the id in the path.
 	customer
 	storefront
+	// eventSender is the storefront, or a holder of the ingest key.
+	eventSender
 	anyone
 )
 
@@ -57,8 +60,16 @@ func (s *Server) startSession(w http.ResponseWriter, r *http.Request) {
 	})
 }
 
+func bearerToken(r *http.Request) (token string, given bool) {
+	scheme, token, found := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !found || !strings.EqualFold(scheme, "Bearer") {
+		return "", false
+	}
+	return token, true
+}
+
 func (s *Server) isAdmin(r *http.Request) bool {
-	if scheme, token, found := strings.Cut(r.Header.Get("Authorization"), " "); found && strings.EqualFold(scheme, "Bearer") {
+	if token, given := bearerToken(r); given {
 		return equal(token, s.options.AdminToken)
 	}
 	cookie, err := r.Cookie(sessionCookie)
@@ -69,21 +80,45 @@ func (s *Server) isAdmin(r *http.Request) bool {
 	return signed(s.sessionSecret(), "admin", expiry, signature)
 }
 
-// allows needs no test for loopback: off it, the server does not start without a key.
-func (s *Server) allows(who access, r *http.Request) bool {
-	switch key := s.options.StorefrontKey; {
-	case who == anyone, who == storefront && (key == "" || equal(r.URL.Query().Get("key"), key)):
-		return true
-	case who == customer && signed(s.options.SigningSecret, r.PathValue("id"), r.URL.Query().Get("expires"), r.URL.Query().Get("signature")):
+// sendsTrustedEvents ignores the dashboard's cookie, which an admin's browser also sends from the shop's own pages.
+func (s *Server) sendsTrustedEvents(r *http.Request) bool {
+	token, _ := bearerToken(r)
+	if equal(token, s.options.AdminToken) || equal(token, s.options.IngestKey) {
 		return true
 	}
-	return s.isAdmin(r)
+	return s.options.IngestKey != "" && equal(r.URL.Query().Get("key"), s.options.IngestKey)
+}
+
+// isStorefront needs no test for loopback: off it, the server does not start without a key.
+func (s *Server) isStorefront(r *http.Request) bool {
+	return s.options.StorefrontKey == "" || equal(r.URL.Query().Get("key"), s.options.StorefrontKey)
+}
+
+func (s *Server) hasSignature(query url.Values, customerID string) bool {
+	return signed(s.options.SigningSecret, customerID, query.Get("expires"), query.Get("signature"))
+}
+
+func (s *Server) allows(who access, r *http.Request) bool {
+	switch who {
+	case anyone:
+		return true
+	case storefront:
+		return s.isStorefront(r) || s.isAdmin(r)
+	case eventSender:
+		return s.isStorefront(r) || s.sendsTrustedEvents(r) || s.isAdmin(r)
+	case customer:
+		return s.hasSignature(r.URL.Query(), r.PathValue("id")) || s.isAdmin(r)
+	default:
+		return s.isAdmin(r)
+	}
 }
 
 func (who access) refusal() string {
 	switch who {
 	case storefront:
 		return "give the storefront key as ?key="
+	case eventSender:
+		return "give the storefront key as ?key=, or the ingest key as Authorization: Bearer KEY"
 	case customer:
 		return "give ?expires= and ?signature= made for this customer, or the admin token"
 	default:
@@ -95,8 +130,9 @@ func (who access) refusal() string {
 func (who access) security() []map[string][]string {
 	admin := map[string][]string{"adminToken": {}}
 	return map[access][]map[string][]string{
-		adminOnly:  {admin},
-		customer:   {{"signature": {}}, admin},
-		storefront: {{"storefrontKey": {}}, admin},
+		adminOnly:   {admin},
+		customer:    {{"signature": {}}, admin},
+		storefront:  {{"storefrontKey": {}}, admin},
+		eventSender: {{"storefrontKey": {}}, {"ingestKey": {}}, admin},
 	}[who]
 }

@@ -66,7 +66,25 @@ type FacetParameters struct {
 
 // Health is the reply of the probes.
 type Health struct {
+	// Status is "ok", or "degraded" while some events are set aside.
 	Status string `json:"status"`
+	// SetAside is the number of events that an index refuses for now.
+	SetAside int64 `json:"set_aside,omitzero"`
+}
+
+// errNotReady is all that anyone is told, since the cause names hosts and paths.
+var errNotReady = fmt.Errorf("%w: see `recs status`", collector.ErrUnavailable)
+
+func (s *Server) ready(ctx context.Context, _ *struct{}) (Health, error) {
+	_, _, err := s.lists.Current(ctx)
+	events := s.collector.Health()
+	switch {
+	case err != nil || s.lists.Trouble() != nil || events.Full || events.Wait() > collector.MaxWait:
+		return Health{}, errNotReady
+	case events.SetAside > 0:
+		return Health{Status: "degraded", SetAside: events.SetAside}, nil
+	}
+	return Health{Status: "ok"}, nil
 }
 
 // Found is products that match a search, and how many products there are in all.
@@ -114,13 +132,8 @@ func (s *Server) adminRoutes(r *router) {
 	})
 	r.plain(&huma.Operation{Method: http.MethodGet, Path: "/metrics", OperationID: "metrics", Summary: "Prometheus metrics"}, adminOnly, nil, r.metrics.handler().ServeHTTP)
 
-	get(r, "/healthz", anyone, "health", "The process is serving", func(context.Context, *struct{}) (Health, error) { return Health{"ok"}, nil })
-	get(r, "/readyz", anyone, "ready", "The cluster answers and the backlog has room", func(ctx context.Context, _ *struct{}) (Health, error) {
-		if _, _, err := s.lists.Current(ctx); err != nil || s.lists.Trouble() != nil || s.collector.Full() {
-			return Health{}, collector.ErrUnavailable
-		}
-		return Health{"ok"}, nil
-	})
+	get(r, "/healthz", anyone, "health", "The process is serving", func(context.Context, *struct{}) (Health, error) { return Health{Status: "ok"}, nil })
+	get(r, "/readyz", anyone, "ready", "The cluster answers, the backlog has room, and no event has waited long", s.ready)
 	r.handle("GET /openapi.json", anyone, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header()["Content-Type"] = jsonType
 		_ = marshal(w, r.api.OpenAPI())

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"recs/internal/events/collector"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -23,12 +25,22 @@ func newMetrics(s *Server) *metrics {
 	counter := func(name, help string, read func() int64) prometheus.Collector {
 		return prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
 	}
+	gauge := func(name, help string, read func(collector.Health) float64) prometheus.Collector {
+		options := prometheus.GaugeOpts{Name: name, Help: help}
+		return prometheus.NewGaugeFunc(options, func() float64 { return read(s.collector.Health()) })
+	}
 	m.registry.MustRegister(
 		m.requests, shopMetrics{s}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		counter("recs_collector_accepted_events_total", "Events that were acknowledged.", s.collector.Accepted.Load),
 		counter("recs_collector_rejected_events_total", "Events that were rejected as bad.", s.collector.Rejected.Load),
-		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "recs_collector_backlog_bytes", Help: "Archived bytes that are not indexed yet."},
-			func() float64 { return float64(s.collector.Backlog()) }),
+		counter("recs_collector_undeliverable_events_total", "Events that were acknowledged and cannot be indexed.",
+			s.collector.Undeliverable.Load),
+		gauge("recs_collector_backlog_bytes", "Archived bytes that are not indexed yet.",
+			func(h collector.Health) float64 { return float64(h.BacklogBytes) }),
+		gauge("recs_collector_set_aside_events", "Events that an index refuses for now.",
+			func(h collector.Health) float64 { return float64(h.SetAside) }),
+		gauge("recs_collector_oldest_waiting_seconds", "The age of the oldest event that is queued or set aside.",
+			func(h collector.Health) float64 { return h.Wait().Seconds() }),
 	)
 	return m
 }
@@ -83,6 +95,12 @@ func (m shopMetrics) Collect(out chan<- prometheus.Metric) {
 	gauge("recs_lists", "Products that have a stored list.", float64(state.Counts.Lists), nil)
 	for _, stage := range state.Stages {
 		gauge("recs_sync_lag_seconds", "The age of the oldest work that awaits a stage.", stage.LagSeconds, prometheus.Labels{"stage": stage.Name})
+	}
+	for kind, newest := range map[string]time.Time{"order": state.NewestOrder, "event": state.NewestEvent} {
+		if !newest.IsZero() {
+			gauge("recs_newest_record_timestamp_seconds", "The time of the newest order or event.",
+				float64(newest.Unix()), prometheus.Labels{"kind": kind})
+		}
 	}
 	if len(state.Runs) > 0 {
 		gauge("recs_sync_last_run_timestamp_seconds", "When the last sync began.", float64(state.Runs[0].StartedAt.Unix()), nil)

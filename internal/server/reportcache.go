@@ -11,7 +11,6 @@ import (
 	"github.com/maypok86/otter/v2"
 
 	"recs/internal/facet"
-	"recs/internal/importer"
 	"recs/internal/report"
 	"recs/internal/status"
 	"recs/internal/store"
@@ -51,12 +50,16 @@ func cached[Request, Answer any](ctx context.Context, c *reportCache, request Re
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), reportLimit,
 		fmt.Errorf("%w: the report took more than %s; narrow it, or use `recs report`", context.DeadlineExceeded, reportLimit))
 	defer cancel()
-	// An import or a deletion shows at once.
-	imports, err := importer.Stored.Version(ctx, c.store)
+	// An import, a deletion or an erasure shows at once.
+	imports, err := c.store.Shop().Imports.Version(ctx)
 	if err != nil {
 		return answer, err
 	}
-	found, err := c.answers.Get(ctx, fmt.Sprintf("%v%#v", imports, request), otter.LoaderFunc[string, any](func(ctx context.Context, _ string) (any, error) {
+	erasures, err := c.store.Shop().Tombstones.Version(ctx)
+	if err != nil {
+		return answer, err
+	}
+	found, err := c.answers.Get(ctx, fmt.Sprintf("%v%v%#v", imports, erasures, request), otter.LoaderFunc[string, any](func(ctx context.Context, _ string) (any, error) {
 		defer c.waiting.Add(-1)
 		if c.waiting.Add(1) > waitingReports {
 			return nil, errTooManyReports
@@ -85,5 +88,5 @@ func (c *reportCache) facets(ctx context.Context, request facet.Request) (facet.
 func (c *reportCache) status(ctx context.Context) (status.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return status.Read(ctx, c.store, status.DefaultMaxLag)
+	return status.Read(ctx, c.store, status.DefaultLimits)
 }

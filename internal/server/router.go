@@ -19,7 +19,7 @@ import (
 	"recs/internal/events/collector"
 	"recs/internal/recommend"
 	"recs/internal/report"
-	"recs/internal/store"
+	"recs/internal/storage"
 )
 
 // router is the only way to add a route, so each one is guarded and measured.
@@ -47,6 +47,7 @@ func newRouter(s *Server) *router {
 				Schemas: huma.NewMapRegistry("#/components/schemas/", schemaName),
 				SecuritySchemes: map[string]*huma.SecurityScheme{
 					"adminToken":    {Type: "http", Scheme: "bearer"},
+					"ingestKey":     {Type: "http", Scheme: "bearer"},
 					"storefrontKey": {Type: "apiKey", In: "query", Name: "key"},
 					"signature":     {Type: "apiKey", In: "query", Name: "signature", Description: "Hex HMAC-SHA256 of the customer's id, a line feed, and expires."},
 				},
@@ -166,7 +167,7 @@ var statuses = []struct {
 	{http.StatusNotFound, []error{recommend.ErrUnknownProduct, report.ErrUnknownReport}},
 	{http.StatusRequestEntityTooLarge, []error{collector.ErrTooMany}},
 	{http.StatusTooManyRequests, []error{collector.ErrTooFast, errTooManyReports}},
-	{http.StatusServiceUnavailable, []error{collector.ErrUnavailable, store.ErrNotInstalled, context.DeadlineExceeded, context.Canceled}},
+	{http.StatusServiceUnavailable, []error{collector.ErrUnavailable, storage.ErrNotInstalled, context.DeadlineExceeded, context.Canceled}},
 }
 
 // problemOf gives the cause of a failure on our side only on the admin's routes: it names hosts and paths.

@@ -38,6 +38,8 @@ type Options struct {
 	// AdminToken is generated if it is empty.
 	AdminToken    string
 	StorefrontKey string
+	// IngestKey may only post events, which are then trusted.
+	IngestKey     string
 	SigningSecret string
 	// StorefrontFilters are the catalogue fields that anyone may filter on, and so probe.
 	StorefrontFilters []string
@@ -89,7 +91,7 @@ func Listen(ctx context.Context, s store.Store, options Options) (_ *Server, err
 		}
 		server.listener = tls.NewListener(server.listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12})
 	}
-	if server.collector, err = collector.Open(s, options.Collector); err != nil {
+	if server.collector, err = collector.Open(s.Shop(), options.Collector); err != nil {
 		return nil, err
 	}
 	server.lists, server.reports = listcache.New(s, options.Change, options.CacheBytes), newReportCache(server.store)
@@ -106,6 +108,8 @@ func (s *Server) checkExposure() error {
 		return fmt.Errorf("%s is not a loopback address, so the storefront needs a key; set RECS_STOREFRONT_KEY to any text that may stand in a web page", o.Listen)
 	case o.StorefrontKey != "" && (o.StorefrontKey == o.AdminToken || o.StorefrontKey == o.SigningSecret):
 		return errors.New("the storefront key is public, so the admin token and the signing secret must differ from it")
+	case o.IngestKey != "" && (o.IngestKey == o.StorefrontKey || o.IngestKey == o.AdminToken):
+		return errors.New("the ingest key must differ from the storefront key, which is public, and from the admin token")
 	}
 	return nil
 }

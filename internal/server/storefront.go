@@ -2,22 +2,14 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/klauspost/compress/gzip"
-	"github.com/rs/zerolog"
-	"golang.org/x/sync/semaphore"
-	"golang.org/x/time/rate"
 
 	"recs/internal/cluster"
 	"recs/internal/events/collector"
@@ -48,8 +40,12 @@ func (s *Server) storefrontRoutes(r *router) {
 	r.plain(&huma.Operation{
 		Method: http.MethodPost, Path: "/v1/events", OperationID: "collect", Summary: "Collect one event or a batch",
 		Description: "Success means that the accepted events are on disk. The reply names each rejected one.",
+		Parameters: []*huma.Param{
+			parameter("expires", "The end of the signature's life, in Unix seconds", 0),
+			parameter("signature", "The signature of the customer whom the events name", ""),
+		},
 		RequestBody: &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/json": {}, "application/x-ndjson": {}, "text/plain": {}}},
-	}, storefront, collector.Receipt{}, s.events)
+	}, eventSender, collector.Receipt{}, s.events)
 
 	get(r, "/v1/customers/{id}/recently-viewed", customer, "recently-viewed", "A customer's recent views and favourites", func(ctx context.Context, in *struct {
 		CustomerParameters
@@ -122,89 +118,4 @@ func (s *Server) recommendRequest(query url.Values, admin bool) (request recomme
 		}
 	}
 	return request, nil
-}
-
-// budget is memory for request bodies, which slow senders hold for long.
-type budget struct {
-	*semaphore.Weighted
-	// complain keeps a full disk from filling the log too.
-	complain rate.Sometimes
-}
-
-func newBudget() *budget {
-	const bytes = 32 * collector.MaxBodyBytes
-	return &budget{Weighted: semaphore.NewWeighted(bytes), complain: rate.Sometimes{Interval: time.Minute}}
-}
-
-// claim takes from the budget as bytes arrive, so that a mere promise of a large body costs nothing.
-type claim struct {
-	io.Reader
-	budget *budget
-	taken  int64
-}
-
-func (c *claim) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	if !c.budget.TryAcquire(int64(n)) {
-		return 0, collector.ErrTooFast
-	}
-	c.taken += int64(n)
-	return n, err
-}
-
-func (s *Server) events(w http.ResponseWriter, r *http.Request) {
-	held := &claim{budget: s.posting}
-	defer func() { s.posting.Release(held.taken) }()
-	body, err := readBody(w, r, held)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		writeProblem(w, huma.NewError(http.StatusRequestEntityTooLarge, fmt.Sprintf("a body may be up to %d MiB; send smaller batches", collector.MaxBodyBytes>>20)))
-		return
-	}
-	var receipt collector.Receipt
-	if err == nil {
-		receipt, err = s.collector.Accept(body, r.UserAgent())
-	}
-	if errors.Is(err, collector.ErrUnavailable) {
-		s.posting.complain.Do(func() { zerolog.Ctx(r.Context()).Error().Err(err).Msg("refusing events") })
-	}
-	switch {
-	case err != nil:
-		writeProblem(w, problemOf(r.Context(), err, storefront))
-	case receipt.Accepted == 0 && receipt.Rejected > 0:
-		w.Header().Set("Content-Type", "application/problem+json")
-		w.WriteHeader(http.StatusBadRequest)
-		_ = marshal(w, struct {
-			Title  string `json:"title"`
-			Status int    `json:"status"`
-			Detail string `json:"detail"`
-			collector.Receipt
-		}{"Bad Request", http.StatusBadRequest, receipt.Errors[0].Reason, receipt})
-	default:
-		w.Header()["Content-Type"] = jsonType
-		_ = marshal(w, receipt)
-	}
-}
-
-var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
-
-func readBody(w http.ResponseWriter, r *http.Request, held *claim) (string, error) {
-	if r.ContentLength > collector.MaxBodyBytes {
-		return "", &http.MaxBytesError{Limit: collector.MaxBodyBytes}
-	}
-	held.Reader = http.MaxBytesReader(w, r.Body, collector.MaxBodyBytes)
-	if r.Header.Get("Content-Encoding") == "gzip" {
-		inflated, err := gzip.NewReader(held.Reader)
-		if err != nil {
-			return "", fmt.Errorf("%w: %w", collector.ErrMalformed, err)
-		}
-		held.Reader = http.MaxBytesReader(w, inflated, collector.MaxBodyBytes)
-	}
-	buffer, _ := copyBuffers.Get().(*[32 << 10]byte)
-	defer copyBuffers.Put(buffer)
-	var body strings.Builder
-	body.Grow(int(min(max(r.ContentLength, 0), 64<<10)))
-	if _, err := io.CopyBuffer(&body, held, buffer[:]); err != nil {
-		return "", fmt.Errorf("%w: %w", collector.ErrMalformed, err)
-	}
-	return body.String(), nil
 }

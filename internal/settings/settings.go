@@ -60,7 +60,37 @@ func Load(ctx context.Context, s store.Store, change Change) (Settings, error) {
 	if kept.Engine == "" {
 		kept = Defaults()
 	}
-	return kept.With(change)
+	changed, err := kept.With(change)
+	if err != nil {
+		return changed, err
+	}
+	return changed.Disguised(ctx, s)
+}
+
+// Disguised names the excluded customers as documents do. It drops those who
+// were forgotten, whose orders carry the exclusion themselves.
+func (s Settings) Disguised(ctx context.Context, shop store.Store) (Settings, error) {
+	if len(s.ExcludeCustomers) == 0 {
+		return s, nil
+	}
+	tombstones, err := shop.Shop().Tombstones.Load(ctx)
+	s.ExcludeCustomers = tombstones.Remembered(s.ExcludeCustomers)
+	return s, err
+}
+
+// Disguise applies Disguised to the kept settings.
+func Disguise(ctx context.Context, s store.Store) error {
+	kept, err := Kept.Load(ctx, s)
+	if err != nil || len(kept.ExcludeCustomers) == 0 {
+		return err
+	}
+	tombstones, err := s.Shop().Tombstones.Load(ctx)
+	if err != nil {
+		return err
+	}
+	return Kept.Update(ctx, s, func(kept *Settings) {
+		kept.ExcludeCustomers = tombstones.Remembered(kept.ExcludeCustomers)
+	})
 }
 
 // With applies a change and checks the result.
@@ -88,7 +118,8 @@ func (s Settings) CountedOrders(now time.Time, minSize int) cluster.Query {
 	for _, span := range s.LeftOut(now) {
 		filters = append(filters, cluster.Not(cluster.Between("@timestamp", span.From, span.Below)))
 	}
-	for customers := range slices.Chunk(s.ExcludeCustomers, cluster.MaxTerms) {
+	excluded := append([]string{basket.ExcludedCustomer}, s.ExcludeCustomers...)
+	for customers := range slices.Chunk(excluded, cluster.MaxTerms) {
 		filters = append(filters, cluster.Not(cluster.Terms("customer_id", customers)))
 	}
 	return cluster.All(filters...)

@@ -10,6 +10,7 @@ import (
 	"recs/internal/catalog"
 	"recs/internal/cluster"
 	"recs/internal/settings"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -36,13 +37,13 @@ func AdoptProductsIndex(ctx context.Context, s store.Store, indices []cluster.In
 }
 
 // Keep stores a shop's settings, with the pipeline that follows from them, and reports whether they are new.
-func (i Installation) Keep(ctx context.Context, s store.Store, wanted settings.Settings) (changed bool, err error) {
+func Keep(ctx context.Context, s store.Store, i storage.Installation, wanted settings.Settings) (changed bool, err error) {
 	kept, err := settings.Load(ctx, s, nil)
 	if err != nil || kept.Equal(wanted) {
 		return false, err
 	}
 	if wanted.Products.IDField != kept.Products.IDField {
-		if err := i.Current(); err != nil {
+		if err := CheckRevision(i.Revision); err != nil {
 			return false, err
 		}
 		if _, err := s.Do(ctx, productsPipeline(s, i.Policy, wanted.Products.SourceID())); err != nil {

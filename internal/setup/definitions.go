@@ -18,6 +18,7 @@ import (
 	"recs/internal/basket"
 	"recs/internal/cluster"
 	"recs/internal/rank"
+	"recs/internal/storage"
 	"recs/internal/store"
 	"recs/mappings"
 	"recs/pipelines"
@@ -25,36 +26,26 @@ import (
 )
 
 // revision rises with every change to an embedded definition, so that an older recs never downgrades one.
-const revision = 1
-
-// mark tells recs's own indices, templates and transforms from everyone else's.
-type mark struct {
-	ManagedBy string `json:"managed_by"`
-	Format    int    `json:"format"`
-	Revision  int    `json:"revision"`
-}
+const revision = 2
 
 // pipelineMark opens a pipeline's description, since OpenSearch's pipelines have no _meta.
 const pipelineMark = "Managed by recs (format %d, revision %d)."
 
-// Layout is what an operator may choose about the installation. Fields left out keep their last value.
-type Layout struct {
-	// Shards applies to indices made from now on.
-	Shards int `json:"shards,omitzero"`
-	// Replicas is nil for one replica wherever there is a second node.
-	Replicas *int `json:"replicas,omitzero"`
-	// Lifecycle names the shop's own lifecycle policy for new indices of events.
-	Lifecycle string `json:"lifecycle,omitzero"`
+// layoutOver fills the gaps in a layout from the one that was kept.
+func layoutOver(given, kept storage.Layout) storage.Layout {
+	return storage.Layout{
+		Shards:    cmp.Or(given.Shards, kept.Shards),
+		Replicas:  cmp.Or(given.Replicas, kept.Replicas),
+		Lifecycle: cmp.Or(given.Lifecycle, kept.Lifecycle),
+	}
 }
 
-func (l Layout) over(kept Layout) Layout {
-	return Layout{cmp.Or(l.Shards, kept.Shards), cmp.Or(l.Replicas, kept.Replicas), cmp.Or(l.Lifecycle, kept.Lifecycle)}
-}
+var ownMark = storage.Mark{ManagedBy: storage.Owner, Format: storage.Format, Revision: revision}
 
 // indexSettings are keyed by setting name, of which the cluster has hundreds.
 type indexSettings map[string]any
 
-func (l Layout) replicaSettings() indexSettings {
+func replicaSettings(l storage.Layout) indexSettings {
 	if l.Replicas == nil {
 		return indexSettings{"auto_expand_replicas": "0-1"}
 	}
@@ -77,8 +68,8 @@ func render(s store.Store, files fs.FS, name string, given values) jsontext.Valu
 	all := values{
 		"prefix":      s.Prefix,
 		"date_format": cluster.DateFormat,
-		"mark":        mark{"recs", store.Format, revision},
-		"description": fmt.Sprintf(pipelineMark, store.Format, revision),
+		"mark":        ownMark,
+		"description": fmt.Sprintf(pipelineMark, storage.Format, revision),
 	}
 	maps.Copy(all, given)
 	text := placeholder.ReplaceAllStringFunc(string(must(fs.ReadFile(files, name+".json"))), func(found string) string {
@@ -110,7 +101,7 @@ func indexFiles(s store.Store) map[string]string {
 		s.Lists():         "lists",
 		s.ViewedLists():   "lists",
 		s.Products():      "products",
-		s.Names():         "names",
+		s.Labels():        "names",
 		s.UndatedEvents(): "events",
 		s.Searches():      "summaries",
 		s.Visits():        "summaries",
@@ -118,8 +109,8 @@ func indexFiles(s store.Store) map[string]string {
 	}
 }
 
-func defineIndex(s store.Store, file string, layout Layout) indexDefinition {
-	definition := indexDefinition{Settings: layout.replicaSettings()}
+func defineIndex(s store.Store, file string, layout storage.Layout) indexDefinition {
+	definition := indexDefinition{Settings: replicaSettings(layout)}
 	definition.Settings["number_of_shards"] = cmp.Or(layout.Shards, 1)
 	if err := json.Unmarshal(render(s, mappings.Files, file, nil), &definition); err != nil {
 		panic(err)
@@ -133,7 +124,7 @@ func put(path string, body any) cluster.Request {
 
 func templatePath(s store.Store) string { return "/_index_template/" + s.Named("events") }
 
-func eventsTemplate(s store.Store, layout Layout) cluster.Request {
+func eventsTemplate(s store.Store, layout storage.Layout) cluster.Request {
 	definition := defineIndex(s, "events", layout)
 	if layout.Lifecycle != "" {
 		definition.Settings["lifecycle.name"] = layout.Lifecycle
@@ -141,9 +132,9 @@ func eventsTemplate(s store.Store, layout Layout) cluster.Request {
 	return put(templatePath(s), struct {
 		Patterns []string        `json:"index_patterns"`
 		Priority int             `json:"priority"`
-		Meta     mark            `json:"_meta"`
+		Meta     storage.Mark    `json:"_meta"`
 		Template indexDefinition `json:"template"`
-	}{[]string{s.Events()}, 517, mark{"recs", store.Format, revision}, definition})
+	}{[]string{s.Events()}, 517, ownMark, definition})
 }
 
 const pipelinePath = "/_ingest/pipeline/"
@@ -197,7 +188,7 @@ func ownsPolicy(s store.Store, name string) bool {
 
 // stagingIndex has no replicas: each sync fills it anew.
 func stagingIndex(s store.Store) cluster.Request {
-	return put("/"+s.Staging(), defineIndex(s, "lists", Layout{Replicas: new(0)}))
+	return put("/"+s.Staging(), defineIndex(s, "lists", storage.Layout{Replicas: new(0)}))
 }
 
 // EmptyStaging clears the second pivot's destination, which keeps lists that no longer hold.

@@ -15,55 +15,40 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
+	"recs/internal/privacy/pseudonym"
 	"recs/internal/settings"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
-// Installation is written last, so it says that all the rest is in place.
-type Installation struct {
-	Format   int    `json:"format"`
-	Revision int    `json:"revision"`
-	Layout   Layout `json:"layout"`
-	// Elasticsearch says that the cluster may have transforms, enrich and random_sampler.
-	Elasticsearch bool `json:"elasticsearch"`
-	// Policy is the enrich policy's name, if the cluster has enrich.
-	Policy string `json:"policy,omitempty"`
-	// NoTransforms is why the pivots are not installed.
-	NoTransforms string `json:"no_transforms,omitempty"`
-	// ChangedAt is when a definition that shapes orders was last written.
-	ChangedAt time.Time `json:"changed_at"`
-}
-
-const installation store.Doc[Installation] = "installation"
-
-// Current refuses definitions of another revision, for callers that rewrite some of them.
-func (i Installation) Current() error {
+// CheckRevision refuses definitions of another revision, for callers that rewrite some of them.
+func CheckRevision(installed int) error {
 	switch {
-	case i.Revision < revision:
+	case installed < revision:
 		return errors.New("the installed definitions are from an older recs; run `recs setup` to upgrade them")
-	case i.Revision > revision:
+	case installed > revision:
 		return errors.New("the installed definitions are from a newer recs; upgrade this one")
 	}
 	return nil
 }
 
 // Open reads the installation, and fails if there is none or its format is too new.
-func Open(ctx context.Context, s store.Store) (Installation, error) {
+func Open(ctx context.Context, s store.Store) (storage.Installation, error) {
 	installed, _, err := OpenWithSettings(ctx, s)
 	return installed, err
 }
 
 // OpenWithSettings is Open, and reads the kept settings in the same request.
-func OpenWithSettings(ctx context.Context, s store.Store) (installed Installation, kept settings.Settings, err error) {
-	hits, err := s.Get(ctx, installation.Ref(s), settings.Kept.Ref(s))
+func OpenWithSettings(ctx context.Context, s store.Store) (installed storage.Installation, kept settings.Settings, err error) {
+	hits, err := s.Get(ctx, s.Shop().Installation.Ref(), settings.Kept.Ref(s))
 	if err != nil {
 		return installed, kept, err
 	}
 	if hits[0] == nil {
-		return installed, kept, s.NotInstalled()
+		return installed, kept, s.Shop().NotInstalled()
 	}
 	// The format is checked first, since a newer one may not decode.
-	format := mark{ManagedBy: "recs", Format: int(gjson.Get(hits[0].Source, "format").Int())}
+	format := storage.Mark{ManagedBy: "recs", Format: int(gjson.Get(hits[0].Source, "format").Int())}
 	if err := cmp.Or(Thing{Kind: KindIndex, Name: s.State(), mark: format}.usable(), hits[0].Decode(&installed)); err != nil || hits[1] == nil {
 		return installed, settings.Defaults(), err
 	}
@@ -72,18 +57,18 @@ func OpenWithSettings(ctx context.Context, s store.Store) (installed Installatio
 }
 
 // Ensure installs what is missing and upgrades nothing. With all in place it needs no cluster privilege.
-func Ensure(ctx context.Context, s store.Store, layout Layout) (Installation, error) {
+func Ensure(ctx context.Context, s store.Store, layout storage.Layout) (storage.Installation, error) {
 	indices, err := listIndices(ctx, s)
 	if err != nil {
-		return Installation{}, err
+		return storage.Installation{}, err
 	}
 	for _, index := range indices {
 		if err := index.usable(); err != nil {
-			return Installation{}, err
+			return storage.Installation{}, err
 		}
 	}
 	if len(indices) == len(indexFiles(s)) {
-		if installed, err := Open(ctx, s); !errors.Is(err, store.ErrNotInstalled) {
+		if installed, err := Open(ctx, s); !errors.Is(err, storage.ErrNotInstalled) {
 			return installed, err
 		}
 	}
@@ -93,24 +78,24 @@ func Ensure(ctx context.Context, s store.Store, layout Layout) (Installation, er
 
 // Result is what an installation did.
 type Result struct {
-	Installation
+	storage.Installation
 	Server   cluster.Server `json:"server"`
 	Created  []string       `json:"created"`
 	Upgraded []string       `json:"upgraded"`
 }
 
 // Install adds what is missing and upgrades what an older recs made, with no gap for readers.
-func Install(ctx context.Context, s store.Store, layout Layout) (Result, error) {
+func Install(ctx context.Context, s store.Store, layout storage.Layout) (Result, error) {
 	return install(ctx, s, layout, true)
 }
 
 // Requests are those that install everything in an empty Elasticsearch, in order.
-func Requests(s store.Store, layout Layout, idField string) []cluster.Request {
+func Requests(s store.Store, layout storage.Layout, idField string) []cluster.Request {
 	return slices.Concat(append(baseStages(s, layout), pivotRequests(s), enrichRequests(s, idField))...)
 }
 
 // baseStages are groups of requests that may each be sent at once.
-func baseStages(s store.Store, layout Layout) [][]cluster.Request {
+func baseStages(s store.Store, layout storage.Layout) [][]cluster.Request {
 	files := indexFiles(s)
 	var indices []cluster.Request
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -143,12 +128,12 @@ type installer struct {
 	result   Result
 }
 
-func install(ctx context.Context, s store.Store, layout Layout, upgrade bool) (Result, error) {
+func install(ctx context.Context, s store.Store, layout storage.Layout, upgrade bool) (Result, error) {
 	server, err := s.Server(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	in := &installer{Store: s, upgrade: upgrade, relayout: upgrade && layout != Layout{}, result: Result{Server: server}}
+	in := &installer{Store: s, upgrade: upgrade, relayout: upgrade && layout != storage.Layout{}, result: Result{Server: server}}
 	if in.existing, err = inventory(ctx, s, server); err != nil {
 		return Result{}, err
 	}
@@ -158,21 +143,19 @@ func install(ctx context.Context, s store.Store, layout Layout, upgrade bool) (R
 			return Result{}, err
 		}
 		if thing.mark.Revision > revision {
-			return Result{}, Installation{Revision: thing.mark.Revision}.Current()
+			return Result{}, CheckRevision(thing.mark.Revision)
 		}
 	}
-	kept, err := installation.Load(ctx, s)
+	kept, err := s.Shop().Installation.Load(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	in.result.Installation = Installation{Format: store.Format, Revision: revision, Layout: layout.over(kept.Layout), Elasticsearch: server.Elasticsearch, ChangedAt: kept.ChangedAt}
-	if !upgrade && kept.Revision != 0 {
-		in.result.Revision = kept.Revision
-	}
+	in.result.Installation = in.successor(kept)
+	in.result.Layout = layoutOver(layout, kept.Layout)
 	if in.result.Layout.Lifecycle != "" && !server.Elasticsearch {
 		return Result{}, errors.New("--lifecycle is for Elasticsearch; on OpenSearch, give your ISM policy an ism_template for " + s.Events())
 	}
-	for _, step := range []func(context.Context) error{in.base, in.pivots, in.enrich} {
+	for _, step := range []func(context.Context) error{in.base, in.customerKey, in.pivots, in.enrich} {
 		if err := step(ctx); err != nil {
 			return Result{}, err
 		}
@@ -180,7 +163,49 @@ func install(ctx context.Context, s store.Store, layout Layout, upgrade bool) (R
 	if in.result.Installation == kept {
 		return in.result, nil
 	}
-	return in.result, installation.Save(ctx, s, in.result.Installation)
+	_, err = s.Shop().Installation.Update(ctx, func(stored *storage.Installation) {
+		// Another process may have finished a migration meanwhile.
+		in.result.Migrated = max(in.result.Migrated, stored.Migrated)
+		*stored = in.result.Installation
+	})
+	return in.result, err
+}
+
+// successor is what the installation will say. Only a migration says that one is done.
+func (in *installer) successor(kept storage.Installation) storage.Installation {
+	next := storage.Installation{
+		Format:        storage.Format,
+		Migrated:      kept.Migrated,
+		HadFormat1:    kept.HadFormat1 || kept.Format == 1,
+		Revision:      revision,
+		Elasticsearch: in.result.Server.Elasticsearch,
+		ChangedAt:     kept.ChangedAt,
+	}
+	hasFormat1 := slices.ContainsFunc(in.existing, func(t Thing) bool { return t.Kind == KindIndex && t.mark.Format == 1 })
+	switch {
+	case kept.Format == 0 && hasFormat1:
+		// The indices were restored without their state.
+		next.HadFormat1 = true
+	case kept.Format == 0:
+		next.Migrated = storage.Migrations
+	case !in.upgrade:
+		next.Format = kept.Format
+		next.Revision = kept.Revision
+	}
+	return next
+}
+
+// customerKey draws the key of customers' pseudonyms, once.
+func (in *installer) customerKey(ctx context.Context) error {
+	document := in.Shop().Tombstones
+	tombstones, err := document.Load(ctx)
+	if err != nil || tombstones.Key != "" {
+		return err
+	}
+	_, err = document.Update(ctx, func(tombstones *storage.Tombstones) {
+		tombstones.Key = cmp.Or(tombstones.Key, pseudonym.NewKey())
+	})
+	return err
 }
 
 func (in *installer) isDatedEvents(name string) bool {
@@ -264,7 +289,7 @@ func (in *installer) enrich(ctx context.Context) error {
 }
 
 func (in *installer) installPolicy(ctx context.Context, name string, create cluster.Request) error {
-	if kept, err := installation.Load(ctx, in.Store); err != nil {
+	if kept, err := in.Shop().Installation.Load(ctx); err != nil {
 		return err
 	} else if _, exists := in.find(create.Path); !exists {
 		in.result.Created = append(in.result.Created, create.Path[1:])
@@ -300,7 +325,7 @@ func (in *installer) plan(request cluster.Request) func(context.Context) error {
 
 func (in *installer) replace(ctx context.Context, thing Thing, request cluster.Request) error {
 	if definition, ok := request.Body.(indexDefinition); ok {
-		if err := in.send(ctx, put(thing.path+"/_settings", in.result.Layout.replicaSettings())); err != nil {
+		if err := in.send(ctx, put(thing.path+"/_settings", replicaSettings(in.result.Layout))); err != nil {
 			return err
 		}
 		request = put(thing.path+"/_mapping", definition.Mappings)

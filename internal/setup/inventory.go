@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"recs/internal/cluster"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -29,7 +30,7 @@ type Thing struct {
 	Kind Kind   `json:"kind"`
 	Name string `json:"name"`
 	path string
-	mark mark
+	mark storage.Mark
 }
 
 func (t Thing) ours() bool { return t.mark.ManagedBy == "recs" }
@@ -39,20 +40,16 @@ func (t Thing) usable() error {
 	switch {
 	case !t.ours():
 		return fmt.Errorf("the %s %s exists but recs did not make it, so recs will not touch it; choose another --prefix", t.Kind, t.Name)
-	case t.mark.Format > store.Format:
-		return fmt.Errorf("the %s %s is in format %d, and this recs reads up to format %d; upgrade recs", t.Kind, t.Name, t.mark.Format, store.Format)
+	case t.mark.Format > storage.Format:
+		return fmt.Errorf("the %s %s is in format %d, and this recs reads up to format %d; upgrade recs", t.Kind, t.Name, t.mark.Format, storage.Format)
 	}
 	return nil
-}
-
-func readMark(meta gjson.Result) mark {
-	return mark{meta.Get("managed_by").Str, int(meta.Get("format").Int()), int(meta.Get("revision").Int())}
 }
 
 func listIndices(ctx context.Context, s store.Store, more ...string) (things []Thing, err error) {
 	indices, err := s.Indices(ctx, append(slices.Sorted(maps.Keys(indexFiles(s))), more...)...)
 	for _, index := range indices {
-		things = append(things, Thing{KindIndex, index.Name, "/" + index.Name, readMark(index.Mappings.Get("_meta"))})
+		things = append(things, Thing{KindIndex, index.Name, "/" + index.Name, storage.MarkOf(index)})
 	}
 	return things, err
 }
@@ -69,12 +66,12 @@ func inventory(ctx context.Context, s store.Store, server cluster.Server) (thing
 	if server.Elasticsearch {
 		for _, id := range []string{s.ListsTransform(), s.BasketsTransform()} {
 			if found := read(transformPath+id, "transforms.0", true); found.Exists() {
-				things = append(things, Thing{KindTransform, id, transformPath + id, readMark(found.Get("_meta"))})
+				things = append(things, Thing{KindTransform, id, transformPath + id, storage.ParseMark(found.Get("_meta").Raw)})
 			}
 		}
 	}
 	if found := read(templatePath(s), "index_templates.0.index_template", false); found.Exists() {
-		things = append(things, Thing{KindTemplate, s.Named("events"), templatePath(s), readMark(found.Get("_meta"))})
+		things = append(things, Thing{KindTemplate, s.Named("events"), templatePath(s), storage.ParseMark(found.Get("_meta").Raw)})
 	}
 	indices, indicesErr := listIndices(ctx, s, s.Staging(), s.Events())
 	if indicesErr != nil {
@@ -83,7 +80,7 @@ func inventory(ctx context.Context, s store.Store, server cluster.Server) (thing
 	things = append(things, indices...)
 	for _, name := range []string{s.Products(), s.Staging(), s.Orders(), s.OrderItems()} {
 		if found := read(pipelinePath+name, "*", false); found.Exists() {
-			var m mark
+			var m storage.Mark
 			if _, scanErr := fmt.Sscanf(found.Get("description").Str, pipelineMark, &m.Format, &m.Revision); scanErr == nil {
 				m.ManagedBy = "recs"
 			}
@@ -93,7 +90,7 @@ func inventory(ctx context.Context, s store.Store, server cluster.Server) (thing
 	if server.Elasticsearch {
 		for _, name := range read("/_enrich/policy", "policies.#.config.match.name", true).Array() {
 			if ownsPolicy(s, name.Str) {
-				things = append(things, Thing{KindPolicy, name.Str, policyPath + name.Str, mark{ManagedBy: "recs"}})
+				things = append(things, Thing{KindPolicy, name.Str, policyPath + name.Str, storage.Mark{ManagedBy: "recs"}})
 			}
 		}
 	}
@@ -104,9 +101,4 @@ func inventory(ctx context.Context, s store.Store, server cluster.Server) (thing
 func refused(err error) bool {
 	status := cluster.StatusOf(err)
 	return status >= 400 && status != 401 && !cluster.Passing(err)
-}
-
-// Owns reports whether recs made an index.
-func Owns(index cluster.Index) bool {
-	return Thing{mark: readMark(index.Mappings.Get("_meta"))}.ours()
 }

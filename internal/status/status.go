@@ -9,10 +9,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
-	"recs/internal/events/summary"
-	"recs/internal/importer"
+	"recs/internal/events/event"
 	"recs/internal/settings"
 	"recs/internal/setup"
+	"recs/internal/storage"
 	"recs/internal/store"
 	"recs/internal/syncer"
 )
@@ -60,41 +60,107 @@ type Status struct {
 	Transforms  map[string]cluster.TransformStats `json:"transforms,omitempty"`
 	Settings    settings.Settings                 `json:"settings"`
 	Runs        []syncer.Result                   `json:"runs"`
-	Imports     []importer.Entry                  `json:"imports"`
+	Imports     []storage.Import                  `json:"imports"`
+	Collectors  []Collector                       `json:"collectors"`
 }
 
-// Read counts work that has waited longer than maxLag as a problem.
-func Read(ctx context.Context, s store.Store, maxLag time.Duration) (Status, error) {
+// Limits say what counts as a problem.
+type Limits struct {
+	// MaxLag is how long work may await a stage.
+	MaxLag time.Duration
+	// MaxAge is how old the newest order and the newest event may be, or 0 for any age.
+	MaxAge time.Duration
+}
+
+// DefaultLimits suit a shop that syncs nightly.
+var DefaultLimits = Limits{MaxLag: DefaultMaxLag}
+
+// Read fails only if the shop's state cannot be read at all.
+func Read(ctx context.Context, s store.Store, limits Limits) (Status, error) {
 	status := Status{Cluster: s.Name(), Prefix: s.Prefix}
 	installed, kept, err := setup.OpenWithSettings(ctx, s)
 	if err != nil {
 		return status, err
 	}
+	status.Settings = kept
 	progress, err := syncer.Stored.Load(ctx, s)
 	if err != nil {
 		return status, err
 	}
-	status.Engine, status.Why, status.Runs, status.Settings = progress.Engine, progress.Why, progress.Runs, kept
-	history, err := importer.Stored.Load(ctx, s)
-	if status.Imports = history.Imports; err != nil {
+	status.Engine = progress.Engine
+	status.Why = progress.Why
+	status.Runs = progress.Runs
+	history, err := s.Shop().Imports.Load(ctx)
+	if err != nil {
 		return status, err
 	}
+	status.Imports = history.Imports
+
 	// Trouble with one index is the very thing to report, so it does not end the reading.
-	for _, err := range []error{status.count(ctx, s, progress), status.stages(ctx, s, progress, installed), status.transforms(ctx, s, installed), installed.Current()} {
-		if err != nil {
-			status.Problems = append(status.Problems, err.Error())
-		}
+	status.note(status.count(ctx, s, progress))
+	status.note(status.stages(ctx, s, progress, installed))
+	status.note(status.transforms(ctx, s, installed))
+	status.note(status.collectors(ctx, s.Shop(), limits))
+	status.note(setup.CheckRevision(installed.Revision))
+	if installed.NeedsMigration() {
+		status.problemf("the upgrade of what an older recs stored is not finished; `recs setup` finishes it")
 	}
 	if len(status.Runs) > 0 && status.Runs[0].Error != "" {
-		status.Problems = append(status.Problems, "the last sync failed: "+status.Runs[0].Error)
+		status.problemf("the last sync failed: %s", status.Runs[0].Error)
 	}
-	for _, stage := range status.Stages {
-		if stage.LagSeconds > maxLag.Seconds() {
-			status.Problems = append(status.Problems, fmt.Sprintf("the %s stage is %s behind; is `recs sync` or `recs serve` running?", stage.Name, time.Duration(stage.LagSeconds)*time.Second))
-		}
-	}
+	status.checkLags(limits.MaxLag)
+	status.checkAges(limits.MaxAge)
 	status.Healthy = len(status.Problems) == 0
 	return status, nil
+}
+
+func (status *Status) problemf(format string, values ...any) {
+	status.Problems = append(status.Problems, fmt.Sprintf(format, values...))
+}
+
+func (status *Status) note(problem error) {
+	if problem != nil {
+		status.problemf("%v", problem)
+	}
+}
+
+func (status *Status) checkLags(maxLag time.Duration) {
+	for _, stage := range status.Stages {
+		if lag := time.Duration(stage.LagSeconds) * time.Second; lag > maxLag {
+			status.problemf("the %s stage is %s behind; is `recs sync` or `recs serve` running?", stage.Name, lag)
+		}
+	}
+}
+
+// checkAges passes over a kind of which the shop has none.
+func (status *Status) checkAges(maxAge time.Duration) {
+	check := func(kind string, newest time.Time) {
+		if age := time.Since(newest).Round(time.Second); maxAge > 0 && !newest.IsZero() && age > maxAge {
+			status.problemf("the newest %s is %s old; have they stopped arriving?", kind, age)
+		}
+	}
+	check("order", status.NewestOrder)
+	check("event", status.NewestEvent)
+}
+
+// dated is a repository whose documents have a time and a stamp.
+type dated interface {
+	Latest(ctx context.Context, field string, query cluster.Query) (int64, error)
+}
+
+// newest is the time of the newest record that is not in the future, so that one wild date hides no silence.
+// An undated record goes by when it was stored.
+func newest(ctx context.Context, records dated) (time.Time, error) {
+	soon := time.Now().Truncate(time.Minute).Add(event.MaxPublicLead)
+	byTime, err := records.Latest(ctx, storage.TimeField, cluster.Between(storage.TimeField, 0, soon.UnixMilli()))
+	if err != nil {
+		return time.Time{}, err
+	}
+	byStamp, err := records.Latest(ctx, cluster.StampField, cluster.Not(cluster.Exists(storage.TimeField)))
+	if err != nil || max(byTime, byStamp) == 0 {
+		return time.Time{}, err
+	}
+	return time.UnixMilli(max(byTime, byStamp)).UTC(), nil
 }
 
 func (status *Status) count(ctx context.Context, s store.Store, progress syncer.Progress) error {
@@ -110,15 +176,15 @@ func (status *Status) count(ctx context.Context, s store.Store, progress syncer.
 			return err
 		})
 	}
-	for index, into := range map[string]*time.Time{s.OrderItems(): &status.NewestOrder, s.Events(): &status.NewestEvent} {
-		group.Go(func() error {
-			result, err := s.Impatient().Aggregate(ctx, index, cluster.Query{}, cluster.Aggs{"newest": cluster.Max("@timestamp")})
-			if newest := result.Agg("newest.value").Int(); newest != 0 {
-				*into = time.UnixMilli(newest).UTC()
-			}
-			return err
-		})
-	}
+	shop := s.Impatient().Shop()
+	group.Go(func() (err error) {
+		status.NewestOrder, err = newest(ctx, shop.OrderLines)
+		return err
+	})
+	group.Go(func() (err error) {
+		status.NewestEvent, err = newest(ctx, shop.Events)
+		return err
+	})
 	return group.Wait()
 }
 
@@ -133,7 +199,7 @@ func waiting(ctx context.Context, s store.Store, index string, mark int64) (pend
 
 func age(since time.Time) float64 { return max(time.Since(since).Round(time.Second).Seconds(), 0) }
 
-func (status *Status) stages(ctx context.Context, s store.Store, progress syncer.Progress, installed setup.Installation) error {
+func (status *Status) stages(ctx context.Context, s store.Store, progress syncer.Progress, installed storage.Installation) error {
 	pending, lag, err := waiting(ctx, s, s.OrderItems(), progress.Mark)
 	if err != nil {
 		return err
@@ -150,16 +216,20 @@ func (status *Status) stages(ctx context.Context, s store.Store, progress syncer
 		status.Stages = append(status.Stages, Stage{Name: "policy", LastRun: progress.PolicyAt, LagSeconds: owing(progress.PolicyOwed, progress.RankedAt)})
 	}
 	status.Stages = append(status.Stages, Stage{Name: "products", LastRun: progress.PatchedAt, LagSeconds: owing(progress.PatchOwed, progress.RankedAt)})
-	summaries, err := summary.Stored.Load(ctx, s)
+	summaries, err := s.Shop().SummaryProgress.Load(ctx)
 	if err != nil {
 		return err
 	}
-	pending, lag, err = waiting(ctx, s, s.Events(), summaries.Mark)
+	if summaries.Deleting {
+		status.problemf("a deletion of events is under way or was cut short, so reports may count deleted " +
+			"searches and visits; if it has stopped, run it again")
+	}
+	pending, lag, err = waiting(ctx, s, s.Events(), summaries.Watermark)
 	status.Stages = append(status.Stages, Stage{"summaries", summaries.At, lag, pending})
 	return err
 }
 
-func (status *Status) transforms(ctx context.Context, s store.Store, installed setup.Installation) error {
+func (status *Status) transforms(ctx context.Context, s store.Store, installed storage.Installation) error {
 	if installed.NoTransforms != "" {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"recs/internal/basket"
 	"recs/internal/cluster"
+	"recs/internal/rawjson"
 )
 
 // EachLine visits the stored order lines that match, whoever wrote them. The line is reused.
@@ -32,7 +33,7 @@ func (s Store) EachLine(ctx context.Context, query cluster.Query, visit func(*ba
 				}
 			case "@timestamp":
 				if line.Time = lastTime; value.Raw != date || lastTime == 0 {
-					line.Time, date = cluster.Millis(value), value.Raw
+					line.Time, date = rawjson.Millis(value), value.Raw
 				}
 			case "cancelled":
 				line.Cancelled = value.Bool()

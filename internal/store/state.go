@@ -3,12 +3,9 @@ package store
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"recs/internal/cluster"
 )
-
-const impatience = 500 * time.Millisecond
 
 // Doc is the id of a state document of type T.
 type Doc[T any] string

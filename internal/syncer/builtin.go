@@ -11,6 +11,7 @@ import (
 	"recs/internal/basket"
 	"recs/internal/cluster"
 	"recs/internal/rank"
+	"recs/internal/rawjson"
 	"recs/internal/shelf"
 	"recs/internal/store"
 )
@@ -54,7 +55,7 @@ func (b *builtin) load(ctx context.Context) error {
 			case "customer_id":
 				order.Customer = basket.CustomerOf(value.Str)
 			case "@timestamp":
-				order.Time = cluster.Millis(value)
+				order.Time = rawjson.Millis(value)
 			case "lines":
 				order.Lines = uint32(value.Int())
 			case "checksum":
@@ -139,7 +140,7 @@ func appendOrder(dst []byte, id string, order basket.Order, products []string, c
 	dst = append(strconv.AppendInt(append(dst, `],"length":`...), int64(order.Size), 10), '}')
 	dst = cluster.AppendField(dst, "customer_id", customer)
 	if order.Time != 0 {
-		dst = cluster.AppendDate(cluster.AppendKey(dst, "@timestamp"), order.Time)
+		dst = rawjson.AppendDate(cluster.AppendKey(dst, "@timestamp"), order.Time)
 	}
 	dst = strconv.AppendInt(cluster.AppendKey(dst, "lines"), int64(order.Lines), 10)
 	return append(strconv.AppendInt(cluster.AppendKey(dst, "checksum"), order.Checksum, 10), '}')

@@ -10,6 +10,7 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/settings"
+	"recs/internal/setup"
 	"recs/internal/store"
 )
 
@@ -54,7 +55,7 @@ func (r *run) chooseEngine(ctx context.Context) (_ engine, err error) {
 		}
 	}
 	if r.next.Engine == settings.EngineTransform {
-		return &pivots{run: r}, r.installed.Current()
+		return &pivots{run: r}, setup.CheckRevision(r.installed.Revision)
 	}
 	return &builtin{run: r}, nil
 }

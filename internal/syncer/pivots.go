@@ -13,9 +13,9 @@ import (
 
 	"recs/internal/basket"
 	"recs/internal/cluster"
+	"recs/internal/pause"
 	"recs/internal/rank"
 	"recs/internal/setup"
-	"recs/internal/store"
 )
 
 const (
@@ -84,7 +84,7 @@ func (p *pivots) await(ctx context.Context, id string, done func(cluster.Transfo
 				return stats, err
 			}
 		}
-		if err := store.Sleep(ctx, pollEvery); err != nil {
+		if err := pause.For(ctx, pollEvery); err != nil {
 			return stats, err
 		}
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
+	"recs/internal/pause"
 	"recs/internal/settings"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -30,9 +32,9 @@ func Repeat(ctx context.Context, s store.Store, options Options, next func(time.
 	if next == nil {
 		options.ViewsGap = viewsGap
 	}
-	pause := time.Second
+	backOff := time.Second
 	for first := true; ctx.Err() == nil; first = false {
-		if next != nil && store.Sleep(ctx, time.Until(next(time.Now()))) != nil {
+		if next != nil && pause.For(ctx, time.Until(next(time.Now()))) != nil {
 			break
 		}
 		result, err := Run(ctx, s, options)
@@ -41,16 +43,16 @@ func Repeat(ctx context.Context, s store.Store, options Options, next func(time.
 		case err == nil:
 			report(result)
 			// The settings are kept by now, and a later change by hand should stand.
-			options.Change, options.Full, options.Force, pause = nil, false, false, time.Second
+			options.Change, options.Full, options.Force, backOff = nil, false, false, time.Second
 			if next == nil {
 				awaitWork(ctx, s, options, result)
 			}
-		case first && (errors.Is(err, store.ErrNotInstalled) || cluster.StatusOf(err) == 401):
+		case first && (errors.Is(err, storage.ErrNotInstalled) || cluster.StatusOf(err) == 401):
 			return err
 		default:
 			zerolog.Ctx(ctx).Error().Err(err).Msg("the sync failed and will be tried again")
-			_ = store.Sleep(ctx, pause)
-			pause = min(2*pause, longestPause)
+			_ = pause.For(ctx, backOff)
+			backOff = min(2*backOff, longestPause)
 		}
 	}
 	return nil
@@ -58,10 +60,10 @@ func Repeat(ctx context.Context, s store.Store, options Options, next func(time.
 
 func awaitWork(ctx context.Context, s store.Store, options Options, last Result) {
 	// The second pivot recomputes everything, so it runs no more often than the policy may.
-	if last.Engine == settings.EngineTransform && last.PolicyExecuted && store.Sleep(ctx, options.PolicyGap) != nil {
+	if last.Engine == settings.EngineTransform && last.PolicyExecuted && pause.For(ctx, options.PolicyGap) != nil {
 		return
 	}
-	for began := time.Now(); time.Since(began) < heartbeat && store.Sleep(ctx, lookEvery) == nil; {
+	for began := time.Now(); time.Since(began) < heartbeat && pause.For(ctx, lookEvery) == nil; {
 		// A failure to look is for the sync itself to meet and report.
 		if pending, err := pending(ctx, s.Impatient(), options, time.Since(began) >= catalogGap); pending || err != nil {
 			return
@@ -82,7 +84,7 @@ func pending(ctx context.Context, s store.Store, options Options, withCatalog bo
 	if err != nil || newest >= progress.Mark {
 		return true, err
 	}
-	grouped, err := s.Accounted(ctx, s.Orders(), "lines")
+	grouped, err := s.Shop().Orders.Accounted(ctx)
 	if err != nil || !grouped.Equal(lines) || !withCatalog {
 		return !grouped.Equal(lines), err
 	}

@@ -22,6 +22,7 @@ import (
 	"recs/internal/settings"
 	"recs/internal/setup"
 	"recs/internal/shelf"
+	"recs/internal/storage"
 	"recs/internal/store"
 )
 
@@ -32,7 +33,7 @@ type Options struct {
 	Full bool
 	// Force executes the policy and patches products even with no change, and allows removing most lists.
 	Force bool
-	Lease store.Lease
+	Lease storage.Lease
 	// PolicyGap and ViewsGap put off, to a later sync, work that was last done more recently.
 	PolicyGap, ViewsGap time.Duration
 	// CacheDir is for disposable copies of what the cluster holds. Empty turns them off.
@@ -43,7 +44,7 @@ type Options struct {
 
 // engine groups baskets and yields lists. Both engines give the same results.
 type engine interface {
-	// regroup is store.Audit.Regroup. It also notes the lines' products on the shelf.
+	// regroup is storage.Audit.Regroup. It also notes the lines' products on the shelf.
 	regroup(ctx context.Context, from, below int64) (covered int64, err error)
 	// rank yields the lists, and each product's recency-weighted sales.
 	rank(ctx context.Context, hidden []string) (rank.Table, map[string]int64, error)
@@ -53,7 +54,7 @@ type engine interface {
 type run struct {
 	store.Store
 	options   Options
-	installed setup.Installation
+	installed storage.Installation
 	settings  settings.Settings
 	now       time.Time
 
@@ -78,11 +79,11 @@ func Run(ctx context.Context, s store.Store, options Options) (Result, error) {
 	if _, err = setup.Open(ctx, s); err != nil {
 		return Result{}, err
 	}
-	if r.installed, err = setup.Ensure(ctx, s, setup.Layout{}); err != nil {
+	if r.installed, err = setup.Ensure(ctx, s, storage.Layout{}); err != nil {
 		return Result{}, err
 	}
-	options.Lease.Job = "sync"
-	err = options.Lease.Hold(ctx, s, func(ctx context.Context) (err error) {
+	options.Lease.Job = storage.SyncJob
+	err = s.Shop().Leases.Hold(ctx, options.Lease, func(ctx context.Context) (err error) {
 		r.now = time.Now().UTC()
 		if r.progress, r.version, err = Stored.LoadVersion(ctx, s); err != nil {
 			return err
@@ -118,7 +119,7 @@ func (r *run) steps(ctx context.Context) (err error) {
 		return err
 	}
 	// Kept only now, so that settings that were refused are not.
-	if isNew, err := r.installed.Keep(ctx, r.Store, r.settings); err != nil {
+	if isNew, err := setup.Keep(ctx, r.Store, r.installed, r.settings); err != nil {
 		return err
 	} else if isNew {
 		r.next.ChangedAt = r.now
@@ -132,11 +133,20 @@ func (r *run) steps(ctx context.Context) (err error) {
 	if err := r.updateViews(ctx); err != nil {
 		return err
 	}
-	if err := r.saveShelf(ctx); err != nil || !r.options.Full {
+	if err := r.saveShelf(ctx); err != nil {
 		return err
 	}
-	// After a restore this is the one command that rebuilds all that is derived.
-	return summary.Update(ctx, r.Store, r.options.Lease.Wait)
+	return r.repairSummaries(ctx)
+}
+
+// repairSummaries finishes a deletion of events that was cut short. With Full it checks the summaries
+// in any case, since after a restore this is the one command that rebuilds all that is derived.
+func (r *run) repairSummaries(ctx context.Context) error {
+	progress, err := r.Shop().SummaryProgress.Load(ctx)
+	if err != nil || !progress.Deleting && !r.options.Full {
+		return err
+	}
+	return summary.New(r.Shop(), r.options.Lease.Wait).Update(ctx)
 }
 
 // finish records the run, failed or not.
@@ -220,14 +230,14 @@ func (r *run) group(ctx context.Context, engine engine) (err error) {
 	if err := r.stampStrays(ctx); err != nil {
 		return err
 	}
-	audit := store.Audit{
-		Source: r.OrderItems(),
+	audit := storage.Audit{
+		Source: r.Shop().OrderLines,
 		Query:  cluster.Exists(cluster.StampField),
-		Derived: func(ctx context.Context) (cluster.Totals, error) {
+		Accounted: func(ctx context.Context) (cluster.Totals, error) {
 			if err := r.Refresh(ctx, r.Orders()); err != nil {
 				return cluster.Totals{}, err
 			}
-			return r.Accounted(ctx, r.Orders(), "lines")
+			return r.Shop().Orders.Accounted(ctx)
 		},
 		Regroup: func(ctx context.Context, from, below int64) (int64, error) {
 			if r.shelfTouched, r.next.GroupedAt = true, r.now; from == 0 {
@@ -236,7 +246,7 @@ func (r *run) group(ctx context.Context, engine engine) (err error) {
 			return engine.regroup(ctx, from, below)
 		},
 	}
-	if r.next.Mark, err = audit.Run(ctx, r.Store, r.progress.Mark); err != nil {
+	if r.next.Mark, err = audit.Run(ctx, r.progress.Mark); err != nil {
 		return fmt.Errorf("group baskets: %w", err)
 	}
 	r.next.Grouping = grouping

@@ -10,15 +10,15 @@ import (
 
 	"recs/internal/basket"
 	"recs/internal/cluster"
-	"recs/internal/events/event"
 	"recs/internal/rank"
+	"recs/internal/storage"
 )
 
 // viewDays is how far back from the newest view the visits count.
 const viewDays = 30
 
 func countedViews() cluster.Query {
-	return cluster.All(event.Views(), cluster.Exists("visit"), cluster.Exists("product_id"))
+	return cluster.All(storage.Views(), cluster.Exists("visit"), cluster.Exists("product_id"))
 }
 
 // updateViews publishes "viewed together" lists, counting each visit as a basket of the products it viewed.

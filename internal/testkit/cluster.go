@@ -86,7 +86,7 @@ func At(tb testing.TB, url, prefix string) store.Store {
 	tb.Helper()
 	client, err := cluster.New(cluster.Config{URLs: strings.Split(url, ",")})
 	require.NoError(tb, err)
-	return store.Store{Client: client, Prefix: prefix}
+	return store.New(client, prefix)
 }
 
 // Scratch is a store under a new prefix, which is torn down after the test.

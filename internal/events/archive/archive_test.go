@@ -1,8 +1,11 @@
 package archive_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +27,12 @@ func TestEveryAppendedLineIsDeliveredInOrder(t *testing.T) {
 		require.NoError(t, err)
 		queue, appended, delivered := writer.Queue(), 0, 0
 		drain := func() {
-			require.NoError(t, queue.Drain(func(lines string) error {
+			for {
+				lines, err := queue.Peek()
+				require.NoError(t, err)
+				if lines == "" {
+					break
+				}
 				for line := range strings.Lines(lines) {
 					var number int
 					_, err := fmt.Sscanf(line, "line %d\n", &number)
@@ -32,17 +40,23 @@ func TestEveryAppendedLineIsDeliveredInOrder(t *testing.T) {
 					require.LessOrEqual(t, number, delivered, "a line was passed over")
 					delivered = max(delivered, number+1)
 				}
-				return nil
-			}))
+				queue.Done(lines)
+			}
 			require.Equal(t, appended, delivered)
 			require.Zero(t, writer.Backlog())
 		}
-		for _, action := range rapid.SliceOfN(rapid.IntRange(0, 6), 1, 15).Draw(t, "actions") {
+		for _, action := range rapid.SliceOfN(rapid.IntRange(0, 7), 1, 15).Draw(t, "actions") {
 			switch action {
 			case 0:
 				drain()
 			case 1:
-				_ = queue.Drain(func(string) error { return errors.New("the cluster is down") })
+				// A delivery that fails is never done.
+				_, err := queue.Peek()
+				require.NoError(t, err)
+			case 3:
+				require.NoError(t, writer.Append([]byte("forgotten\n")))
+				require.NoError(t, writer.Roll())
+				require.NoError(t, queue.Scrub(func(line string) bool { return line == "forgotten" }))
 			case 2:
 				require.NoError(t, errors.Join(writer.Close(), writer.Release()))
 				// Closed files may be carried off at any time.
@@ -77,4 +91,29 @@ func FuzzRecoveryKeepsWholeLines(f *testing.F) {
 		require.Equal(t, content[:strings.LastIndex(content, "\n")+1], string(closed))
 		require.NoFileExists(t, path+archive.OpenSuffix)
 	})
+}
+
+func TestScrubKeepsCompressionAndPermissions(t *testing.T) {
+	var packed bytes.Buffer
+	packing := gzip.NewWriter(&packed)
+	_, err := packing.Write([]byte("kept\nforgotten\nkept too\n"))
+	require.NoError(t, errors.Join(err, packing.Close()))
+	file := archive.File{Path: filepath.Join(t.TempDir(), "events.jsonl.gz")}
+	require.NoError(t, os.WriteFile(file.Path, packed.Bytes(), 0o604))
+
+	dropped, err := file.Scrub(func(line string) bool { return line == "forgotten" })
+	require.NoError(t, err)
+	require.EqualValues(t, 1, dropped)
+
+	rewritten, err := os.Open(file.Path)
+	require.NoError(t, err)
+	defer rewritten.Close()
+	unpacking, err := gzip.NewReader(rewritten)
+	require.NoError(t, err)
+	content, err := io.ReadAll(unpacking)
+	require.NoError(t, err)
+	require.Equal(t, "kept\nkept too\n", string(content))
+	info, err := rewritten.Stat()
+	require.NoError(t, err)
+	require.EqualValues(t, 0o604, info.Mode().Perm())
 }

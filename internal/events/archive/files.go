@@ -2,7 +2,6 @@ package archive
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -23,6 +22,12 @@ const (
 	hourLayout = "2006/01/02/15"
 )
 
+// The group may read, for a program that carries closed files on.
+const (
+	filePermissions = 0o640
+	dirPermissions  = 0o750
+)
+
 // Dir is the archive within a collector's data folder.
 func Dir(dataDir string) string { return filepath.Join(dataDir, "archive") }
 
@@ -30,35 +35,40 @@ func Dir(dataDir string) string { return filepath.Join(dataDir, "archive") }
 // so that moving a closed file away loses nothing.
 func QueueDir(dataDir string) string { return filepath.Join(dataDir, "queue") }
 
-// File is a file of an archive.
+// SetAsideDir has copies of the lines that an index refuses for now.
+func SetAsideDir(dataDir string) string { return filepath.Join(dataDir, "set-aside") }
+
+// File is a file of archive lines.
 type File struct {
 	Path string
-	// Hour is that of receipt.
+	// Hour is that of receipt, for a file within the archive.
 	Hour time.Time
 }
 
-// Open reports whether a collector may still be writing the file.
-func (f File) Open() bool { return strings.HasSuffix(f.Path, OpenSuffix) }
-
-// Plain reports whether the file is closed, and was not compressed since.
-func (f File) Plain() bool { return strings.HasSuffix(f.Path, closedSuffix) }
+// IsOpen reports whether a collector may still be writing the file.
+func (f File) IsOpen() bool { return strings.HasSuffix(f.Path, OpenSuffix) }
 
 var archivePath = regexp.MustCompile(`(\d{4}/\d\d/\d\d/\d\d)/[^/.][^/]*\.jsonl[^/]*$`)
 
 // List finds the archive files at any depth under a folder, oldest first.
-func List(dir string) (files []File, err error) {
+func List(dir string) ([]File, error) {
 	root, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	err = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		path = filepath.Join(root, path)
-		if match := archivePath.FindStringSubmatch(path); err == nil && match != nil && !entry.IsDir() {
-			if hour, err := time.Parse(hourLayout, match[1]); err == nil {
-				files = append(files, File{path, hour})
-			}
+	var files []File
+	err = fs.WalkDir(os.DirFS(root), ".", func(relative string, entry fs.DirEntry, err error) error {
+		// Retention or another program may have removed a folder since it was listed.
+		if errors.Is(err, fs.ErrNotExist) && relative != "." {
+			return nil
 		}
-		return err
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if file, ok := fileAt(filepath.Join(root, relative)); ok {
+			files = append(files, file)
+		}
+		return nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("read the archive %s: %w", dir, err)
@@ -66,87 +76,94 @@ func List(dir string) (files []File, err error) {
 	return files, nil
 }
 
-// EachLine visits a file's whole lines, each with its end. A torn last line was never acknowledged.
+func fileAt(path string) (File, bool) {
+	match := archivePath.FindStringSubmatch(path)
+	if match == nil {
+		return File{}, false
+	}
+	hour, err := time.Parse(hourLayout, match[1])
+	return File{Path: path, Hour: hour}, err == nil
+}
+
+// listFlat finds the files of the queue, or those set aside, oldest first. The folder need not exist.
+func listFlat(dir string) ([]File, error) {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var files []File
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), closedSuffix) {
+			files = append(files, File{Path: filepath.Join(dir, entry.Name())})
+		}
+	}
+	return files, err
+}
+
+// ListWaiting finds the files of a data folder that hold events which may not be indexed yet.
+func ListWaiting(dataDir string) ([]File, error) {
+	queued, err := listFlat(QueueDir(dataDir))
+	if err != nil {
+		return nil, err
+	}
+	setAside, err := listFlat(SetAsideDir(dataDir))
+	return append(queued, setAside...), err
+}
+
+// EachLine visits a file's whole lines, without their ends. A torn last line was never acknowledged.
 func (f File) EachLine(visit func(line string) error) error {
-	return (&input.File{Name: f.Path}).Bytes(func(content *bufio.Reader) error {
+	err := f.read(f.Path, visit)
+	if errors.Is(err, fs.ErrNotExist) && f.IsOpen() {
+		// It was closed since it was listed.
+		return f.read(strings.TrimSuffix(f.Path, OpenSuffix), visit)
+	}
+	return err
+}
+
+func (File) read(path string, visit func(line string) error) error {
+	file := input.File{Name: path}
+	return file.Bytes(func(content *bufio.Reader) error {
 		for {
 			line, err := content.ReadString('\n')
-			if err == io.EOF { //nolint:errorlint // A wrapped EOF is a cut-off file.
+			if err == io.EOF {
 				return nil
 			}
-			if err == nil {
-				err = visit(line)
-			}
 			if err != nil {
+				return err
+			}
+			if err := visit(strings.TrimSuffix(line, "\n")); err != nil {
 				return err
 			}
 		}
 	})
 }
 
-// Rewrite replaces a closed file with its lines that are kept, in one step.
-func (f File) Rewrite(keep func(line string) bool) (err error) {
-	temporary, err := os.CreateTemp(filepath.Dir(f.Path), ".rewrite-*"+OpenSuffix)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	buffered := bufio.NewWriter(temporary)
-	err = f.EachLine(func(line string) (err error) {
-		if keep(line) {
-			_, err = buffered.WriteString(line)
-		}
-		return err
-	})
-	if err := errors.Join(err, buffered.Flush(), temporary.Chmod(filePermissions), temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return rename(temporary.Name(), f.Path)
-}
-
 // Expire deletes the closed files that were received before a time, and the folders that this empties.
 func Expire(dir string, before time.Time) (deleted int, err error) {
 	files, err := List(dir)
+	if err != nil {
+		return 0, err
+	}
 	for _, file := range files {
-		if file.Open() || file.Hour.Add(time.Hour).After(before) {
+		if file.IsOpen() || file.Hour.Add(time.Hour).After(before) {
 			continue
 		}
 		if err := os.Remove(file.Path); err != nil {
 			return deleted, err
 		}
 		deleted++
-		folder := filepath.Dir(file.Path)
-		for range strings.Count(hourLayout, "/") + 1 {
-			_ = os.Remove(folder)
-			folder = filepath.Dir(folder)
-		}
+		removeEmptyFolders(filepath.Dir(file.Path))
 	}
-	return deleted, err
+	return deleted, nil
 }
 
-// seal closes a file that a crash or a failed write left open, without its torn last line.
-func seal(path string) error {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return err
+// removeEmptyFolders goes up from an hour's folder to its year's. Removing one that is not empty fails, harmlessly.
+func removeEmptyFolders(hour string) {
+	folder := hour
+	for range strings.Count(hourLayout, "/") + 1 {
+		_ = os.Remove(folder)
+		folder = filepath.Dir(folder)
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	whole := int64(bytes.LastIndexByte(content, '\n') + 1)
-	if err := errors.Join(file.Truncate(whole), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return publish(path, whole)
-}
-
-// publish gives a file its closed name, or removes it if it is empty.
-func publish(path string, size int64) error {
-	if size == 0 {
-		return os.Remove(path)
-	}
-	return rename(path, strings.TrimSuffix(path, OpenSuffix))
 }
 
 func rename(from, to string) error {

@@ -11,20 +11,12 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // The defaults for rolling a file.
 const (
 	DefaultRollBytes = 64 << 20
 	DefaultRollAfter = 10 * time.Minute
-)
-
-// The group may read, for a program that carries closed files on.
-const (
-	filePermissions = 0o640
-	dirPermissions  = 0o750
 )
 
 // ErrClosed means that the writer takes no more.
@@ -40,19 +32,17 @@ type Options struct {
 // Writer appends to the archive. Appends that arrive together share one write and one sync.
 type Writer struct {
 	options Options
-	lock    *flock.Flock
-	// wake asks the committer for a commit; done closes when it has ended.
+	lock    *Lock
+	// wake asks the committer for a commit, and done closes when it has ended.
 	wake, done chan struct{}
 	// committed signals the queue's reader.
 	committed chan struct{}
 	backlog   atomic.Int64
 
 	mutex     sync.Mutex
-	gathering *group
+	gathering *commit
 	closed    bool
-	// writing is the open file's name in the queue, and durable its length on disk.
-	writing string
-	durable int64
+	open      openFile
 
 	// These belong to the committer.
 	file     *os.File
@@ -60,65 +50,90 @@ type Writer struct {
 	closeErr error
 }
 
-type group struct {
+// openFile is the file being written, by its name in the queue. The name is empty if there is none.
+type openFile struct {
+	name string
+	// durable is its length on disk.
+	durable int64
+}
+
+// commit is the work that gathers while the one before it is on its way to disk.
+type commit struct {
 	lines []byte
-	done  chan struct{}
-	err   error
+	// roll asks for the file to be closed afterwards.
+	roll bool
+	done chan struct{}
+	err  error
 }
 
 // Open takes a data folder for this process alone, and closes what a crash left open.
 func Open(options Options) (*Writer, error) {
-	options.RollBytes, options.RollAfter = cmp.Or(options.RollBytes, DefaultRollBytes), cmp.Or(options.RollAfter, DefaultRollAfter)
-	dir := options.DataDir
-	if err := errors.Join(os.MkdirAll(Dir(dir), dirPermissions), os.MkdirAll(QueueDir(dir), dirPermissions)); err != nil {
-		return nil, fmt.Errorf("make the data folder: %w; name another with --data-dir", err)
+	options.RollBytes = cmp.Or(options.RollBytes, DefaultRollBytes)
+	options.RollAfter = cmp.Or(options.RollAfter, DefaultRollAfter)
+	for _, dir := range []string{Dir(options.DataDir), QueueDir(options.DataDir), SetAsideDir(options.DataDir)} {
+		if err := os.MkdirAll(dir, dirPermissions); err != nil {
+			return nil, fmt.Errorf("make the data folder: %w", err)
+		}
 	}
-	w := &Writer{options: options, lock: flock.New(filepath.Join(dir, "lock")), wake: make(chan struct{}, 1), done: make(chan struct{}), committed: make(chan struct{}, 1)}
-	if locked, err := w.lock.TryLock(); err != nil || !locked {
-		return nil, errors.Join(fmt.Errorf("another recs is using %s; give each its own --data-dir", dir), err)
+	lock, err := Take(options.DataDir)
+	if err != nil {
+		return nil, err
 	}
-	if err := w.recover(); err != nil {
-		return nil, errors.Join(fmt.Errorf("recover the archive: %w", err), w.lock.Unlock())
+	queued, err := sizeOf(QueueDir(options.DataDir))
+	if err != nil {
+		return nil, errors.Join(err, lock.Release())
 	}
+
+	w := &Writer{
+		options:   options,
+		lock:      lock,
+		wake:      make(chan struct{}, 1),
+		done:      make(chan struct{}),
+		committed: make(chan struct{}, 1),
+	}
+	w.backlog.Store(queued)
 	go w.commitLoop()
 	return w, nil
 }
 
-func (w *Writer) recover() error {
-	files, err := List(Dir(w.options.DataDir))
+// sizeOf adds up the files of the queue, or those set aside.
+func sizeOf(dir string) (bytes int64, err error) {
+	files, err := listFlat(dir)
 	for _, file := range files {
-		if err == nil && file.Open() {
-			err = seal(file.Path)
+		if info, err := os.Stat(file.Path); err == nil {
+			bytes += info.Size()
 		}
 	}
-	if err != nil {
-		return err
-	}
-	queued, err := os.ReadDir(QueueDir(w.options.DataDir))
-	for _, entry := range queued {
-		if info, err := entry.Info(); err == nil {
-			w.backlog.Add(info.Size())
-		}
-	}
-	return err
+	return bytes, err
 }
 
 // Append returns nil once the lines are on disk. After an error they are in neither the archive nor the queue.
 func (w *Writer) Append(lines []byte) error {
+	return w.join(func(next *commit) { next.lines = append(next.lines, lines...) })
+}
+
+// Roll returns once all that was appended before is in closed files.
+func (w *Writer) Roll() error {
+	return w.join(func(next *commit) { next.roll = true })
+}
+
+// join adds to the next commit, and waits for it.
+func (w *Writer) join(add func(next *commit)) error {
 	w.mutex.Lock()
 	if w.closed {
 		w.mutex.Unlock()
 		return ErrClosed
 	}
 	if w.gathering == nil {
-		w.gathering = &group{done: make(chan struct{})}
+		w.gathering = &commit{done: make(chan struct{})}
 		signal(w.wake)
 	}
-	joined := w.gathering
-	joined.lines = append(joined.lines, lines...)
+	next := w.gathering
+	add(next)
 	w.mutex.Unlock()
-	<-joined.done
-	return joined.err
+
+	<-next.done
+	return next.err
 }
 
 func signal(channel chan struct{}) {
@@ -139,7 +154,9 @@ func (w *Writer) Close() error {
 }
 
 // Release lets another process take the data folder.
-func (w *Writer) Release() error { return w.lock.Unlock() }
+func (w *Writer) Release() error {
+	return w.lock.Release()
+}
 
 func (w *Writer) commitLoop() {
 	defer close(w.done)
@@ -154,51 +171,65 @@ func (w *Writer) commitLoop() {
 		ready, closed := w.gathering, w.closed
 		w.gathering = nil
 		w.mutex.Unlock()
-		// A file that cannot be renamed is whole all the same, and the next start closes it.
-		if w.file != nil && (w.durable >= w.options.RollBytes || !time.Now().Before(w.rollAt)) {
-			w.closeErr = errors.Join(w.closeErr, w.roll())
+
+		if w.open.durable >= w.options.RollBytes || !time.Now().Before(w.rollAt) {
+			w.roll()
 		}
 		if ready != nil {
-			ready.err = w.commit(ready.lines)
+			ready.err = w.write(ready.lines)
+			if ready.roll {
+				w.roll()
+			}
 			close(ready.done)
 		}
 		if closed {
-			w.closeErr = errors.Join(w.closeErr, w.roll())
+			w.roll()
 			return
 		}
 	}
 }
 
-func (w *Writer) commit(lines []byte) (err error) {
+func (w *Writer) write(lines []byte) error {
+	if len(lines) == 0 {
+		return nil
+	}
 	if w.file == nil {
 		if err := w.begin(); err != nil {
 			return fmt.Errorf("begin an archive file: %w", err)
 		}
 	}
-	if _, err = w.file.WriteAt(lines, w.durable); err == nil {
-		err = w.file.Sync()
-	}
-	if err != nil {
+	if err := w.writeDurably(lines); err != nil {
 		// Cutting back keeps refused events out, and leaves no torn line for the next write to follow.
-		if w.file.Truncate(w.durable) != nil {
-			_ = w.roll()
+		if w.file.Truncate(w.open.durable) != nil {
+			w.roll()
 		}
 		return fmt.Errorf("write the archive: %w", err)
 	}
 	w.mutex.Lock()
-	w.durable += int64(len(lines))
-	w.mutex.Unlock()
+	w.open.durable += int64(len(lines))
 	w.backlog.Add(int64(len(lines)))
+	w.mutex.Unlock()
 	signal(w.committed)
 	return nil
 }
 
+func (w *Writer) writeDurably(lines []byte) error {
+	if _, err := w.file.WriteAt(lines, w.open.durable); err != nil {
+		return err
+	}
+	return w.file.Sync()
+}
+
+// newFileName sorts by time. Its random part keeps several collectors' files apart when they are copied to one place.
+func newFileName(now time.Time) string {
+	stamp := strings.Replace(now.UTC().Format("20060102T150405.000000"), ".", "", 1)
+	return "events-" + stamp + "-" + strings.ToLower(rand.Text()[:6]) + closedSuffix
+}
+
 func (w *Writer) begin() error {
 	now := time.Now().UTC()
-	// The random part keeps several collectors' files apart when they are copied to one place.
-	name := fmt.Sprintf("events-%s-%s%s", strings.Replace(now.Format("20060102T150405.000000"), ".", "", 1), strings.ToLower(rand.Text()[:6]), closedSuffix)
-	root := Dir(w.options.DataDir)
-	folder := filepath.Join(root, now.Format(hourLayout))
+	name := newFileName(now)
+	folder := filepath.Join(Dir(w.options.DataDir), now.Format(hourLayout))
 	if err := os.MkdirAll(folder, dirPermissions); err != nil {
 		return err
 	}
@@ -206,31 +237,51 @@ func (w *Writer) begin() error {
 	if err != nil {
 		return err
 	}
-	w.setWriting(file, name)
-	err = errors.Join(os.Link(file.Name(), filepath.Join(QueueDir(w.options.DataDir), name)), syncDir(QueueDir(w.options.DataDir)), syncDir(w.options.DataDir))
-	for ; len(folder) >= len(root); folder = filepath.Dir(folder) {
-		err = errors.Join(err, syncDir(folder))
+	w.setOpen(file, name)
+	if err := w.enqueue(file.Name(), name); err != nil {
+		w.roll()
+		return err
 	}
-	if err != nil {
-		return errors.Join(err, w.roll())
-	}
-	if w.rollAt = now.Add(w.options.RollAfter); w.rollAt.After(now.Truncate(time.Hour).Add(time.Hour)) {
-		w.rollAt = now.Truncate(time.Hour).Add(time.Hour)
+
+	w.rollAt = now.Add(w.options.RollAfter)
+	if nextHour := now.Truncate(time.Hour).Add(time.Hour); w.rollAt.After(nextHour) {
+		w.rollAt = nextHour
 	}
 	return nil
 }
 
-func (w *Writer) setWriting(file *os.File, name string) {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.file, w.writing, w.durable = file, name, 0
+// enqueue links a new file into the queue, and makes both of its names outlast a crash.
+func (w *Writer) enqueue(path, name string) error {
+	queue := QueueDir(w.options.DataDir)
+	if err := os.Link(path, filepath.Join(queue, name)); err != nil {
+		return err
+	}
+	folders := []string{queue, w.options.DataDir}
+	for folder := filepath.Dir(path); len(folder) >= len(Dir(w.options.DataDir)); folder = filepath.Dir(folder) {
+		folders = append(folders, folder)
+	}
+	for _, folder := range folders {
+		if err := syncDir(folder); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (w *Writer) roll() error {
+func (w *Writer) setOpen(file *os.File, name string) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.file = file
+	w.open = openFile{name: name}
+}
+
+// roll closes the open file, if there is one. A file that cannot be renamed
+// is whole all the same, and the next start closes it, so the failure waits for Close.
+func (w *Writer) roll() {
 	if w.file == nil {
-		return nil
+		return
 	}
-	defer signal(w.committed)
-	defer w.setWriting(nil, "")
-	return errors.Join(w.file.Close(), publish(w.file.Name(), w.durable))
+	w.closeErr = errors.Join(w.closeErr, w.file.Close(), publish(w.file.Name(), w.open.durable))
+	w.setOpen(nil, "")
+	signal(w.committed)
 }

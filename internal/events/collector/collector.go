@@ -4,6 +4,7 @@ package collector
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -14,162 +15,167 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/time/rate"
 
 	"recs/internal/events/archive"
-	"recs/internal/events/event"
-	"recs/internal/input"
-	"recs/internal/setup"
-	"recs/internal/store"
+	"recs/internal/events/datadir"
+	"recs/internal/events/delivery"
+	"recs/internal/events/normalize"
+	"recs/internal/storage"
 )
 
-// The limits on what is collected.
+// The defaults of Options.
 const (
-	MaxBodyBytes      = 4 << 20
-	MaxEventBytes     = 64 << 10
-	MaxBatch          = 10_000
-	DefaultMaxRate    = 1_000_000
-	DefaultMaxBacklog = 10 << 30
-
-	maxAgentBytes = 256
+	DefaultMaxRate     = 1_000_000
+	DefaultVisitorRate = 50
+	DefaultMaxBacklog  = 10 << 30
 )
 
-// The refusals of a whole request. Nothing of it is kept.
-var (
-	ErrMalformed   = errors.New("the body is not one event, a JSON array of events, or JSON Lines")
-	ErrTooMany     = fmt.Errorf("a request may hold up to %d events", MaxBatch)
-	ErrTooFast     = errors.New("events are arriving faster than --max-rate; send these again shortly")
-	ErrUnavailable = errors.New("events cannot be stored just now; send these again later")
-)
+// MaxWait is how long an event may wait for the cluster before that counts as trouble.
+const MaxWait = 5 * time.Minute
 
 // Options configure a Collector.
 type Options struct {
 	archive.Options
-	Events event.Config
-	Layout setup.Layout
-	// MaxRate is in events a second, and MaxBacklog in bytes that await the cluster.
-	MaxRate    int
+	Events normalize.Config
+	// MaxRate is in events a second from all senders, and VisitorRate in public events a second from each visitor.
+	MaxRate, VisitorRate int
+	// MaxBacklog is in bytes that await the cluster.
 	MaxBacklog int64
 	// Retention and ArchiveRetention are 0 to keep everything.
 	Retention, ArchiveRetention time.Duration
+	// Install makes sure that the shop is installed and up to date. It is called now and then.
+	Install func(context.Context) error
+	Catalog delivery.FreshCatalog
 }
 
 // Collector is safe for concurrent use.
 type Collector struct {
-	store     store.Store
-	options   Options
-	writer    *archive.Writer
-	limiter   *rate.Limiter
-	scratch   sync.Pool
-	forgotten atomic.Pointer[store.Tombstones]
+	shop    *storage.Shop
+	options Options
+	label   datadir.Label
+	writer  *archive.Writer
+	queue   *archive.Queue
+	limits  *limits
+	readers sync.Pool
+
+	// accepting is held for reading by each request, so that new tombstones can wait for those under way.
+	accepting  sync.RWMutex
+	tombstones *storage.Tombstones
+
+	setAside atomic.Pointer[setAsideState]
 	// unsummarised says that events were indexed since the summaries were last updated.
 	unsummarised atomic.Bool
 
-	Accepted, Rejected atomic.Int64
+	// Accepted and Rejected count the events of requests. Undeliverable counts those that
+	// were accepted, but that the cluster or today's configuration will not take.
+	Accepted, Rejected, Undeliverable atomic.Int64
 }
 
-type scratch struct {
-	normalizer *event.Normalizer
-	event      event.Event
-	lines      []byte
+// setAsideState is what waits for a blocked index.
+type setAsideState struct {
+	archive.Tally
+	reason string
 }
 
 // Open takes the data folder. It needs no cluster.
-func Open(s store.Store, options Options) (*Collector, error) {
-	writer, err := archive.Open(options.Options)
+func Open(shop *storage.Shop, options Options) (*Collector, error) {
+	options.MaxRate = cmp.Or(options.MaxRate, DefaultMaxRate)
+	options.VisitorRate = cmp.Or(options.VisitorRate, DefaultVisitorRate)
+	options.MaxBacklog = cmp.Or(options.MaxBacklog, DefaultMaxBacklog)
+	dataDir, err := filepath.Abs(options.DataDir)
 	if err != nil {
 		return nil, err
 	}
-	options.MaxRate, options.MaxBacklog = cmp.Or(options.MaxRate, DefaultMaxRate), cmp.Or(options.MaxBacklog, DefaultMaxBacklog)
-	c := &Collector{store: s, options: options, writer: writer, limiter: rate.NewLimiter(rate.Limit(options.MaxRate), max(options.MaxRate, MaxBatch))}
-	c.scratch.New = func() any { return &scratch{normalizer: event.NewNormalizer(options.Events, input.Options{})} }
-	// The copy is only for starting while the cluster is down, so a missing or torn one does no harm.
-	var forgotten store.Tombstones
-	if saved, err := os.ReadFile(c.tombstonesPath()); err == nil {
-		_ = json.Unmarshal(saved, &forgotten)
+	options.DataDir = dataDir
+	writer, err := archive.Open(options.Options)
+	if err != nil {
+		return nil, fmt.Errorf("%w; name another with --data-dir", err)
 	}
-	c.forgotten.Store(&forgotten)
+
+	c := &Collector{
+		shop:    shop,
+		options: options,
+		writer:  writer,
+		queue:   writer.Queue(),
+		limits:  newLimits(options.MaxRate, options.VisitorRate),
+	}
+	c.readers.New = func() any { return newRequestReader(options.Events) }
+	if err := c.readFolder(); err != nil {
+		return nil, errors.Join(err, writer.Close(), writer.Release())
+	}
 	return c, nil
 }
 
-func (c *Collector) tombstonesPath() string { return filepath.Join(c.options.DataDir, "forgotten") }
+func (c *Collector) readFolder() error {
+	label, err := datadir.Claim(c.options.DataDir, strings.Split(c.shop.Cluster(), ","))
+	if err != nil {
+		return err
+	}
+	c.label = label
 
-// Backlog is the number of bytes that await the cluster.
-func (c *Collector) Backlog() int64 { return c.writer.Backlog() }
+	tally, err := c.writer.SetAside().Tally()
+	if err != nil {
+		return err
+	}
+	c.setAside.Store(&setAsideState{Tally: tally})
 
-// Full reports whether the backlog has reached its limit.
-func (c *Collector) Full() bool { return c.Backlog() >= c.options.MaxBacklog }
-
-// Receipt answers a request.
-type Receipt struct {
-	Accepted int `json:"accepted"`
-	Rejected int `json:"rejected"`
-	// Errors name each rejected event.
-	Errors []Rejection `json:"errors,omitempty"`
+	// The copy is only for starting while the cluster is down, so a missing or torn one does no harm.
+	c.tombstones = new(storage.Tombstones)
+	if saved, err := os.ReadFile(c.tombstonesPath()); err == nil {
+		_ = json.Unmarshal(saved, c.tombstones)
+	}
+	return nil
 }
 
-// Rejection is one event that was not accepted.
-type Rejection struct {
-	// Index counts the request's events from 0.
-	Index  int    `json:"index"`
-	ID     string `json:"id,omitempty"`
-	Reason string `json:"reason"`
+func (c *Collector) tombstonesPath() string {
+	return filepath.Join(c.options.DataDir, "forgotten")
 }
 
-// Accept returns once the body's good events are on disk.
-func (c *Collector) Accept(body, agent string) (receipt Receipt, err error) {
-	if c.Full() {
-		return receipt, fmt.Errorf("%w: the backlog has reached --max-backlog", ErrUnavailable)
-	}
-	work, _ := c.scratch.Get().(*scratch)
-	defer c.scratch.Put(work)
-	now, forgotten := time.Now(), c.forgotten.Load()
-	opening := archive.Opening(now.UnixMilli(), strings.ToValidUTF8(agent[:min(len(agent), maxAgentBytes)], ""))
-	work.lines = work.lines[:0]
-	err = input.ParseRecords(body, func(record input.Record) error {
-		index := receipt.Accepted + receipt.Rejected
-		if index == MaxBatch {
-			return ErrTooMany
-		}
-		if err := work.check(record); err != nil {
-			receipt.Rejected++
-			receipt.Errors = append(receipt.Errors, Rejection{index, work.event.ID[:min(len(work.event.ID), input.MaxIDBytes)], err.Error()})
-			return nil
-		}
-		if receipt.Accepted++; !forgotten.Has(work.event.CustomerID) {
-			work.lines = archive.AppendLine(work.lines, opening, record.JSON)
-		}
-		return nil
-	})
-	switch {
-	case errors.Is(err, ErrTooMany):
-		return Receipt{}, err
-	case err != nil:
-		return Receipt{}, fmt.Errorf("%w: %w", ErrMalformed, err)
-	case strings.TrimSpace(body) == "":
-		return Receipt{}, fmt.Errorf("%w: it is empty", ErrMalformed)
-	case !c.limiter.AllowN(now, receipt.Accepted+receipt.Rejected):
-		return Receipt{}, ErrTooFast
-	}
-	if len(work.lines) > 0 {
-		if err := c.writer.Append(work.lines); err != nil {
-			return Receipt{}, fmt.Errorf("%w: %w", ErrUnavailable, err)
-		}
-	}
-	c.Accepted.Add(int64(receipt.Accepted))
-	c.Rejected.Add(int64(receipt.Rejected))
-	return receipt, nil
+// setTombstones returns once no request that went by older ones is under way.
+func (c *Collector) setTombstones(tombstones *storage.Tombstones) {
+	c.accepting.Lock()
+	c.tombstones = tombstones
+	c.accepting.Unlock()
+	// Without the copy a forgotten customer's new events are archived until the cluster answers, and then scrubbed.
+	_ = datadir.SaveJSON(c.tombstonesPath(), tombstones)
 }
 
-func (s *scratch) check(record input.Record) error {
-	s.event.ID = ""
-	switch {
-	case record.Err != nil:
-		return record.Err
-	case len(record.JSON) > MaxEventBytes:
-		return fmt.Errorf("the event is longer than the limit of %d KiB", MaxEventBytes>>10)
-	case event.Wrapped(record.JSON):
-		return errors.New("this is a line of an archive or a rejects file; use `recs replay` or `recs import events`")
+// Health is what awaits the cluster.
+type Health struct {
+	// BacklogBytes are in the queue.
+	BacklogBytes int64
+	// OldestWaiting is when the oldest event that is queued or set aside was received, or zero.
+	OldestWaiting  time.Time
+	SetAside       int64
+	SetAsideReason string
+	// Full says that no more events are accepted.
+	Full bool
+}
+
+// Wait is how long the oldest event has waited.
+func (h Health) Wait() time.Duration {
+	if h.OldestWaiting.IsZero() {
+		return 0
 	}
-	return s.normalizer.Parse(record.JSON, &s.event)
+	return max(time.Since(h.OldestWaiting), 0)
+}
+
+// Health reads it.
+func (c *Collector) Health() Health {
+	setAside := c.setAside.Load()
+	oldest := c.queue.Oldest()
+	if oldest.IsZero() || setAside.Events > 0 && setAside.Oldest.Before(oldest) {
+		oldest = setAside.Oldest
+	}
+	return Health{
+		BacklogBytes:   c.writer.Backlog(),
+		OldestWaiting:  oldest,
+		SetAside:       setAside.Events,
+		SetAsideReason: setAside.reason,
+		Full:           c.full(),
+	}
+}
+
+func (c *Collector) full() bool {
+	return c.writer.Backlog()+c.setAside.Load().Bytes >= c.options.MaxBacklog
 }

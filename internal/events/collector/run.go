@@ -3,140 +3,132 @@ package collector
 import (
 	"context"
 	"errors"
-	"os"
-	"slices"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/rs/zerolog"
 
-	"recs/internal/cluster"
 	"recs/internal/events/archive"
+	"recs/internal/events/retention"
 	"recs/internal/events/summary"
-	"recs/internal/ingest"
-	"recs/internal/input"
-	"recs/internal/setup"
-	"recs/internal/store"
+	"recs/internal/pause"
+	"recs/internal/storage"
 )
 
 const (
 	// gatherFor lets a trickle of events share requests.
 	gatherFor = 100 * time.Millisecond
-	// reloadEvery bounds how long a new tombstone goes unseen.
-	reloadEvery    = time.Second
-	verifyEvery    = 10 * time.Second
+	// feedEvery bounds how long an erasure waits for an idle collector.
+	feedEvery      = 500 * time.Millisecond
+	publishEvery   = 2 * time.Second
 	summariseEvery = 5 * time.Second
 	expireEvery    = time.Hour
+	longestRetry   = time.Minute
 	// drainLimit bounds the last indexing at shutdown; what is left waits in the queue.
 	drainLimit = 5 * time.Second
+	leaveLimit = time.Second
 )
 
 // Run indexes, summarises and expires until ctx ends, then closes the archive.
 // Stop calling Accept first, or its callers get ErrUnavailable.
 func (c *Collector) Run(ctx context.Context) error {
-	feeder := &feeder{Collector: c, queue: c.writer.Queue(), indexer: ingest.NewIndexer(c.store, c.options.Events, input.Options{})}
+	registry := newRegistry(c)
+	scrubber := &scrubber{collector: c, registry: registry}
+	feeder := &feeder{collector: c, registry: registry, scrubber: scrubber}
 	c.unsummarised.Store(true)
-	var loops sync.WaitGroup
-	loops.Go(func() { repeat(ctx, "summarise events", summariseEvery, nil, c.summarise) })
-	loops.Go(func() { repeat(ctx, "expire old events", expireEvery, nil, c.expire) })
-	repeat(ctx, "index events; they wait in the archive", reloadEvery, feeder.queue.Changed(), feeder.feed)
-	loops.Wait()
 
-	closeErr := c.writer.Close()
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainLimit)
-	defer cancel()
-	c.store = c.store.Impatient()
-	feeder.indexer.Store = c.store
-	if err := feeder.feed(last); err != nil && c.Backlog() > 0 {
-		zerolog.Ctx(ctx).Warn().Int64("bytes", c.Backlog()).Msg("some events are not indexed yet; the next start goes on with them")
-	} else if err == nil {
-		// Whatever is cut short here, a report owns up to and the next start finishes.
-		_ = c.summarise(last)
+	chores := []chore{
+		{what: "index events; they wait in the archive", every: feedEvery, wake: c.queue.Changed(), do: feeder.feed},
+		{what: "tell the cluster of this collector", every: publishEvery, wake: registry.changed, do: registry.publish},
+		{what: "summarise events", every: summariseEvery, do: c.summarise},
+		{what: "expire old events", every: expireEvery, do: c.expire},
 	}
+	var running sync.WaitGroup
+	for _, chore := range chores {
+		running.Go(func() { chore.repeat(ctx) })
+	}
+	running.Wait()
+
+	c.drain(context.WithoutCancel(ctx), feeder)
+	closeErr := c.writer.Close()
+	scrubber.stop()
+	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveLimit)
+	defer cancel()
+	feeder.close(leaving)
+	registry.stopped()
+	// If this fails, others find out from the collector's silence.
+	_ = registry.publish(leaving)
 	return errors.Join(closeErr, c.writer.Release())
 }
 
-// repeat runs work now, then after each pause or wake-up. It logs a failure once until it passes.
-func repeat(ctx context.Context, what string, pause time.Duration, wake <-chan struct{}, work func(context.Context) error) {
-	for failing := false; ctx.Err() == nil; {
-		err := work(ctx)
+// drain gives the events that were accepted last a few seconds to be indexed.
+func (c *Collector) drain(ctx context.Context, feeder *feeder) {
+	ctx, cancel := context.WithTimeout(ctx, drainLimit)
+	defer cancel()
+	// Asking first spares waiting out the limit on a cluster that is down.
+	_, err := c.shop.Impatient().Installation.Version(ctx)
+	if err == nil {
+		err = c.writer.Roll()
+	}
+	if err == nil {
+		err = feeder.feed(ctx)
+	}
+	if err == nil {
+		// Whatever is cut short here, a report owns up to and the next start finishes.
+		_ = c.summarise(ctx)
+	} else if backlog := c.writer.Backlog(); backlog > 0 {
+		zerolog.Ctx(ctx).Warn().Int64("bytes", backlog).
+			Msg("some events are not indexed yet; the next start goes on with them")
+	}
+}
+
+// chore is work that is done over and over.
+type chore struct {
+	what  string
+	every time.Duration
+	// wake, if set, asks for the work before it is due.
+	wake <-chan struct{}
+	do   func(context.Context) error
+}
+
+// repeat logs a failure once, until it passes.
+func (c chore) repeat(ctx context.Context) {
+	failing := false
+	for ctx.Err() == nil {
+		err := c.do(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
-			zerolog.Ctx(ctx).Warn().Err(err).Msg("cannot " + what)
+			zerolog.Ctx(ctx).Warn().Err(err).Msg("cannot " + c.what)
 		}
-		if failing = err != nil; failing {
-			_ = store.Sleep(ctx, min(pause, time.Minute))
+		failing = err != nil
+		if failing {
+			_ = pause.For(ctx, min(c.every, longestRetry))
 			continue
 		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(pause):
-		case <-wake:
-			_ = store.Sleep(ctx, gatherFor)
+		case <-time.After(c.every):
+		case <-c.wake:
+			_ = pause.For(ctx, gatherFor)
 		}
 	}
 }
 
-// feeder moves events from the queue to the cluster.
-type feeder struct {
-	*Collector
-	queue    *archive.Queue
-	indexer  *ingest.Indexer
-	verified time.Time
-}
-
-func (f *feeder) feed(ctx context.Context) error {
-	if err := f.prepare(ctx); err != nil {
-		return err
-	}
-	log := zerolog.Ctx(ctx)
-	options := f.indexer.BulkOptions(func(outcome cluster.Outcome) error {
-		log.Error().Str("id", outcome.ID).Str("reason", outcome.Err.Reason).Msg("the cluster refused an event; it is in the archive")
-		return nil
-	})
-	return f.queue.Drain(func(lines string) error {
-		if err := f.prepare(ctx); err != nil {
-			return err
-		}
-		defer f.unsummarised.Store(true)
-		return f.store.Write(ctx, options, func(bulk *cluster.Bulk) error {
-			bad, err := f.indexer.AddLines(bulk, lines)
-			if bad > 0 {
-				log.Error().Int("lines", bad).Msg("archived lines are damaged, or no events under today's configuration; `recs replay` tries them again")
-			}
-			return err
-		})
-	})
-}
-
-// prepare makes sure of the template, without which a write would make an unmarked index, and of the tombstones.
-func (f *feeder) prepare(ctx context.Context) error {
-	if time.Since(f.verified) > verifyEvery {
-		if _, err := setup.Ensure(ctx, f.store, f.options.Layout); err != nil {
-			return err
-		}
-		f.verified = time.Now()
-	}
-	if err := f.indexer.Reload(ctx); err != nil {
-		return err
-	}
-	if forgotten := f.indexer.Forgotten; !slices.Equal(forgotten.Hashes, f.forgotten.Load().Hashes) {
-		f.forgotten.Store(&forgotten)
-		if saved, err := json.Marshal(forgotten); err == nil {
-			_ = os.WriteFile(f.tombstonesPath(), saved, 0o600)
-		}
-	}
-	return nil
-}
-
+// summarise also finishes what a deletion that was cut short left undone.
 func (c *Collector) summarise(ctx context.Context) error {
-	if _, err := setup.Open(ctx, c.store); errors.Is(err, store.ErrNotInstalled) {
-		return nil
-	} else if err != nil || !c.unsummarised.Swap(false) {
+	installed, err := c.shop.Installation.Load(ctx)
+	if err != nil || installed.Format != storage.Format || installed.NeedsMigration() {
+		// The feeder installs and migrates, and tells of what it cannot.
 		return err
+	}
+	progress, err := c.shop.SummaryProgress.Load(ctx)
+	if err != nil {
+		return err
+	}
+	if indexed := c.unsummarised.Swap(false); !indexed && !progress.Deleting {
+		return nil
 	}
 	// The wait outlasts a lease that a killed process left.
-	err := summary.Update(ctx, c.store, 2*store.DefaultLapse)
+	err = summary.New(c.shop, 2*storage.DefaultLapse).Update(ctx)
 	if err != nil {
 		c.unsummarised.Store(true)
 	}
@@ -149,16 +141,20 @@ func (c *Collector) expire(ctx context.Context) error {
 		deleted, err := archive.Expire(archive.Dir(c.options.DataDir), time.Now().Add(-keep))
 		if err != nil {
 			return err
-		} else if deleted > 0 {
-			log.Info().Int("files", deleted).Msg("deleted archive files past --archive-retention")
+		}
+		if deleted > 0 {
+			log.Info().Int("files", deleted).Msg("deleted archive files past their retention")
 		}
 	}
 	if c.options.Retention == 0 {
 		return nil
 	}
-	dropped, err := ingest.Expire(ctx, c.store, time.Now().Add(-c.options.Retention))
+	if err := c.options.Install(ctx); err != nil {
+		return err
+	}
+	dropped, err := retention.Expire(ctx, c.shop, time.Now().Add(-c.options.Retention))
 	if len(dropped) > 0 {
-		log.Info().Strs("indices", dropped).Msg("deleted indices past --retention")
+		log.Info().Strs("months", dropped).Msg("deleted indexed events past their retention")
 	}
 	return err
 }

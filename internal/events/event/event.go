@@ -1,17 +1,12 @@
-// Package event is the one model of a shopper's action, and the normaliser
-// that makes it from each known format, for files and HTTP alike.
+// Package event is the one model of a shopper's action, with the rules that say when two records
+// are one event, and which visit and search an event belongs to. It does no I/O.
 package event
 
 import (
-	"strconv"
 	"strings"
-	"time"
 
-	"github.com/zeebo/xxh3"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
-
-	"recs/internal/cluster"
 )
 
 // The types of event.
@@ -27,22 +22,16 @@ const (
 // Types are all the types.
 var Types = []string{Search, View, Favourite, Cart, Purchase, Other}
 
-// Dimensions are the indexed fields that searches and visits can be filtered by.
-var Dimensions = []string{"type", "query", "product_id", "category", "shop", "customer_id", "session_id", "filters", "sort", "page", "position"}
-
-// SampleRange is the number of values that the sampling hash takes.
-const SampleRange = 1 << 24
-
 // Absent stands for a number that the event does not report.
 const Absent = -1
 
-// Event is a normalised event. Its strings may share the record's memory.
+// Event is a normalised event. Its strings may share the memory of the record that it was read from.
 type Event struct {
-	ID string
-	// Time is in epoch milliseconds: the event's own if that is plausible, else that of receipt, else 0.
+	Location
+	// GivenID is the record's own id, if it has one.
+	GivenID string
+	// Time is in epoch milliseconds: the event's own if that is believed, else that of its receipt, else 0.
 	Time int64
-	// Dated says that Time is the event's own.
-	Dated bool
 
 	Type, Query, QueryID      string
 	ProductID, Category, Shop string
@@ -53,118 +42,66 @@ type Event struct {
 	// Page counts from 1.
 	Page, Position, Hits int64
 	// Extra are the fields that the shop asked to keep.
-	Extra [][2]string
+	Extra []Field
 
-	Agent string
-	// QueryRecord marks a UBI query, which makes no visit of its own.
-	QueryRecord bool
+	// Visit and Search are the keys of the groups that the event belongs to, or NoKey.
+	Visit, Search Key
+	// PostedAt is when a public event was received, in epoch milliseconds. It is 0 for a trusted one.
+	PostedAt int64
+	// Unsigned says that a public event names a customer without the signature that the shop asks for.
+	Unsigned bool
+	ImportID string
 }
 
-// Views matches the events that count as a view.
-func Views() cluster.Query { return cluster.Terms("type", []string{View, Favourite}) }
+// Location is where an event is stored.
+type Location struct {
+	ID string
+	// Partition ends the name of the index.
+	Partition string
+}
+
+// Field is a named text.
+type Field struct {
+	Name, Value string
+}
+
+// Reset empties the event for the next record, and keeps the memory of its slices.
+func (e *Event) Reset() {
+	*e = Event{
+		Filters:  e.Filters[:0],
+		Extra:    e.Extra[:0],
+		Page:     Absent,
+		Position: Absent,
+		Hits:     Absent,
+		Visit:    NoKey,
+		Search:   NoKey,
+	}
+}
+
+// IsView reports whether the event counts as a view, as a favourite does too.
+func (e *Event) IsView() bool {
+	return e.Type == View || e.Type == Favourite
+}
+
+// IsPublic reports whether anyone could have sent the event.
+func (e *Event) IsPublic() bool {
+	return e.PostedAt != 0
+}
 
 // FoldQuery is the form in which queries are compared.
 func FoldQuery(query string) string {
-	plain := !strings.HasPrefix(query, " ") && !strings.HasSuffix(query, " ") && !strings.Contains(query, "  ")
-	for i := 0; i < len(query) && plain; i++ {
-		plain = query[i] >= ' ' && query[i] < 0x80
-	}
-	if plain {
+	if isTidyASCII(query) {
 		return strings.ToLower(query)
 	}
-	return strings.Join(strings.Fields(norm.NFKC.String(cases.Fold().String(norm.NFKC.String(query)))), " ")
+	folded := norm.NFKC.String(cases.Fold().String(norm.NFKC.String(query)))
+	return strings.Join(strings.Fields(folded), " ")
 }
 
-// The plausible times. Only those since monthlySince get an index a month,
-// so that no run of wild clocks can make more than 261 indices.
-var (
-	earliest     = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
-	monthlySince = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
-	latest       = time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC)
-)
-
-func plausible(millis int64) bool {
-	return millis >= earliest.UnixMilli() && millis < latest.UnixMilli()
-}
-
-// Partition ends the name of the event's index. It depends on the event alone, so that a retry cannot land in another.
-func (e *Event) Partition() string {
-	switch at := time.UnixMilli(e.Time).UTC(); {
-	case !e.Dated:
-		return "undated"
-	case at.Before(monthlySince):
-		return at.Format("2006")
-	default:
-		return at.Format("2006.01")
-	}
-}
-
-// PartitionEnd is when the span of a partition ends, if it has one.
-func PartitionEnd(partition string) (time.Time, bool) {
-	if start, err := time.Parse("2006.01", partition); err == nil {
-		return start.AddDate(0, 1, 0), true
-	}
-	start, err := time.Parse("2006", partition)
-	return start.AddDate(1, 0, 0), err == nil
-}
-
-// Seeds keep equal texts of different kinds from sharing a key. They must look
-// random: under seeds that differ by little, short texts that differ by little collide.
-var (
-	seedSession = xxh3.HashString("session")
-	seedEvent   = xxh3.HashString("event")
-	seedQueryID = xxh3.HashString("query id")
-	seedSample  = xxh3.HashString("sample")
-)
-
-func (e *Event) visitKey() uint64 {
-	switch {
-	case e.SessionID != "":
-		return xxh3.HashStringSeed(e.SessionID, seedSession)
-	case e.CustomerID != "":
-		return xxh3.HashStringSeed(e.CustomerID, xxh3.HashString(strconv.FormatInt(e.Time/(24*time.Hour).Milliseconds(), 10)))
-	}
-	return xxh3.HashStringSeed(e.ID, seedEvent)
-}
-
-// AppendSource appends the event's document. inSearches is false where the shop does not index searches.
-func (e *Event) AppendSource(dst []byte, importID string, inSearches bool) []byte {
-	number := func(name string, value int64) {
-		if value != Absent {
-			dst = strconv.AppendInt(cluster.AppendKey(dst, name), value, 10)
+func isTidyASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] >= 0x80 {
+			return false
 		}
 	}
-	dst = append(append(append(dst, `{"type":"`...), e.Type...), '"')
-	if e.Time != 0 {
-		dst = cluster.AppendDate(cluster.AppendKey(dst, "@timestamp"), e.Time)
-	}
-	for _, field := range [...][2]string{
-		{"query", e.Query}, {"query_id", e.QueryID}, {"product_id", e.ProductID}, {"category", e.Category}, {"shop", e.Shop},
-		{"customer_id", e.CustomerID}, {"session_id", e.SessionID}, {"sort", e.Sort}, {"import_id", importID},
-	} {
-		dst = cluster.AppendField(dst, field[0], field[1])
-	}
-	if opening := `,"filters":[`; len(e.Filters) > 0 {
-		for _, filter := range e.Filters {
-			dst, opening = cluster.AppendString(append(dst, opening...), filter), ","
-		}
-		dst = append(dst, ']')
-	}
-	for _, field := range e.Extra {
-		dst = cluster.AppendField(dst, "extra."+field[0], field[1])
-	}
-	number("page", e.Page)
-	number("position", e.Position)
-	number("hits", e.Hits)
-	number("sample", int64(xxh3.HashStringSeed(e.ID, seedSample)%SampleRange))
-	visit := e.visitKey()
-	if !e.QueryRecord {
-		number("visit", int64(visit>>1))
-	}
-	if inSearches && e.QueryID != "" {
-		number("search", int64(xxh3.HashStringSeed(e.QueryID, seedQueryID)>>1))
-	} else if inSearches && e.Query != "" {
-		number("search", int64(xxh3.HashStringSeed(e.Query, visit)>>1))
-	}
-	return append(dst, '}')
+	return !strings.HasPrefix(text, " ") && !strings.HasSuffix(text, " ") && !strings.Contains(text, "  ")
 }

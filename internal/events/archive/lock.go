@@ -1,0 +1,92 @@
+package archive
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrInUse means that another process has taken the data folder.
+var ErrInUse = errors.New("another recs is using the data folder")
+
+// Lock is a data folder that is this process's alone.
+type Lock struct {
+	file *flock.Flock
+}
+
+func lockPath(dataDir string) string {
+	return filepath.Join(dataDir, "lock")
+}
+
+// IsDataDir reports whether a collector has ever taken a folder.
+func IsDataDir(dir string) bool {
+	_, err := os.Stat(lockPath(dir))
+	return err == nil
+}
+
+// Take locks a data folder, and closes the files that a crash left open in it.
+func Take(dataDir string) (*Lock, error) {
+	lock := &Lock{file: flock.New(lockPath(dataDir))}
+	locked, err := lock.file.TryLock()
+	if err != nil {
+		return nil, err
+	}
+	if !locked {
+		return nil, fmt.Errorf("%w %s", ErrInUse, dataDir)
+	}
+	if err := sealAll(dataDir); err != nil {
+		return nil, errors.Join(fmt.Errorf("recover the archive: %w", err), lock.Release())
+	}
+	return lock, nil
+}
+
+// Release lets another process take the folder.
+func (l *Lock) Release() error {
+	return l.file.Unlock()
+}
+
+func sealAll(dataDir string) error {
+	files, err := List(dataDir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if !file.IsOpen() {
+			continue
+		}
+		if err := seal(file.Path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// seal closes a file that a crash or a failed write left open, without its torn last line.
+func seal(path string) error {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	whole := int64(bytes.LastIndexByte(content, '\n') + 1)
+	if err := errors.Join(file.Truncate(whole), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return publish(path, whole)
+}
+
+// publish gives a file its closed name, or removes it if it is empty.
+func publish(path string, size int64) error {
+	if size == 0 {
+		return os.Remove(path)
+	}
+	return rename(path, strings.TrimSuffix(path, OpenSuffix))
+}

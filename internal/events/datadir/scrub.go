@@ -1,0 +1,94 @@
+package datadir
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"recs/internal/events/archive"
+	"recs/internal/events/normalize"
+	"recs/internal/input"
+)
+
+// Matcher reports whether a line of an archive is a certain customer's. It is not safe for concurrent use.
+type Matcher func(line string) bool
+
+// NewMatcher looks for a line's customer under the usual keys, and at each of the shop's own paths.
+func NewMatcher(isTheirs func(customer string) bool, customerPaths ...string) Matcher {
+	var normalizers []*normalize.Normalizer
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(append(customerPaths, "")))) {
+		normalizers = append(normalizers, normalize.New(normalize.WithCustomerPath(path), input.Options{}))
+	}
+	var parsed normalize.Parsed
+	return func(line string) bool {
+		// A line that is damaged, or no event today, still names its customer.
+		entry, _ := archive.ParseLine(line)
+		for _, normalizer := range normalizers {
+			_ = normalizer.Parse(entry.Event, &parsed)
+			if parsed.CustomerID != "" && isTheirs(parsed.CustomerID) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// Scrubbed is what erasing from some files did.
+type Scrubbed struct {
+	// Erased counts events in the archive, of which the queue has only copies.
+	Erased int64
+	// Unreached names each file that may still hold the customer, and why.
+	Unreached []string
+}
+
+// Add takes in what another scrub did.
+func (s *Scrubbed) Add(other Scrubbed) {
+	s.Erased += other.Erased
+	s.Unreached = append(s.Unreached, other.Unreached...)
+}
+
+// Miss notes something that was not reached.
+func (s *Scrubbed) Miss(path string, why error) {
+	s.Unreached = append(s.Unreached, fmt.Sprintf("%s: %v", path, why))
+}
+
+// ScrubArchive takes the matching lines out of the archive files at any depth under a folder.
+func ScrubArchive(ctx context.Context, dir string, match Matcher) Scrubbed {
+	var scrubbed Scrubbed
+	files, err := archive.List(dir)
+	if err == nil {
+		err = archive.RemoveDrafts(dir)
+	}
+	if err != nil {
+		scrubbed.Miss(dir, err)
+	}
+	scrubbed.Add(scrubFiles(ctx, files, match))
+	return scrubbed
+}
+
+// ScrubStopped takes the matching lines out of a whole data folder. The caller holds its lock.
+func ScrubStopped(ctx context.Context, dataDir string, match Matcher) Scrubbed {
+	scrubbed := ScrubArchive(ctx, dataDir, match)
+	waiting, err := archive.ListWaiting(dataDir)
+	if err != nil {
+		scrubbed.Miss(dataDir, err)
+	}
+	scrubbed.Unreached = append(scrubbed.Unreached, scrubFiles(ctx, waiting, match).Unreached...)
+	return scrubbed
+}
+
+func scrubFiles(ctx context.Context, files []archive.File, match Matcher) Scrubbed {
+	var scrubbed Scrubbed
+	for _, file := range files {
+		if ctx.Err() != nil {
+			scrubbed.Miss(file.Path, context.Cause(ctx))
+			break
+		}
+		erased, err := file.Scrub(match)
+		if err != nil {
+			scrubbed.Miss(file.Path, err)
+		}
+		scrubbed.Erased += erased
+	}
+	return scrubbed
+}

@@ -1,0 +1,145 @@
+package delivery
+
+import (
+	"cmp"
+
+	"recs/internal/events/archive"
+	"recs/internal/events/event"
+	"recs/internal/events/normalize"
+	"recs/internal/input"
+	"recs/internal/storage"
+)
+
+// Options say how records become events.
+type Options struct {
+	Events normalize.Config
+	Input  input.Options
+	// ImportID marks the events of one import.
+	ImportID string
+	// RestoreDeleted stores archived events even if they were deleted since they were received.
+	RestoreDeleted bool
+	// Renew lets an archived public event replace its own stored copy, so that it gains today's fields.
+	Renew bool
+}
+
+// Catalog knows where products belong.
+type Catalog interface {
+	Place(product string) (category, shop string)
+}
+
+// Verdict is what is to become of a good record.
+type Verdict int
+
+// The verdicts.
+const (
+	Store Verdict = iota
+	NotIndexed
+	Deleted
+)
+
+// Prepared is a record's event, ready to be stored.
+type Prepared struct {
+	*event.Event
+	Verdict Verdict
+	// MigratedID is the id of the document that format 1 may have stored for the same record, if that is another.
+	MigratedID string
+}
+
+// Preparer makes the events that are stored. It does no I/O, and is not safe for concurrent use.
+type Preparer struct {
+	Tombstones *storage.Tombstones
+	// Catalog may be nil.
+	Catalog Catalog
+
+	options    Options
+	normalizer *normalize.Normalizer
+	routing    *normalize.Routing
+	parsed     normalize.Parsed
+}
+
+// NewPreparer begins with no tombstones and no catalogue.
+func NewPreparer(options Options) *Preparer {
+	return &Preparer{
+		Tombstones: new(storage.Tombstones),
+		options:    options,
+		normalizer: normalize.New(options.Events, options.Input),
+		routing:    normalize.NewRouting(options.Events),
+	}
+}
+
+// Prepare fails for a record that is no event. The event is valid until the next call.
+func (p *Preparer) Prepare(record input.Record) (Prepared, error) {
+	entry, err := entryOf(record)
+	if err != nil {
+		return Prepared{}, err
+	}
+	parsed := &p.parsed
+	if err := p.normalizer.Parse(entry.Event, parsed); err != nil {
+		return Prepared{}, err
+	}
+	parsed.Agent = cmp.Or(parsed.Agent, entry.Agent)
+	parsed.Identity.Occurrence = entry.occurrence
+	prepared := Prepared{Event: &parsed.Event, MigratedID: place(parsed, &entry.Entry)}
+
+	switch {
+	case !p.routing.Indexes(parsed) || p.Tombstones.IsForgotten(parsed.CustomerID):
+		prepared.Verdict = NotIndexed
+	case entry.Received != 0 && !p.options.RestoreDeleted && p.Tombstones.IsDeleted(parsed.Time, entry.Received):
+		prepared.Verdict = Deleted
+	default:
+		p.complete(parsed)
+	}
+	return prepared, nil
+}
+
+// origin is a record with what is known of how it came. One from a plain file is trusted, and was never received.
+type origin struct {
+	archive.Entry
+	occurrence uint64
+}
+
+func entryOf(record input.Record) (origin, error) {
+	record = unwrapReject(record)
+	if record.Err != nil {
+		return origin{}, record.Err
+	}
+	if !archive.IsLine(record.JSON) {
+		return origin{Entry: archive.Entry{Trust: archive.Trusted, Event: record.JSON}, occurrence: record.Prefix}, nil
+	}
+	entry, err := archive.ParseLine(record.JSON)
+	return origin{Entry: entry, occurrence: uint64(entry.Received)}, err
+}
+
+// place gives an event its time, location and trust, and returns Prepared.MigratedID.
+func place(parsed *normalize.Parsed, entry *archive.Entry) (migratedID string) {
+	public := entry.Trust != archive.Trusted
+	if public {
+		parsed.PostedAt = entry.Received
+		parsed.Unsigned = entry.Trust == archive.Unsigned
+	}
+	if entry.Location.ID != "" {
+		parsed.Date(entry.Received, public)
+		parsed.Location = entry.Location
+		return ""
+	}
+	// This is a file's record, or a line of version 1, whose time was believed when it was first stored.
+	parsed.Date(entry.Received, false)
+	parsed.ID = parsed.Identity.DocumentID()
+	return parsed.Identity.MigratedID()
+}
+
+func (p *Preparer) complete(parsed *normalize.Parsed) {
+	parsed.ImportID = p.options.ImportID
+	parsed.CustomerID = p.Tombstones.Key.Pseudonym(parsed.CustomerID)
+	if parsed.ProductID != "" && p.Catalog != nil {
+		category, shop := p.Catalog.Place(parsed.ProductID)
+		parsed.Category = cmp.Or(parsed.Category, category)
+		parsed.Shop = cmp.Or(parsed.Shop, shop)
+	}
+	if !parsed.QueryRecord {
+		parsed.Visit = parsed.VisitKey()
+	}
+	if p.routing.IndexesType(event.Search) {
+		parsed.Search = parsed.SearchKey()
+	}
+}

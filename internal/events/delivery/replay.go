@@ -1,0 +1,90 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"recs/internal/events/archive"
+	"recs/internal/input"
+	"recs/internal/period"
+)
+
+// ArchiveRecord is a line of an archive as a record.
+func ArchiveRecord(line string) Record {
+	record := Record{Record: input.Record{JSON: line}}
+	// The line wraps a record that may itself be as deep as records go, so only its syntax is checked.
+	if !archive.IsLine(line) || !gjson.Valid(line) {
+		record.Err = errors.New("the line is damaged")
+	}
+	return record
+}
+
+// Replay is the source that reads what archives received in a span of time.
+type Replay struct {
+	span  period.Period
+	files []archive.File
+	// FirstRefusal is why the first line that could not be stored was not.
+	FirstRefusal error
+}
+
+// NewReplay finds the files under some folders.
+func NewReplay(archives []string, span period.Period) (*Replay, error) {
+	r := &Replay{span: span}
+	found := 0
+	for _, dir := range archives {
+		files, err := archive.List(dir)
+		if err != nil {
+			return nil, err
+		}
+		found += len(files)
+		for _, file := range files {
+			// An event received as the hour turns may be in the next hour's file.
+			if span.Overlaps(file.Hour.Add(-time.Minute), file.Hour.Add(time.Hour+time.Minute)) {
+				r.files = append(r.files, file)
+			}
+		}
+	}
+	if found == 0 {
+		return nil, fmt.Errorf("there are no archive files under %v; name the archive, or the collector's --data-dir",
+			archives)
+	}
+	return r, nil
+}
+
+// Files is the number of files that the span touches.
+func (r *Replay) Files() int {
+	return len(r.files)
+}
+
+// Feed implements Source.
+func (r *Replay) Feed(ctx context.Context, sink Sink) error {
+	for number, file := range r.files {
+		lines := 0
+		err := file.EachLine(func(line string) error {
+			lines++
+			if entry, err := archive.ParseLine(line); err == nil && !r.span.Holds(time.UnixMilli(entry.Received)) {
+				return nil
+			}
+			record := ArchiveRecord(line)
+			record.File = number
+			record.Line = lines
+			return sink.Add(ctx, record)
+		})
+		if err != nil {
+			return fmt.Errorf("replay %s: %w", file.Path, err)
+		}
+	}
+	return nil
+}
+
+// Keep implements Source. The lines stay where they are.
+func (r *Replay) Keep(_ context.Context, refusals []Refusal) error {
+	if first := refusals[0]; r.FirstRefusal == nil {
+		r.FirstRefusal = fmt.Errorf("%s line %d: %w", r.files[first.File].Path, first.Line, first.Reason)
+	}
+	return nil
+}

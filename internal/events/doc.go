@@ -1,0 +1,13 @@
+// Package events is the group of packages that take in what shoppers do, and keep it true.
+//
+// A record comes from a file, a followed log (tail), the collector's queue or the archive. Whichever it is,
+// package delivery has it made an event (normalize, event) and stores it. Package summary then keeps a
+// document for each visit and each search, which reports count.
+//
+// The invariants:
+//   - An event is acknowledged only once it is on disk in the archive, which is also the collector's queue.
+//   - A document's id follows from its record, so delivering a record twice stores it once.
+//   - Every record ends as stored, as left out by a rule, or in the hands of its source with a reason.
+//   - A public event replaces no other, and what one visitor can make recs hold is bounded.
+//   - Summaries depend on which events are stored, never on the order in which they arrived.
+package events

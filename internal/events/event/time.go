@@ -1,0 +1,62 @@
+package event
+
+import "time"
+
+// Undated is the partition of the events whose own time is missing or not believed.
+const Undated = "undated"
+
+const (
+	yearLayout  = "2006"
+	monthLayout = "2006.01"
+)
+
+// How far from its receipt the time of a public event is believed. A page may keep
+// an event through a night offline, and a shopper's clock may run a little ahead.
+const (
+	MaxPublicAge  = 24 * time.Hour
+	MaxPublicLead = 5 * time.Minute
+)
+
+// The plausible times. Only those since monthlySince get an index a month,
+// so that no run of wild clocks can make more than 261 indices.
+var (
+	earliest     = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	monthlySince = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+	latest       = time.Date(2040, 1, 1, 0, 0, 0, 0, time.UTC)
+)
+
+// Plausible reports whether a time in epoch milliseconds can be that of a trusted event.
+func Plausible(millis int64) bool {
+	return millis >= earliest.UnixMilli() && millis < latest.UnixMilli()
+}
+
+// NearReceipt reports whether a time can be that of a public event. Both are in epoch milliseconds.
+func NearReceipt(millis, received int64) bool {
+	return millis >= received-MaxPublicAge.Milliseconds() && millis <= received+MaxPublicLead.Milliseconds()
+}
+
+// PartitionOf is the partition of the events with a plausible time.
+func PartitionOf(millis int64) string {
+	at := time.UnixMilli(millis).UTC()
+	if at.Before(monthlySince) {
+		return at.Format(yearLayout)
+	}
+	return at.Format(monthLayout)
+}
+
+// PartitionEnd is when the span of a partition ends, if it has one.
+func PartitionEnd(partition string) (end time.Time, dated bool) {
+	if start, err := time.Parse(monthLayout, partition); err == nil {
+		return start.AddDate(0, 1, 0), true
+	}
+	if start, err := time.Parse(yearLayout, partition); err == nil {
+		return start.AddDate(1, 0, 0), true
+	}
+	return time.Time{}, false
+}
+
+// IsPartition reports whether a text names a partition.
+func IsPartition(text string) bool {
+	_, dated := PartitionEnd(text)
+	return dated || text == Undated
+}

@@ -1,0 +1,129 @@
+// Package placement gives events the category and shop of their products, so that
+// it does not matter whether the events or the catalogue came first.
+package placement
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"recs/internal/catalog"
+	"recs/internal/cluster"
+	"recs/internal/events/event"
+	"recs/internal/settings"
+	"recs/internal/storage"
+	"recs/internal/store"
+)
+
+// A large catalogue that changes all day is read for a twentieth of the time at most, but every few minutes at least.
+const (
+	restPerReading = 20
+	longestRest    = 5 * time.Minute
+)
+
+// Catalog is a copy of where products belong. It belongs to one goroutine.
+type Catalog struct {
+	store        store.Store
+	products     map[string]catalog.Product
+	fingerprints []store.Fingerprint
+	due          time.Time
+}
+
+// NewCatalog is empty until it is refreshed.
+func NewCatalog(s store.Store) *Catalog {
+	return &Catalog{store: s}
+}
+
+// Place is a product's category and shop, as far as they are known.
+func (c *Catalog) Place(product string) (category, shop string) {
+	known := c.products[product]
+	return known.Category, known.Seller
+}
+
+// Refresh reads the catalogue again if it has changed.
+func (c *Catalog) Refresh(ctx context.Context) error {
+	began := time.Now()
+	if began.Before(c.due) {
+		return nil
+	}
+	// Events must not wait for a shop's own index to come back.
+	if err := cluster.IgnoreNotFound(c.read(ctx)); err != nil {
+		return err
+	}
+	c.due = time.Now().Add(min(restPerReading*time.Since(began), longestRest))
+	return nil
+}
+
+func (c *Catalog) read(ctx context.Context) error {
+	kept, err := settings.Load(ctx, c.store, nil)
+	if err != nil {
+		return err
+	}
+	fingerprints, err := kept.Products.Fingerprints(ctx, c.store)
+	if err != nil || slices.EqualFunc(fingerprints, c.fingerprints, store.Fingerprint.Equal) {
+		return err
+	}
+	products, err := kept.Products.Read(ctx, c.store, catalog.Request{})
+	if err != nil {
+		return err
+	}
+	c.products = products
+	c.fingerprints = fingerprints
+	return nil
+}
+
+func lacking(field string) cluster.Query {
+	return cluster.Not(cluster.Exists(field))
+}
+
+// Backfill gives stored events the category and shop that they lack and the catalogue now has.
+func Backfill(ctx context.Context, s store.Store) (filled int64, err error) {
+	events := s.Shop().Events
+	if err := events.Refresh(ctx); err != nil {
+		return 0, err
+	}
+	unplaced := cluster.Any(lacking(storage.EventCategory), lacking(storage.EventShop))
+	count, err := events.Count(ctx, cluster.All(cluster.Exists(storage.EventProduct), unplaced))
+	if err != nil || count == 0 {
+		return 0, err
+	}
+	c := NewCatalog(s)
+	if err := c.Refresh(ctx); err != nil {
+		return 0, err
+	}
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(c.products)), cluster.MaxTerms) {
+		edited, err := events.Edit(ctx, c.fillable(ids), c.fill)
+		filled += edited
+		if err != nil {
+			return filled, err
+		}
+	}
+	return filled, nil
+}
+
+// fillable matches the events of some products that lack something which the catalogue has.
+func (c *Catalog) fillable(ids []string) cluster.Query {
+	var withCategory, withShop []string
+	for _, id := range ids {
+		category, shop := c.Place(id)
+		if category != "" {
+			withCategory = append(withCategory, id)
+		}
+		if shop != "" {
+			withShop = append(withShop, id)
+		}
+	}
+	return cluster.Any(
+		cluster.All(lacking(storage.EventCategory), cluster.Terms(storage.EventProduct, withCategory)),
+		cluster.All(lacking(storage.EventShop), cluster.Terms(storage.EventProduct, withShop)),
+	)
+}
+
+func (c *Catalog) fill(e *event.Event) (changed bool) {
+	category, shop := c.Place(e.ProductID)
+	e.Category = cmp.Or(e.Category, category)
+	e.Shop = cmp.Or(e.Shop, shop)
+	return true
+}

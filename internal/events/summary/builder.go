@@ -1,0 +1,57 @@
+package summary
+
+import (
+	"maps"
+	"slices"
+
+	"recs/internal/events/event"
+	"recs/internal/storage"
+)
+
+// Builder makes the summaries of one kind from their events, in memory and in any order.
+type Builder struct {
+	kind   storage.SummaryKind
+	groups map[event.Key]*group
+	bytes  int
+}
+
+// NewBuilder begins with a summary for each of keys. One that is given no event says that its document is to go.
+func NewBuilder(kind storage.SummaryKind, keys ...event.Key) *Builder {
+	b := &Builder{kind: kind, groups: make(map[event.Key]*group, len(keys))}
+	for _, key := range keys {
+		b.groups[key] = newGroup(kind)
+	}
+	return b
+}
+
+// Add takes an event, and copies what it keeps of it.
+func (b *Builder) Add(e *storage.StoredEvent) {
+	key := b.kind.KeyOf(&e.Event)
+	if key == event.NoKey {
+		return
+	}
+	g := b.groups[key]
+	if g == nil {
+		g = newGroup(b.kind)
+		b.groups[key] = g
+	}
+	before := g.bytes()
+	g.add(e)
+	b.bytes += g.bytes() - before
+}
+
+// Keys are those of the summaries so far.
+func (b *Builder) Keys() []event.Key {
+	return slices.Collect(maps.Keys(b.groups))
+}
+
+// Summaries yields each summary. It is reused.
+func (b *Builder) Summaries(yield func(*storage.Summary) bool) {
+	var summary storage.Summary
+	for key, g := range b.groups {
+		summary = g.summary(key)
+		if !yield(&summary) {
+			return
+		}
+	}
+}

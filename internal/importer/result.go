@@ -1,0 +1,55 @@
+package importer
+
+import (
+	"github.com/go-json-experiment/json/jsontext"
+
+	"recs/internal/storage"
+)
+
+// Result is what an import did.
+type Result struct {
+	ID string `json:"id"`
+	storage.ImportCounts
+	// Repeats are the imported records that were stored already, by this import or an earlier one.
+	Repeats int `json:"repeats"`
+	// NotIndexed are the imported events that routing or a tombstone kept out of the cluster.
+	NotIndexed int `json:"not_indexed,omitzero"`
+	// Removed are the records that --replace dropped.
+	Removed int64         `json:"removed,omitzero"`
+	Files   []*FileResult `json:"files"`
+}
+
+// FileResult is one file's share.
+type FileResult struct {
+	Name string `json:"name"`
+	Kind string `json:"kind"`
+	storage.ImportCounts
+	Columns map[string]string `json:"columns,omitempty"`
+	// UnknownStatuses counts the rows of each status that recs does not know. Those rows count as sales.
+	UnknownStatuses map[string]int `json:"unknown_statuses,omitempty"`
+	// FirstRejects are the first few, and RejectsFile holds them all.
+	FirstRejects []Reject `json:"first_rejects,omitempty"`
+	RejectsFile  string   `json:"rejects_file,omitempty"`
+	// RejectsTrouble is why the rejected rows are not where they were wanted.
+	RejectsTrouble string `json:"rejects_trouble,omitempty"`
+	// Preview is a dry run's first records, as they would be stored.
+	Preview []jsontext.Value `json:"preview,omitempty"`
+}
+
+// Reject is a row that was not imported.
+type Reject struct {
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+}
+
+// total adds up the files' counts.
+func (r *Result) total() Result {
+	r.ImportCounts = storage.ImportCounts{}
+	for _, file := range r.Files {
+		file.Imported = file.Read - file.Rejected
+		r.Read += file.Read
+		r.Imported += file.Imported
+		r.Rejected += file.Rejected
+	}
+	return *r
+}

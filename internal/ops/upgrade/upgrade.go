@@ -1,0 +1,45 @@
+// Package upgrade holds the migrations, which need to know both an older format and today's features.
+package upgrade
+
+import (
+	"context"
+	"fmt"
+
+	"recs/internal/cluster"
+	"recs/internal/events/summary"
+	"recs/internal/setup"
+	"recs/internal/storage"
+	"recs/internal/storage/migrate"
+	"recs/internal/store"
+)
+
+// Migrations are all that there have ever been. A new one goes last, and raises storage.Migrations.
+func Migrations(s store.Store) []migrate.Migration {
+	shop := s.Shop()
+	from1 := format1{store: s, shop: shop}
+	return []migrate.Migration{
+		{What: "number the tombstones", Run: from1.numberTombstones},
+		{What: "disguise the e-mail addresses of orders", Run: from1.disguiseOrders},
+		{What: "give events their new ids, and disguise their e-mail addresses", Run: from1.rewriteEvents},
+		{What: "summarise searches and visits anew", Run: summary.New(shop, summary.DefaultWait).Rebuild},
+	}
+}
+
+// Run brings a shop that an older build installed up to date. It does nothing to any other.
+func Run(ctx context.Context, s store.Store) error {
+	plan := migrate.Plan{
+		Define: func(ctx context.Context) error {
+			_, err := setup.Install(ctx, s, storage.Layout{})
+			return err
+		},
+		Migrations: Migrations(s),
+		Wait:       summary.DefaultWait,
+	}
+	shop := s.Shop()
+	err := plan.Run(ctx, shop.Installation, shop.Leases)
+	if cluster.IsDenied(err) {
+		return fmt.Errorf("an older recs stored this shop, and this user may not upgrade it; "+
+			"run `recs setup` as one who may: %w", err)
+	}
+	return err
+}

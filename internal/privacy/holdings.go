@@ -1,0 +1,145 @@
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"recs/internal/cluster"
+	"recs/internal/events/archive"
+	"recs/internal/events/datadir"
+	"recs/internal/privacy/erase"
+	"recs/internal/storage"
+	"recs/internal/store"
+)
+
+// Holdings are all that recs holds on a customer. Orders, visits and searches are only derived from these.
+type Holdings struct {
+	Customer string `json:"customer"`
+	// StoredAs is the pseudonym under which documents name an e-mail address.
+	StoredAs  string `json:"stored_as"`
+	Forgotten bool   `json:"forgotten"`
+	// Excluded says that the settings leave the customer's orders out of the lists.
+	Excluded bool `json:"excluded"`
+	// OrderLines and Events are the stored documents, oldest first.
+	OrderLines []jsontext.Value `json:"order_lines"`
+	Events     []jsontext.Value `json:"events"`
+	// Archived are the lines of the archives, which have each event as it was received.
+	Archived []jsontext.Value `json:"archived"`
+	// Unreached names each folder that could not be read from here, and why.
+	Unreached []string `json:"unreached"`
+}
+
+// Erasure is what Forget would do.
+func (h Holdings) Erasure() Erasure {
+	return Erasure{
+		Events:        int64(len(h.Events)),
+		OrderLines:    int64(len(h.OrderLines)),
+		ArchiveEvents: int64(len(h.Archived)),
+		Unreached:     h.Unreached,
+	}
+}
+
+// Find reads all that recs holds on a customer, and changes nothing.
+func Find(ctx context.Context, s store.Store, request Request) (Holdings, error) {
+	shop := s.Shop()
+	tombstones, err := shop.Tombstones.Load(ctx)
+	if err != nil {
+		return Holdings{}, err
+	}
+	h := Holdings{
+		Customer:  request.Customer,
+		StoredAs:  tombstones.Key.Pseudonym(request.Customer),
+		Forgotten: tombstones.IsForgotten(request.Customer),
+	}
+	h.Excluded, err = isExcluded(ctx, s, request)
+	if err != nil {
+		return h, err
+	}
+	ids := erase.StoredIDs(&tombstones, request.Customer)
+	h.OrderLines, err = oldestFirst(ctx, shop.OrderLines, cluster.Terms(storage.LineCustomer, ids))
+	if err != nil {
+		return h, err
+	}
+	h.Events, err = oldestFirst(ctx, shop.Events, cluster.Terms(storage.EventCustomer, ids))
+	if err != nil {
+		return h, err
+	}
+	collectors, err := shop.Collectors.Load(ctx)
+	if err != nil {
+		return h, err
+	}
+	return h, h.readFolders(collectors, request, sameCustomer(tombstones.Key, request.Customer))
+}
+
+// documents is a repository whose documents can be read whole.
+type documents interface {
+	Refresh(ctx context.Context) error
+	EachSource(ctx context.Context, query cluster.Query, visit func(source string)) error
+}
+
+func oldestFirst(ctx context.Context, from documents, query cluster.Query) ([]jsontext.Value, error) {
+	// A user who may only read sees what the last refresh left.
+	if err := from.Refresh(ctx); err != nil && !cluster.IsDenied(err) {
+		return nil, err
+	}
+	var sources []string
+	err := from.EachSource(ctx, query, func(source string) { sources = append(sources, strings.Clone(source)) })
+	slices.SortStableFunc(sources, func(a, b string) int { return cmp.Compare(storage.TimeOf(a), storage.TimeOf(b)) })
+	values := make([]jsontext.Value, len(sources))
+	for i, source := range sources {
+		values[i] = jsontext.Value(source)
+	}
+	return values, err
+}
+
+func (h *Holdings) readFolders(collectors storage.Collectors, request Request, isTheirs func(string) bool) error {
+	folders, err := findFolders(collectors, request.DataDir)
+	if err != nil {
+		return err
+	}
+	for _, dir := range request.Archives {
+		folders = append(folders, folder{path: dir})
+	}
+	for _, f := range folders {
+		if f.path == "" {
+			h.Unreached = append(h.Unreached, f.String()+": its folder cannot be seen from here")
+			continue
+		}
+		match := datadir.NewMatcher(isTheirs, request.CustomerPath, f.entry.CustomerPath)
+		if err := h.readArchive(f.path, match); err != nil {
+			h.Unreached = append(h.Unreached, fmt.Sprintf("%s: %v", f, err))
+		}
+	}
+	return nil
+}
+
+func (h *Holdings) readArchive(dir string, match datadir.Matcher) error {
+	files, err := archive.List(dir)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		err := file.EachLine(func(line string) error {
+			if match(line) && jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true)) {
+				h.Archived = append(h.Archived, jsontext.Value(line))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

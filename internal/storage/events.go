@@ -1,0 +1,187 @@
+package storage
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"recs/internal/cluster"
+	"recs/internal/events/event"
+)
+
+// Events is the repository of events, which has an index for each partition.
+type Events struct {
+	index
+	names Names
+}
+
+func (r Events) read(hit *cluster.Hit, into *StoredEvent) {
+	into.decode(hit.Source)
+	into.ID = hit.ID
+	into.Partition = r.partitionOf(hit.Index)
+	into.SeqNo = hit.SeqNo
+}
+
+func (r Events) partitionOf(indexName string) string {
+	return strings.TrimPrefix(indexName, r.names.EventsOf(""))
+}
+
+// Each visits the matches, as of the last refresh. The event is reused, and its strings pin a large buffer.
+func (r Events) Each(ctx context.Context, query cluster.Query, visit func(*StoredEvent) error) error {
+	var stored StoredEvent
+	return r.client.Scan(ctx, r.name, cluster.Search{Query: query, SeqNo: true}, func(hit *cluster.Hit) error {
+		r.read(hit, &stored)
+		return visit(&stored)
+	})
+}
+
+// Get reads events as they are now. One that is absent is nil.
+func (r Events) Get(ctx context.Context, locations []event.Location) ([]*StoredEvent, error) {
+	const eachRequest = 2000
+	var found []*StoredEvent
+	for some := range slices.Chunk(locations, eachRequest) {
+		refs := make([]cluster.Ref, len(some))
+		for i, location := range some {
+			refs[i] = cluster.Ref{Index: r.names.EventsOf(location.Partition), ID: location.ID}
+		}
+		hits, err := r.client.Get(ctx, refs...)
+		if err != nil {
+			return nil, err
+		}
+		for _, hit := range hits {
+			var stored *StoredEvent
+			if hit != nil {
+				stored = new(StoredEvent)
+				r.read(hit, stored)
+			}
+			found = append(found, stored)
+		}
+	}
+	return found, nil
+}
+
+// Edit stores each match that edit changes, which it must report. It never brings back one that is deleted meanwhile.
+func (r Events) Edit(ctx context.Context, query cluster.Query, edit func(*event.Event) bool) (int64, error) {
+	var stored StoredEvent
+	var source []byte
+	return r.rewrite(ctx, query, r.names.UndatedEvents(), func(hit *cluster.Hit) []byte {
+		r.read(hit, &stored)
+		if !edit(&stored.Event) {
+			return nil
+		}
+		source = AppendEvent(source[:0], &stored.Event)
+		return source
+	})
+}
+
+// Partitions lists those that recs made an index for.
+func (r Events) Partitions(ctx context.Context) ([]string, error) {
+	indices, err := r.client.Indices(ctx, r.name)
+	var partitions []string
+	for _, found := range indices {
+		if MarkOf(found).IsOurs() {
+			partitions = append(partitions, r.partitionOf(found.Name))
+		}
+	}
+	return partitions, err
+}
+
+// Partition is the repository of one partition.
+func (r Events) Partition(partition string) Events {
+	r.name = r.names.EventsOf(partition)
+	return r
+}
+
+// Drop deletes a partition's index.
+func (r Events) Drop(ctx context.Context, partition string) error {
+	return r.client.DeleteIndex(ctx, r.names.EventsOf(partition))
+}
+
+// StampWindows cuts the stamps [from, below) into spans of about size events, and returns where each ends.
+func (r Events) StampWindows(ctx context.Context, from, below, size int64) ([]int64, error) {
+	const steps = 20_000
+	span := Stamped(from, below)
+	result, err := r.client.Aggregate(ctx, r.name, span, cluster.Aggs{"first": cluster.Min(cluster.StampField)})
+	if err != nil || result.Total() <= size {
+		return []int64{below}, err
+	}
+	step := (below-result.Answer("first").Int())/steps + 1
+	histogram := cluster.DateHistogram{Field: cluster.StampField, FixedInterval: fmt.Sprint(step, "ms"), MinDocCount: 1}
+	result, err = r.client.Aggregate(ctx, r.name, span, cluster.Aggs{"stamps": {DateHistogram: &histogram}})
+	if err != nil {
+		return nil, err
+	}
+
+	var ends []int64
+	var gathered int64
+	for _, bucket := range result.Answer("stamps").Buckets() {
+		if bucket.Count() > 2*size && step > 1 {
+			// A big import within one step of a long history.
+			inner, err := r.StampWindows(ctx, max(bucket.Start(), from), min(bucket.Start()+step, below), size)
+			if err != nil {
+				return nil, err
+			}
+			ends = append(ends, inner...)
+			gathered = 0
+			continue
+		}
+		if gathered >= size {
+			ends = append(ends, bucket.Start())
+			gathered = 0
+		}
+		gathered += bucket.Count()
+	}
+	return append(ends, below), nil
+}
+
+// EventWriter writes events in bulk. It is done with Flush and Close, as a cluster.Bulk is.
+type EventWriter interface {
+	// Put stores an event in place of any with its id.
+	Put(e *event.Event, tag int64) error
+	// Create stores an event unless there is one with its id, which is a refusal with a conflict.
+	Create(e *event.Event, tag int64) error
+	Remove(location event.Location, tag int64) error
+	Flush() error
+	Close()
+}
+
+// Outcomes hear how each write ended. Without OnRefusal, a refusal ends the work.
+type Outcomes struct {
+	OnSuccess func(cluster.Outcome)
+	OnRefusal func(cluster.Outcome) error
+}
+
+// NewWriter starts a writer, for which an index that is blocked refuses events at once.
+func (r Events) NewWriter(ctx context.Context, outcomes Outcomes) EventWriter {
+	return &eventWriter{names: r.names, Bulk: r.client.NewBulk(ctx, cluster.BulkOptions{
+		StampFrom:     r.names.UndatedEvents(),
+		RefuseBlocked: outcomes.OnRefusal != nil,
+		OnSuccess:     outcomes.OnSuccess,
+		OnRefusal:     outcomes.OnRefusal,
+	})}
+}
+
+type eventWriter struct {
+	*cluster.Bulk
+	names  Names
+	source []byte
+}
+
+func (w *eventWriter) Put(e *event.Event, tag int64) error {
+	return w.write(cluster.OpIndex, e, tag)
+}
+
+func (w *eventWriter) Create(e *event.Event, tag int64) error {
+	return w.write(cluster.OpCreate, e, tag)
+}
+
+func (w *eventWriter) write(op cluster.Op, e *event.Event, tag int64) error {
+	w.source = AppendEvent(w.source[:0], e)
+	return w.Add(cluster.Item{Op: op, Index: w.names.EventsOf(e.Partition), ID: e.ID, Source: w.source, Tag: tag})
+}
+
+func (w *eventWriter) Remove(location event.Location, tag int64) error {
+	index := w.names.EventsOf(location.Partition)
+	return w.Add(cluster.Item{Op: cluster.OpDelete, Index: index, ID: location.ID, Tag: tag})
+}

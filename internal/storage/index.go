@@ -1,0 +1,125 @@
+package storage
+
+import (
+	"context"
+
+	"recs/internal/cluster"
+	"recs/internal/rawjson"
+)
+
+// index is what every repository of many documents can do.
+type index struct {
+	client *cluster.Client
+	name   string
+}
+
+// Name is that of the index, or the pattern of the indices.
+func (x index) Name() string {
+	return x.name
+}
+
+// Refresh makes every acknowledged write searchable.
+func (x index) Refresh(ctx context.Context) error {
+	return x.client.Refresh(ctx, x.name)
+}
+
+// Count is the exact number of matches, as of the last refresh.
+func (x index) Count(ctx context.Context, query cluster.Query) (int64, error) {
+	return x.client.Count(ctx, x.name, query)
+}
+
+// Delete deletes every match, refreshed or not.
+func (x index) Delete(ctx context.Context, query cluster.Query) (deleted int64, err error) {
+	return x.client.DeleteByQuery(ctx, x.name, query)
+}
+
+// Totals reads the totals of the matches, and their newest stamp, as of the last refresh.
+func (x index) Totals(ctx context.Context, query cluster.Query) (totals cluster.Totals, newest int64, err error) {
+	return x.client.Totals(ctx, x.name, query)
+}
+
+// EachSource visits the whole documents of the matches, as of the last refresh.
+func (x index) EachSource(ctx context.Context, query cluster.Query, visit func(source string)) error {
+	return x.client.Scan(ctx, x.name, cluster.Search{Query: query}, func(hit *cluster.Hit) error {
+		visit(hit.Source)
+		return nil
+	})
+}
+
+// TimeOf reads a document's TimeField in epoch milliseconds, or gives 0.
+func TimeOf(source string) int64 {
+	return rawjson.Millis(rawjson.Field(source, TimeField))
+}
+
+// Values lists every value that the matches have in a field.
+func (x index) Values(ctx context.Context, field string, query cluster.Query) ([]string, error) {
+	var values []string
+	grouping := cluster.Grouping{Index: x.name, Query: query, Fields: []cluster.Field{{Field: field}}}
+	err := x.client.Groups(ctx, grouping, func(group cluster.Answer) {
+		values = append(values, group.Key(field))
+	})
+	return values, err
+}
+
+// Latest is the greatest time that the matches have in a field, in epoch milliseconds, or 0.
+func (x index) Latest(ctx context.Context, field string, query cluster.Query) (int64, error) {
+	result, err := x.client.Aggregate(ctx, x.name, query, cluster.Aggs{"latest": cluster.Max(field)})
+	return result.Answer("latest").Int(), err
+}
+
+// Stamped matches the documents that were written in [from, below), by their stamps. 0 leaves an end open.
+func Stamped(from, below int64) cluster.Query {
+	return cluster.Between(cluster.StampField, from, below)
+}
+
+// rewrite replaces each match with the source that edit gives, or leaves it if that is nil. A document
+// that is written or deleted meanwhile is never overwritten: it is looked at again if it still matches.
+func (x index) rewrite(
+	ctx context.Context, query cluster.Query, stampFrom string, edit func(*cluster.Hit) []byte,
+) (rewritten int64, err error) {
+	conflicts := 0
+	options := cluster.BulkOptions{
+		StampFrom: stampFrom,
+		OnSuccess: func(cluster.Outcome) { rewritten++ },
+		OnRefusal: func(outcome cluster.Outcome) error {
+			if !cluster.IsConflict(outcome.Err) {
+				return outcome.Err
+			}
+			conflicts++
+			return nil
+		},
+	}
+	fill := func(bulk *cluster.Bulk) error {
+		return x.client.Scan(ctx, x.name, cluster.Search{Query: query, SeqNo: true}, func(hit *cluster.Hit) error {
+			source := edit(hit)
+			if source == nil {
+				return nil
+			}
+			return bulk.Add(cluster.Item{
+				Index: hit.Index, ID: hit.ID, Routing: hit.Routing, IfVersion: hit.Version(), Source: source,
+			})
+		})
+	}
+	for {
+		if err := x.Refresh(ctx); err != nil {
+			return rewritten, err
+		}
+		conflicts = 0
+		if err := x.client.Write(ctx, options, fill); err != nil {
+			return rewritten, err
+		}
+		if conflicts == 0 {
+			return rewritten, x.Refresh(ctx)
+		}
+	}
+}
+
+// checksumField holds, in a derived document, the sum of its sources' sequence numbers.
+const checksumField = "checksum"
+
+// accounted reads the totals that derived documents hold of their sources.
+func (x index) accounted(ctx context.Context, countField string) (cluster.Totals, error) {
+	aggs := cluster.Aggs{"count": cluster.Sum(countField), "checksum": cluster.Sum(checksumField)}
+	result, err := x.client.Aggregate(ctx, x.name, cluster.Query{}, aggs)
+	return cluster.Totals{Count: result.Answer("count").Int(), Checksum: result.Answer("checksum").Float()}, err
+}

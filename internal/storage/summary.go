@@ -1,0 +1,190 @@
+package storage
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"recs/internal/cluster"
+	"recs/internal/events/event"
+	"recs/internal/rawjson"
+)
+
+// The fields of a summary's document, besides TimeField, the EventDimensions and the extra fields.
+const (
+	SummaryEvents    = "events"
+	SummaryPurchased = "purchased"
+	// SummaryText is a search's query.
+	SummaryText         = "text"
+	SummaryClicks       = "clicks"
+	SummaryRepeatClicks = "repeat_clicks"
+	SummaryLastPage     = "last_page"
+	// SummaryZeroResults is missing from a search that reports no hits.
+	SummaryZeroResults = "zero_results"
+
+	// generationField tells the documents that a full rebuild wrote from those that it did not reach.
+	generationField = "generation"
+)
+
+// SummaryKind is visits or searches.
+type SummaryKind struct {
+	// KeyField is the field of events that holds the key.
+	KeyField string
+	isSearch bool
+}
+
+// The kinds of summary.
+var (
+	VisitKind  = SummaryKind{KeyField: EventVisit}
+	SearchKind = SummaryKind{KeyField: EventSearch, isSearch: true}
+)
+
+// KeyOf is the key of the summary of this kind that an event belongs to, or event.NoKey.
+func (k SummaryKind) KeyOf(e *event.Event) event.Key {
+	if k.isSearch {
+		return e.Search
+	}
+	return e.Visit
+}
+
+// Summary is what the events of one visit or search add up to. With no events it is deleted.
+type Summary struct {
+	Key event.Key
+	// Time is that of the first event, or 0 if none has one.
+	Time int64
+	// Events and Checksum are the totals that the audit compares.
+	Events, Checksum int64
+	// Values are those of the events' dimensions and extra fields, sorted by field.
+	Values []event.Field
+
+	// Purchased is stored for a visit.
+	Purchased bool
+
+	// The rest is stored for a search.
+	Text             string
+	Clicks, LastPage int64
+	RepeatClicks     []RepeatClicks
+	ReportsHits      bool
+	ZeroResults      bool
+}
+
+// RepeatClicks are a search's clicks at one position, after its first there.
+type RepeatClicks struct {
+	Position, Clicks int64
+}
+
+const repeatClicksLayout = "%d+%d"
+
+// String is the stored form, which an aggregation can count.
+func (r RepeatClicks) String() string {
+	return fmt.Sprintf(repeatClicksLayout, r.Position, r.Clicks)
+}
+
+// ParseRepeatClicks reads the stored form.
+func ParseRepeatClicks(stored string) (RepeatClicks, error) {
+	var r RepeatClicks
+	_, err := fmt.Sscanf(stored, repeatClicksLayout, &r.Position, &r.Clicks)
+	return r, err
+}
+
+// id has nine bytes, since a cluster stores an id in binary if it is base64 without padding.
+func (s *Summary) id() string {
+	var id [9]byte
+	binary.BigEndian.PutUint64(id[:], uint64(s.Key))
+	return base64.RawURLEncoding.EncodeToString(id[:])
+}
+
+// AppendSummary appends a summary's document.
+func AppendSummary(dst []byte, kind SummaryKind, s *Summary, generation string) []byte {
+	source := rawjson.NewObject(dst)
+	source.Int(SummaryEvents, s.Events)
+	source.Int(checksumField, s.Checksum)
+	source.OptionalString(generationField, generation)
+	source.OptionalDate(TimeField, s.Time)
+	if kind.isSearch {
+		s.addSearchFields(&source)
+	} else {
+		source.Flag(SummaryPurchased, s.Purchased)
+	}
+
+	var buffer [16]string
+	values := buffer[:0]
+	for i, field := range s.Values {
+		values = append(values, field.Value)
+		if i+1 == len(s.Values) || s.Values[i+1].Name != field.Name {
+			source.Strings(field.Name, values)
+			values = values[:0]
+		}
+	}
+	return source.Close()
+}
+
+func (s *Summary) addSearchFields(source *rawjson.Object) {
+	source.OptionalString(SummaryText, s.Text)
+	source.Int(SummaryClicks, s.Clicks)
+	source.Int(SummaryLastPage, s.LastPage)
+	if s.ReportsHits {
+		source.Bool(SummaryZeroResults, s.ZeroResults)
+	}
+	var repeats []string
+	for _, repeat := range s.RepeatClicks {
+		repeats = append(repeats, repeat.String())
+	}
+	if repeats != nil {
+		source.Strings(SummaryRepeatClicks, repeats)
+	}
+}
+
+// Summaries is the repository of visits, or of searches.
+type Summaries struct {
+	index
+	kind SummaryKind
+}
+
+// Kind says which of the two it is.
+func (r Summaries) Kind() SummaryKind {
+	return r.kind
+}
+
+// Write stores summaries, labelled with a generation.
+func (r Summaries) Write(ctx context.Context, summaries func(yield func(*Summary) bool), generation string) error {
+	return r.client.Write(ctx, cluster.BulkOptions{Index: r.name}, func(bulk *cluster.Bulk) error {
+		var source []byte
+		for summary := range summaries {
+			item := cluster.Item{Op: cluster.OpDelete, ID: summary.id()}
+			if summary.Events > 0 {
+				source = AppendSummary(source[:0], r.kind, summary, generation)
+				item = cluster.Item{ID: item.ID, Source: source}
+			}
+			if err := bulk.Add(item); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// KeepOnly deletes the summaries of every other generation.
+func (r Summaries) KeepOnly(ctx context.Context, generation string) error {
+	_, err := r.Delete(ctx, cluster.Not(cluster.Term(generationField, generation)))
+	return err
+}
+
+// Accounted reads the totals of the events that the summaries account for.
+func (r Summaries) Accounted(ctx context.Context) (cluster.Totals, error) {
+	if err := r.Refresh(ctx); err != nil {
+		return cluster.Totals{}, err
+	}
+	return r.accounted(ctx, SummaryEvents)
+}
+
+// SummaryProgress says how far the summaries have come.
+type SummaryProgress struct {
+	// Watermark is the stamp below which every event is summarised.
+	Watermark int64     `json:"mark"`
+	At        time.Time `json:"at"`
+	// Deleting is set before events are deleted, and cleared once no summary counts them.
+	Deleting bool `json:"deleting,omitzero"`
+}

@@ -1,0 +1,3 @@
+exclude-customers: [staff@example.org]
+hide: [OLD]
+pins: [{for: C, products: [B]}]
