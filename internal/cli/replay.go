@@ -71,6 +71,9 @@ func runReplay(ctx context.Context, env *Env, opts replayOptions, archives []str
 	if err != nil {
 		return err
 	}
+	for _, unreadable := range source.Unreadable {
+		env.notef("Left out: %v", unreadable)
+	}
 	options := delivery.Options{Events: env.sections.Events, RestoreDeleted: opts.restoreDeleted, Renew: true}
 	counts, err := replay(ctx, s, source, options)
 	if err != nil {
@@ -89,6 +92,8 @@ func runReplay(ctx context.Context, env *Env, opts replayOptions, archives []str
 	}
 	if output.Rejected > 0 {
 		env.notef("The first that was rejected: %v", source.FirstRefusal)
+	}
+	if output.Rejected > 0 || len(source.Unreadable) > 0 {
 		return exitError(exitRejected)
 	}
 	return nil

@@ -120,11 +120,14 @@ func (h *Holdings) readFolders(collectors storage.Collectors, request Request, i
 }
 
 func (h *Holdings) readArchive(dir string, match datadir.Matcher) error {
-	files, err := archive.List(dir)
+	contents, err := archive.Survey(dir)
 	if err != nil {
 		return err
 	}
-	for _, file := range files {
+	for _, unreadable := range contents.Unreadable {
+		h.Unreached = append(h.Unreached, unreadable.Error())
+	}
+	for _, file := range contents.Archived {
 		err := file.EachLine(func(line string) error {
 			if match(line) && jsontext.Value(line).IsValid(jsontext.AllowDuplicateNames(true)) {
 				h.Archived = append(h.Archived, jsontext.Value(line))

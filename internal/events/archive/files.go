@@ -41,7 +41,7 @@ func SetAsideDir(dataDir string) string { return filepath.Join(dataDir, "set-asi
 // File is a file of archive lines.
 type File struct {
 	Path string
-	// Hour is that of receipt, for a file within the archive.
+	// Hour is that of receipt, for a file in its hour's folder, and otherwise zero.
 	Hour time.Time
 }
 

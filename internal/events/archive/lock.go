@@ -51,9 +51,9 @@ func (l *Lock) Release() error {
 }
 
 func sealAll(dataDir string) error {
-	files, err := List(dataDir)
+	files, err := List(Dir(dataDir))
 	if err != nil {
-		return err
+		return ignoreMissing(err)
 	}
 	for _, file := range files {
 		if !file.IsOpen() {

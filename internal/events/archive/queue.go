@@ -148,7 +148,7 @@ func (q *Queue) Scrub(drop func(line string) bool) error {
 	if err != nil {
 		return err
 	}
-	if err := RemoveDrafts(q.dir); err != nil {
+	if err := removeDrafts(q.dir); err != nil {
 		return err
 	}
 	for _, file := range files {

@@ -39,11 +39,16 @@ func (f File) Scrub(drop func(line string) bool) (dropped int64, err error) {
 	if f.IsOpen() {
 		return 0, errors.New("a collector is still writing it")
 	}
-	original, err := os.Stat(f.Path)
+	// Replacing a link would leave the lines in the file that it leads to.
+	path, err := filepath.EvalSymlinks(f.Path)
 	if err != nil {
 		return 0, err
 	}
-	err = writeWhole(f.Path, func(draft *os.File) error {
+	original, err := os.Stat(path)
+	if err != nil {
+		return 0, err
+	}
+	err = writeWhole(path, func(draft *os.File) error {
 		if err := copyAccess(original, draft); err != nil {
 			return fmt.Errorf("keep its owner: %w", err)
 		}
@@ -107,13 +112,18 @@ func writeWhole(path string, write func(draft *os.File) error) error {
 	return rename(draft.Name(), path)
 }
 
-// RemoveDrafts deletes what a rewrite that was killed left under a folder, which may hold any customer.
-func RemoveDrafts(dir string) error {
+func isDraft(name string) bool {
+	matches, _ := filepath.Match(draftPattern, name)
+	return matches
+}
+
+// removeDrafts deletes what a rewrite that was killed left under a folder, which may hold any customer.
+func removeDrafts(dir string) error {
 	return fs.WalkDir(os.DirFS(dir), ".", func(relative string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return ignoreMissing(err)
 		}
-		if isDraft, _ := filepath.Match(draftPattern, entry.Name()); isDraft {
+		if isDraft(entry.Name()) {
 			return ignoreMissing(os.Remove(filepath.Join(dir, relative)))
 		}
 		return nil

@@ -49,7 +49,7 @@ func (s SetAside) Scrub(drop func(line string) bool) error {
 	if err != nil {
 		return err
 	}
-	if err := RemoveDrafts(s.dir); err != nil {
+	if err := removeDrafts(s.dir); err != nil {
 		return err
 	}
 	for _, file := range files {

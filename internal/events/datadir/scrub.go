@@ -2,7 +2,10 @@ package datadir
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 
 	"recs/internal/events/archive"
@@ -55,25 +58,48 @@ func (s *Scrubbed) Miss(path string, why error) {
 // ScrubArchive takes the matching lines out of the archive files at any depth under a folder.
 func ScrubArchive(ctx context.Context, dir string, match Matcher) Scrubbed {
 	var scrubbed Scrubbed
-	files, err := archive.List(dir)
-	if err == nil {
-		err = archive.RemoveDrafts(dir)
-	}
+	contents, err := archive.Survey(dir)
 	if err != nil {
 		scrubbed.Miss(dir, err)
 	}
-	scrubbed.Add(scrubFiles(ctx, files, match))
+	for _, unreadable := range contents.Unreadable {
+		scrubbed.Unreached = append(scrubbed.Unreached, unreadable.Error())
+	}
+	for _, draft := range contents.Drafts {
+		if err := os.Remove(draft); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			scrubbed.Miss(draft, err)
+		}
+	}
+	for _, file := range contents.Waiting {
+		if err := checkWaiting(file, match); err != nil {
+			scrubbed.Miss(file.Path, err)
+		}
+	}
+	scrubbed.Add(scrubFiles(ctx, contents.Archived, match))
 	return scrubbed
+}
+
+// checkWaiting only looks, since a collector may be keeping its place in the file.
+func checkWaiting(file archive.File, match Matcher) error {
+	matches, err := file.Count(match)
+	if matches > 0 {
+		return errors.New("it waits to be indexed; name its data folder with --archive while no collector is using that")
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 // ScrubStopped takes the matching lines out of a whole data folder. The caller holds its lock.
 func ScrubStopped(ctx context.Context, dataDir string, match Matcher) Scrubbed {
-	scrubbed := ScrubArchive(ctx, dataDir, match)
+	var scrubbed Scrubbed
 	waiting, err := archive.ListWaiting(dataDir)
 	if err != nil {
 		scrubbed.Miss(dataDir, err)
 	}
 	scrubbed.Unreached = append(scrubbed.Unreached, scrubFiles(ctx, waiting, match).Unreached...)
+	scrubbed.Add(ScrubArchive(ctx, dataDir, match))
 	return scrubbed
 }
 

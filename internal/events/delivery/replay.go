@@ -27,6 +27,8 @@ func ArchiveRecord(line string) Record {
 type Replay struct {
 	span  period.Period
 	files []archive.File
+	// Unreadable is what the folders hold that may be events, and is passed over.
+	Unreadable []error
 	// FirstRefusal is why the first line that could not be stored was not.
 	FirstRefusal error
 }
@@ -36,14 +38,14 @@ func NewReplay(archives []string, span period.Period) (*Replay, error) {
 	r := &Replay{span: span}
 	found := 0
 	for _, dir := range archives {
-		files, err := archive.List(dir)
+		contents, err := archive.Survey(dir)
 		if err != nil {
 			return nil, err
 		}
-		found += len(files)
-		for _, file := range files {
-			// An event received as the hour turns may be in the next hour's file.
-			if span.Overlaps(file.Hour.Add(-time.Minute), file.Hour.Add(time.Hour+time.Minute)) {
+		r.Unreadable = append(r.Unreadable, contents.Unreadable...)
+		found += len(contents.Archived) + len(contents.Unreadable)
+		for _, file := range contents.Archived {
+			if mayTouch(span, file) {
 				r.files = append(r.files, file)
 			}
 		}
@@ -53,6 +55,11 @@ func NewReplay(archives []string, span period.Period) (*Replay, error) {
 			archives)
 	}
 	return r, nil
+}
+
+func mayTouch(span period.Period, file archive.File) bool {
+	// An event received as the hour turns may be in the next hour's file.
+	return file.Hour.IsZero() || span.Overlaps(file.Hour.Add(-time.Minute), file.Hour.Add(time.Hour+time.Minute))
 }
 
 // Files is the number of files that the span touches.
