@@ -1,6 +1,7 @@
 package acceptance_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"os"
@@ -99,6 +100,14 @@ func TestReplayUnderAnotherMappingDoublesNothing(t *testing.T) {
 	s.ok("replay")
 	assert.Equal(t, 2, s.count(s.Events()))
 	assert.Equal(t, "mug:1", s.rows("searches"))
+}
+
+// closeMonth leaves no closed index behind, which a teardown would not find.
+func (s *shop) closeMonth(partition string) (reopen func()) {
+	index := "/" + s.EventsOf(partition)
+	s.t.Cleanup(func() { assert.NoError(s.t, s.DeleteIndex(context.Background(), s.EventsOf(partition))) })
+	s.do("POST", index+"/_close", "")
+	return func() { s.do("POST", index+"/_open", "") }
 }
 
 func TestABlockedMonthHoldsUpNoOtherEvent(t *testing.T) {

@@ -244,3 +244,28 @@ func TestAddressesAreNeverStoredInClear(t *testing.T) {
 	assert.Zero(t, s.load(view("1", "ada@example.org", "A")).Get("repeats").Int())
 	assert.Empty(t, s.rows("products"))
 }
+
+func TestForgetNamesTheIndicesThatItCannotWriteTo(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load("order,sku,customer id\n1,A,gone-1\n")
+	s.load(`{"query":"a","customer_id":"gone-1","timestamp":"2021-04-05"}
+		{"query":"b","customer_id":"gone-1","timestamp":"2021-05-05"}
+		{"query":"c","customer_id":"gone-1","timestamp":"2021-06-05"}
+		{"query":"d","customer_id":"stays","timestamp":"2021-07-05"}`)
+	reopen := s.closeMonth("2021.04")
+	s.block("2021.05", true)
+	s.block("2021.07", true)
+
+	assert.Contains(t, s.ok("customer", "gone-1").Get("unreached").Raw, "2021.04 is closed")
+	said := s.fails(1, "forget", "gone-1")
+	assert.Contains(t, said, "2021.04 is closed")
+	assert.Contains(t, said, "2021.05 takes no writes")
+	assert.NotContains(t, said, "2021.07")
+	assert.JSONEq(t, `[1,0]`, s.ok("customer", "gone-1").Get("[events.#,order_lines.#]").Raw)
+
+	reopen()
+	s.block("2021.05", false)
+	s.ok("forget", "gone-1")
+	s.checkGone("gone-1")
+}

@@ -108,8 +108,7 @@ func runForget(ctx context.Context, env *Env, opts forgetOptions, customer strin
 			erased.Events, erased.ArchiveEvents, erased.OrderLines)
 	})
 	if err == nil && len(erased.Unreached) > 0 {
-		return fmt.Errorf("the customer is gone from the cluster, but may remain in %d places that were not reached",
-			len(erased.Unreached))
+		return fmt.Errorf("the customer may remain in %d places that were not reached", len(erased.Unreached))
 	}
 	return err
 }

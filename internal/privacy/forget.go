@@ -77,7 +77,7 @@ func Forget(ctx context.Context, s store.Store, request Request) (Erasure, error
 		Events:        erased.Events,
 		OrderLines:    erased.OrderLines,
 		ArchiveEvents: scrubbed.Erased,
-		Unreached:     scrubbed.Unreached,
+		Unreached:     slices.Concat(erased.Unreached, scrubbed.Unreached),
 	}, err
 }
 

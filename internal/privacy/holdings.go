@@ -31,7 +31,7 @@ type Holdings struct {
 	Events     []jsontext.Value `json:"events"`
 	// Archived are the lines of the archives, which have each event as it was received.
 	Archived []jsontext.Value `json:"archived"`
-	// Unreached names each folder that could not be read from here, and why.
+	// Unreached names each index or folder that could not be read from here, and why.
 	Unreached []string `json:"unreached"`
 }
 
@@ -70,11 +70,24 @@ func Find(ctx context.Context, s store.Store, request Request) (Holdings, error)
 	if err != nil {
 		return h, err
 	}
+	if err := h.noteClosed(ctx, shop.Events); err != nil {
+		return h, err
+	}
 	collectors, err := shop.Collectors.Load(ctx)
 	if err != nil {
 		return h, err
 	}
 	return h, h.readFolders(collectors, request, sameCustomer(tombstones.Key, request.Customer))
+}
+
+func (h *Holdings) noteClosed(ctx context.Context, events storage.Events) error {
+	indices, err := events.Indices(ctx)
+	for _, index := range indices {
+		if index.Closed {
+			h.Unreached = append(h.Unreached, index.Obstacle().Error())
+		}
+	}
+	return err
 }
 
 // documents is a repository whose documents can be read whole.

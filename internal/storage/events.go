@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 )
@@ -75,14 +77,84 @@ func (r Events) Edit(ctx context.Context, query cluster.Query, edit func(*event.
 	})
 }
 
+// PartitionIndex is the index of one partition.
+type PartitionIndex struct {
+	Name, Partition string
+	// Closed says that it can be neither read nor written. A search passes over it without a word.
+	Closed bool
+	// Blocked says that it takes no writes.
+	Blocked bool
+}
+
+// Obstacle says what keeps the index from being written to, and the way out.
+func (p PartitionIndex) Obstacle() error {
+	switch {
+	case p.Closed:
+		return fmt.Errorf("the index %s is closed; open it, and run this again", p.Name)
+	case p.Blocked:
+		return fmt.Errorf("the index %s takes no writes; lift its block, and run this again", p.Name)
+	}
+	return nil
+}
+
+// Indices lists those that recs made, closed ones too.
+func (r Events) Indices(ctx context.Context) ([]PartitionIndex, error) {
+	var indices []PartitionIndex
+	for _, state := range []string{"open", "closed"} {
+		found, err := r.client.Read(ctx, "/"+r.names.Events()+"?expand_wildcards="+state)
+		if err != nil {
+			return nil, err
+		}
+		for name, definition := range found.ForEach {
+			if !ParseMark(definition.Get("mappings._meta").Raw).IsOurs() {
+				continue
+			}
+			blocks := definition.Get("settings.index.blocks.[write,read_only,read_only_allow_delete]").Array()
+			indices = append(indices, PartitionIndex{
+				Name:      name.Str,
+				Partition: r.partitionOf(name.Str),
+				Closed:    state == "closed",
+				Blocked:   slices.ContainsFunc(blocks, gjson.Result.Bool),
+			})
+		}
+	}
+	slices.SortFunc(indices, func(a, b PartitionIndex) int { return strings.Compare(a.Name, b.Name) })
+	return indices, nil
+}
+
+// Unwritable lists the indices that are closed or blocked.
+func (r Events) Unwritable(ctx context.Context) ([]PartitionIndex, error) {
+	indices, err := r.Indices(ctx)
+	return slices.DeleteFunc(indices, func(index PartitionIndex) bool { return index.Obstacle() == nil }), err
+}
+
+// Outside matches the events that are in none of some indices.
+func Outside(indices []PartitionIndex) cluster.Query {
+	if len(indices) == 0 {
+		return cluster.Query{}
+	}
+	var names []string
+	for _, index := range indices {
+		names = append(names, index.Name)
+	}
+	return cluster.Not(cluster.Terms("_index", names))
+}
+
+// MayHold reports whether an index has a match, as of the last refresh. A closed one may have any.
+func (r Events) MayHold(ctx context.Context, index PartitionIndex, query cluster.Query) (bool, error) {
+	if index.Closed {
+		return true, nil
+	}
+	matches, err := r.Partition(index.Partition).Count(ctx, query)
+	return matches > 0, err
+}
+
 // Partitions lists those that recs made an index for.
 func (r Events) Partitions(ctx context.Context) ([]string, error) {
-	indices, err := r.client.Indices(ctx, r.name)
+	indices, err := r.Indices(ctx)
 	var partitions []string
-	for _, found := range indices {
-		if MarkOf(found).IsOurs() {
-			partitions = append(partitions, r.partitionOf(found.Name))
-		}
+	for _, index := range indices {
+		partitions = append(partitions, index.Partition)
 	}
 	return partitions, err
 }

@@ -13,8 +13,9 @@ import (
 
 // Erased counts what was taken out.
 type Erased struct {
-	Events     int64 `json:"events"`
-	OrderLines int64 `json:"order_lines"`
+	Events, OrderLines int64
+	// Unreached names each index that may still hold the customer's events, and why.
+	Unreached []string
 }
 
 // StoredIDs are the ids under which documents may name a customer: other programs write order lines as they like.
@@ -31,8 +32,7 @@ func Customer(ctx context.Context, shop *storage.Shop, customer string, wait tim
 	}
 	ids := StoredIDs(&tombstones, customer)
 
-	var erased Erased
-	erased.Events, err = summary.New(shop, wait).Delete(ctx, cluster.Terms(storage.EventCustomer, ids))
+	erased, err := deleteEvents(ctx, shop, cluster.Terms(storage.EventCustomer, ids), wait)
 	if err != nil {
 		return erased, err
 	}
@@ -43,6 +43,29 @@ func Customer(ctx context.Context, shop *storage.Shop, customer string, wait tim
 		return err
 	})
 	return erased, err
+}
+
+// deleteEvents lets no index that takes no writes keep the customer in the others.
+func deleteEvents(ctx context.Context, shop *storage.Shop, theirs cluster.Query, wait time.Duration) (Erased, error) {
+	unwritable, err := shop.Events.Unwritable(ctx)
+	if err != nil {
+		return Erased{}, err
+	}
+	var erased Erased
+	erased.Events, err = summary.New(shop, wait).Delete(ctx, cluster.All(theirs, storage.Outside(unwritable)))
+	if err != nil {
+		return erased, err
+	}
+	for _, index := range unwritable {
+		mayHold, err := shop.Events.MayHold(ctx, index, theirs)
+		if err != nil {
+			return erased, err
+		}
+		if mayHold {
+			erased.Unreached = append(erased.Unreached, index.Obstacle().Error())
+		}
+	}
+	return erased, nil
 }
 
 func anonymizeOrders(ctx context.Context, shop *storage.Shop, ids []string, successor string) (int64, error) {
