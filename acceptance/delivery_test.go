@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"recs/internal/events/retention"
 	"recs/internal/testkit"
 )
 
@@ -320,4 +321,38 @@ func TestAFieldKeptTwiceIsStoredOnce(t *testing.T) {
 	s.configure("events: {keep: [device]}")
 	s.load(`{"query":"mug","device":"phone"}`, "--keep", "device")
 	assert.Equal(t, "mug:1", s.rows("searches", "--where", "extra.device=phone"))
+}
+
+func TestDeletingPassesOverNoClosedOrBlockedMonth(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	orders := s.load(baskets(1, "A B")).Get("id").Str
+	s.load(`{"query":"closed","timestamp":"2021-04-05"}
+		{"query":"blocked","timestamp":"2021-05-05"}
+		{"query":"open","timestamp":"2021-06-05"}`)
+	s.closeMonth("2021.04")
+	s.block("2021.05", true)
+
+	assert.Contains(t, s.fails(1, "delete", "--yes", "--until", "2021-05-01"), "2021.04 is closed")
+	assert.Contains(t, s.fails(1, "delete", "--yes", "--since", "2021-05-01"), "2021.05 takes no writes")
+	assert.EqualValues(t, 2, s.ok("delete", "--yes", "--import", orders).Get("deleted").Int())
+	assert.EqualValues(t, 1, s.ok("delete", "--yes", "--since", "2021-05-06").Get("deleted").Int())
+
+	dropped, err := retention.Expire(t.Context(), s.Shop(), time.Date(2021, 6, 1, 0, 0, 0, 0, time.UTC))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"2021.04", "2021.05"}, dropped)
+}
+
+func TestAnUpgradeWaitsForAClosedMonth(t *testing.T) {
+	t.Parallel()
+	s, _ := busyShop(t)
+	reopen := s.closeMonth("2026.03")
+	assert.Contains(t, s.fails(1, "setup"), "2026.03 is closed")
+	installed, err := s.Shop().Installation.Load(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, 1, installed.Format, "the older build can still use it")
+
+	reopen()
+	s.ok("setup")
+	assert.NotContains(t, s.everythingInTheCluster(), "example.org")
 }

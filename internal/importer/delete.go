@@ -3,8 +3,10 @@ package importer
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"recs/internal/cluster"
+	"recs/internal/events/event"
 	"recs/internal/events/retention"
 	"recs/internal/events/summary"
 	"recs/internal/period"
@@ -70,11 +72,16 @@ func (sel Selection) apply(s store.Store, act func(target) (int64, error)) (Tall
 	return tally, nil
 }
 
-// Count is how many records Delete would remove.
+// Count is how many records Delete would remove. It fails if some of them could not be.
 func (sel Selection) Count(ctx context.Context, s store.Store) (Tally, error) {
 	tally, err := sel.apply(s, func(t target) (int64, error) {
 		if err := s.Refresh(ctx, t.index); err != nil {
 			return 0, err
+		}
+		if t.kind == Events {
+			if err := sel.checkWritable(ctx, s.Shop()); err != nil {
+				return 0, err
+			}
 		}
 		return s.Count(ctx, t.index, sel.query())
 	})
@@ -86,6 +93,35 @@ func (sel Selection) Count(ctx context.Context, s store.Store) (Tally, error) {
 		return tally, fmt.Errorf("there is no import %q; `recs status` lists the recent ones", sel.Import)
 	}
 	return tally, err
+}
+
+// checkWritable fails if an index that is closed or blocked may hold selected events.
+func (sel Selection) checkWritable(ctx context.Context, shop *storage.Shop) error {
+	history, err := shop.Imports.Load(ctx)
+	if err != nil {
+		return err
+	}
+	if entry := history.Find(sel.Import); entry != nil && !slices.Contains(entry.Kinds, Events) {
+		return nil
+	}
+	unwritable, err := shop.Events.Unwritable(ctx)
+	if err != nil {
+		return err
+	}
+	for _, index := range unwritable {
+		start, end, dated := event.PartitionSpan(index.Partition)
+		if dated && !sel.Period.Overlaps(start, end) {
+			continue
+		}
+		mayHold, err := shop.Events.MayHold(ctx, index, sel.query())
+		if err != nil {
+			return err
+		}
+		if mayHold {
+			return fmt.Errorf("nothing was deleted, since %w", index.Obstacle())
+		}
+	}
+	return nil
 }
 
 // Delete removes the records. Reports follow at once, and lists at the next sync.

@@ -44,19 +44,19 @@ func PartitionOf(millis int64) string {
 	return at.Format(monthLayout)
 }
 
-// PartitionEnd is when the span of a partition ends, if it has one.
-func PartitionEnd(partition string) (end time.Time, dated bool) {
-	if start, err := time.Parse(monthLayout, partition); err == nil {
-		return start.AddDate(0, 1, 0), true
+// PartitionSpan is when a partition starts and ends, if it is dated.
+func PartitionSpan(partition string) (start, end time.Time, dated bool) {
+	if month, err := time.Parse(monthLayout, partition); err == nil {
+		return month, month.AddDate(0, 1, 0), true
 	}
-	if start, err := time.Parse(yearLayout, partition); err == nil {
-		return start.AddDate(1, 0, 0), true
+	if year, err := time.Parse(yearLayout, partition); err == nil {
+		return year, year.AddDate(1, 0, 0), true
 	}
-	return time.Time{}, false
+	return time.Time{}, time.Time{}, false
 }
 
 // IsPartition reports whether a text names a partition.
 func IsPartition(text string) bool {
-	_, dated := PartitionEnd(text)
+	_, _, dated := PartitionSpan(text)
 	return dated || text == Undated
 }

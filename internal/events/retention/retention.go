@@ -51,7 +51,7 @@ func Expire(ctx context.Context, shop *storage.Shop, before time.Time) (dropped 
 		return nil, err
 	}
 	partitions = slices.DeleteFunc(partitions, func(partition string) bool {
-		end, dated := event.PartitionEnd(partition)
+		_, end, dated := event.PartitionSpan(partition)
 		return !dated || end.After(month)
 	})
 	undated := shop.Events.Partition(event.Undated)

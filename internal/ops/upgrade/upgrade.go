@@ -3,6 +3,7 @@ package upgrade
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"recs/internal/cluster"
@@ -29,6 +30,9 @@ func Migrations(s store.Store) []migrate.Migration {
 func Run(ctx context.Context, s store.Store) error {
 	plan := migrate.Plan{
 		Define: func(ctx context.Context) error {
+			if err := checkWritable(ctx, s.Shop().Events); err != nil {
+				return err
+			}
 			_, err := setup.Install(ctx, s, storage.Layout{})
 			return err
 		},
@@ -42,4 +46,17 @@ func Run(ctx context.Context, s store.Store) error {
 			"run `recs setup` as one who may: %w", err)
 	}
 	return err
+}
+
+// checkWritable comes before the format is raised, so that a shop which cannot be migrated stays the older build's.
+func checkWritable(ctx context.Context, events storage.Events) error {
+	unwritable, err := events.Unwritable(ctx)
+	if err != nil {
+		return err
+	}
+	var obstacles []error
+	for _, index := range unwritable {
+		obstacles = append(obstacles, index.Obstacle())
+	}
+	return errors.Join(obstacles...)
 }
