@@ -356,3 +356,16 @@ func TestAnUpgradeWaitsForAClosedMonth(t *testing.T) {
 	s.ok("setup")
 	assert.NotContains(t, s.everythingInTheCluster(), "example.org")
 }
+
+func TestABlockedMonthStopsNoImport(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	const old = `{"type":"view","product_id":"A","timestamp":"2021-05-05"}` + "\n"
+	s.load(old)
+	s.block("2021.05", true)
+
+	log := s.file("late.jsonl", "{bad\n"+strings.Repeat(old, 1000)+view("1", "c", "A"))
+	assert.NotContains(t, s.fails(3, "import", "events", log), "stopped")
+	s.ok("import", "products", s.file("products.csv", "sku,name,category\nA,Mug,Kitchen\n"))
+	assert.Equal(t, "Kitchen:1", s.rows("categories"))
+}

@@ -17,6 +17,8 @@ import (
 type eventLoader struct {
 	im    *Import
 	parts []*part
+	// bad counts each part's rejects, but for the events that only wait for their index.
+	bad []int
 }
 
 func (im *Import) checkEventOptions() error {
@@ -43,6 +45,7 @@ func (im *Import) noteDelivered(counts delivery.Counts) {
 
 func (l *eventLoader) add(p *part) error {
 	l.parts = append(l.parts, p)
+	l.bad = append(l.bad, 0)
 	return l.im.checkEventOptions()
 }
 
@@ -76,11 +79,13 @@ func (l *eventLoader) Feed(ctx context.Context, sink delivery.Sink) error {
 func (l *eventLoader) Keep(_ context.Context, refusals []delivery.Refusal) error {
 	for _, refusal := range refusals {
 		l.parts[refusal.File].rejectEvent(refusal)
+		if !refusal.Blocked {
+			l.bad[refusal.File]++
+		}
 	}
 	for _, refusal := range refusals {
 		p := l.parts[refusal.File]
-		// Events that only wait for their index say nothing against the file.
-		if err := p.stopIfHopeless(); err != nil && !refusal.Blocked {
+		if err := p.stopIfHopeless(l.bad[refusal.File]); err != nil {
 			return fmt.Errorf("%s: %w", p.Name, err)
 		}
 	}

@@ -28,13 +28,14 @@ func (p *part) countReject(line int, reason error) {
 	}
 }
 
-func (p *part) stopIfHopeless() error {
-	if p.Rejected < hopelessRows || 2*p.Rejected <= p.Read {
+// stopIfHopeless takes the number of rejected rows that were the file's own fault.
+func (p *part) stopIfHopeless(bad int) error {
+	if bad < hopelessRows || 2*bad <= p.Read {
 		return nil
 	}
 	first := p.FirstRejects[0]
 	return fmt.Errorf("stopped, as %d of the first %d rows are bad; on line %d, %s; see how the file is read with "+
-		"--dry-run", p.Rejected, p.Read, first.Line, first.Reason)
+		"--dry-run", bad, p.Read, first.Line, first.Reason)
 }
 
 func (p *part) rejectRow(r *row) error {
@@ -42,7 +43,7 @@ func (p *part) rejectRow(r *row) error {
 	if p.rejects != nil {
 		p.rejects.writeRow(r)
 	}
-	return p.stopIfHopeless()
+	return p.stopIfHopeless(p.Rejected)
 }
 
 func (p *part) rejectEvent(refusal delivery.Refusal) {

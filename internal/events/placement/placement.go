@@ -79,6 +79,7 @@ func lacking(field string) cluster.Query {
 }
 
 // Backfill gives stored events the category and shop that they lack and the catalogue now has.
+// Those in an index that takes no writes are left for a later one.
 func Backfill(ctx context.Context, s store.Store) (filled int64, err error) {
 	events := s.Shop().Events
 	if err := events.Refresh(ctx); err != nil {
@@ -93,8 +94,12 @@ func Backfill(ctx context.Context, s store.Store) (filled int64, err error) {
 	if err := c.Refresh(ctx); err != nil {
 		return 0, err
 	}
+	unwritable, err := events.Unwritable(ctx)
+	if err != nil {
+		return 0, err
+	}
 	for ids := range slices.Chunk(slices.Collect(maps.Keys(c.products)), cluster.MaxTerms) {
-		edited, err := events.Edit(ctx, c.fillable(ids), c.fill)
+		edited, err := events.Edit(ctx, cluster.All(c.fillable(ids), storage.Outside(unwritable)), c.fill)
 		filled += edited
 		if err != nil {
 			return filled, err
