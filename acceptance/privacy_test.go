@@ -1,6 +1,7 @@
 package acceptance_test
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -16,6 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"recs/internal/events/archive"
+	"recs/internal/privacy/guard"
+	"recs/internal/storage"
 )
 
 func (s *shop) everythingInTheCluster() string {
@@ -267,5 +270,45 @@ func TestForgetNamesTheIndicesThatItCannotWriteTo(t *testing.T) {
 	reopen()
 	s.block("2021.05", false)
 	s.ok("forget", "gone-1")
+	s.checkGone("gone-1")
+}
+
+func TestACollectorThatOutlivesATeardownTakesUpTheNewKey(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.ok("setup")
+	joined, err := guard.Join(t.Context(), s.Shop(), "collector")
+	require.NoError(t, err)
+	defer joined.Close(t.Context())
+	s.ok("teardown", "--yes")
+	s.ok("setup")
+
+	require.NoError(t, joined.Confirm(t.Context()))
+	const address = "ada@example.org"
+	assert.Equal(t, s.ok("customer", address).Get("stored_as").Str, joined.Tombstones().Key.Pseudonym(address))
+	writers, err := s.Shop().Writers.Load(t.Context())
+	require.NoError(t, err)
+	assert.Len(t, writers.ByID, 1, "an erasure waits for it")
+}
+
+func TestAWriterThatWasStruckOffErasesWhatItLetThroughAlsoAtASecondTry(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(view("1", "gone-1", "A"))
+	shop := s.Shop()
+	joined, err := guard.Join(t.Context(), shop, "collector")
+	require.NoError(t, err)
+	defer joined.Close(t.Context())
+	require.NoError(t, shop.Writers.Save(t.Context(), storage.Writers{}))
+	_, err = shop.Tombstones.Update(t.Context(), func(stored *storage.Tombstones) { stored.Forget("gone-1", false) })
+	require.NoError(t, err)
+
+	err = shop.Leases.Hold(t.Context(), storage.Lease{Job: storage.SummaryJob}, func(ctx context.Context) error {
+		impatient, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+		defer cancel()
+		return joined.Confirm(impatient)
+	})
+	require.Error(t, err)
+	require.NoError(t, joined.Confirm(t.Context()))
 	s.checkGone("gone-1")
 }

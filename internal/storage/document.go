@@ -56,6 +56,12 @@ func (d Document[T]) Version(ctx context.Context) (cluster.Version, error) {
 	return hits[0].Version(), nil
 }
 
+// LoadField is LoadVersion for one field, which leaves the others zero.
+func (d Document[T]) LoadField(ctx context.Context, field string) (T, cluster.Version, error) {
+	d.ref.Source = []string{field}
+	return d.LoadVersion(ctx)
+}
+
 // Save replaces the document.
 func (d Document[T]) Save(ctx context.Context, value T) error {
 	return d.client.Put(ctx, d.ref, value)

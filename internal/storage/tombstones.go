@@ -26,6 +26,9 @@ type Tombstones struct {
 	Key       pseudonym.Key `json:"key,omitempty"`
 }
 
+// TombstonesKeyField is the field of Tombstones.Key.
+const TombstonesKeyField = "key"
+
 // Deletion says that the events of [Since, Until) were deleted. A zero end is open.
 type Deletion struct {
 	Since time.Time `json:"since,omitzero"`

@@ -16,6 +16,7 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/pause"
 	"recs/internal/privacy/erase"
+	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
 )
 
@@ -32,12 +33,21 @@ type Guard struct {
 	id         string
 	writer     storage.Writer
 	tombstones *storage.Tombstones
+	// struckOff holds until what the writer may have let through is erased.
+	struckOff bool
 
-	confirmed atomic.Pointer[cluster.Version]
+	confirmed atomic.Pointer[edition]
 	outdated  atomic.Bool
 	stop      context.CancelFunc
 	watching  sync.WaitGroup
 	left      bool
+}
+
+// edition tells one state of the tombstones from all others. A shop that
+// is torn down and installed anew repeats their versions, but has another key.
+type edition struct {
+	version cluster.Version
+	key     pseudonym.Key
 }
 
 // Join registers this process as doing a job. Close the guard.
@@ -77,7 +87,7 @@ func (g *Guard) Confirm(ctx context.Context) error {
 }
 
 func (g *Guard) changed(ctx context.Context) (bool, error) {
-	version, err := g.shop.Tombstones.Version(ctx)
+	stored, version, err := g.shop.Tombstones.LoadField(ctx, storage.TombstonesKeyField)
 	if err != nil {
 		return false, err
 	}
@@ -85,7 +95,7 @@ func (g *Guard) changed(ctx context.Context) (bool, error) {
 		// The shop was torn down, and a write now would make an index that recs does not know for its own.
 		return false, g.shop.NotInstalled()
 	}
-	return version != *g.confirmed.Load(), nil
+	return edition{version: version, key: stored.Key} != *g.confirmed.Load(), nil
 }
 
 // register loads the tombstones and says so.
@@ -94,24 +104,24 @@ func (g *Guard) register(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	struckOff := false
 	g.writer.Confirmed = tombstones.Revision
 	_, err = g.shop.Writers.Update(ctx, func(writers *storage.Writers) {
 		_, listed := writers.ByID[g.id]
-		struckOff = struckOff || !listed && g.tombstones != nil
+		g.struckOff = g.struckOff || !listed && g.tombstones != nil
 		dropEnded(writers)
 		writers.ByID[g.id] = g.writer
 	})
 	if err != nil {
 		return err
 	}
-	if struckOff {
+	if g.struckOff {
 		if err := erase.Stragglers(ctx, g.shop, &tombstones); err != nil {
 			return err
 		}
 	}
+	g.struckOff = false
 	g.tombstones = &tombstones
-	g.confirmed.Store(&version)
+	g.confirmed.Store(&edition{version: version, key: tombstones.Key})
 	return nil
 }
 
