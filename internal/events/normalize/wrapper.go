@@ -23,6 +23,9 @@ func (n *Normalizer) IsRecord(object, key string) bool {
 	}
 	// An event of a type that recs does not know may have a "data" too, but has no events in it.
 	inner := n.fieldsOf(gjson.Get(object, key+".0").Raw)
+	if isSomeonesAction(own) && isItem(inner) {
+		return true
+	}
 	return identifiesEvent(own) && !identifiesEvent(inner) && !n.saysWhatHappened(inner) && !inner.has(fieldBody)
 }
 
@@ -44,4 +47,16 @@ func (n *Normalizer) saysWhatHappened(r *record) bool {
 
 func identifiesEvent(r *record) bool {
 	return slices.ContainsFunc([]field{fieldType, fieldID, fieldSession, fieldCustomer}, r.has)
+}
+
+func isSomeonesAction(r *record) bool {
+	return r.has(fieldType) && (r.has(fieldSession) || r.has(fieldCustomer))
+}
+
+// isItem holds for a line of a cart or an order, which may name a product, but not what happened, when, or to whom.
+func isItem(r *record) bool {
+	telling := []field{
+		fieldType, fieldTime, fieldSession, fieldCustomer, fieldQuery, fieldQueryID, fieldClicked, fieldURL, fieldBody,
+	}
+	return !r.isUBI() && !slices.ContainsFunc(telling, r.has)
 }

@@ -40,6 +40,8 @@ func TestAnEventWithAnArrayIsNoWrapper(t *testing.T) {
 		`{"data":[{"id":1}],"pid":7}`,
 		`{"data":[],"type":"page_ping"}`,
 		`{"session_id":"s","data":[{"x":1}]}`,
+		`{"type":"order_completed","session_id":"s","data":[{"sku":"MUG-1","qty":1},{"sku":"TEA"}]}`,
+		`{"event":"refund","customer_id":7,"rows":[{"id":"MUG-1"}]}`,
 	} {
 		assert.Equal(t, []string{text}, recordsOf(t, text))
 	}
@@ -57,6 +59,8 @@ func TestWrappersOfEventsUnwrap(t *testing.T) {
 	} {
 		assert.Equal(t, []string{view}, recordsOf(t, text), text)
 	}
+	const dated = `{"pid":"MUG-1","timestamp":"2026-03-02"}`
+	assert.Equal(t, []string{dated}, recordsOf(t, `{"type":"batch","session_id":"s","data":[`+dated+`]}`))
 	assert.Empty(t, recordsOf(t, `{"events":[]}`))
 	assert.Empty(t, recordsOf(t, `{"data":[],"total":0}`))
 }
