@@ -37,7 +37,7 @@ linters:
           files: ["**/internal/cluster/*.go", "**/internal/input/*.go", "!$test"]
           allow: [$gostd, github.com, golang.org, recs/internal/rawjson]
         pure:
-          files: ["**/internal/basket/*.go", "**/internal/rank/*.go", "!$test"]
+          files: ["**/internal/lists/{assortment,basket,catalog,charge,rank,returns,rules,settings}/*.go", "!$test"]
           deny:
             - {pkg: recs/internal/cluster, desc: counting and ranking do no I/O}
             - {pkg: recs/internal/input, desc: counting and ranking do no I/O}

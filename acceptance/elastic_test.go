@@ -141,15 +141,15 @@ func TestSetupUpgradesInPlaceAndNeverDownwards(t *testing.T) {
 	// An older recs's pivot, policy and mapping.
 	requests := s.ok("setup", "--print").Array()
 	pivot := requests[slices.IndexFunc(requests, func(r gjson.Result) bool { return strings.HasSuffix(r.Get("path").Str, "-baskets") })]
-	require.NoError(t, s.DeleteTransform(t.Context(), s.BasketsTransform()))
+	require.NoError(t, s.Transform(s.BasketsTransform()).Delete(t.Context()))
 	s.do("PUT", pivot.Get("path").Str, strings.Replace(pivot.Get("body").Raw, `"revision":2`, `"revision":0`, 1))
-	s.do("PUT", "/_enrich/policy/"+s.Named("recommendations-00000000"), fmt.Sprintf(`{"match":{"indices":[%q],"match_field":"product_id","enrich_fields":["x"]}}`, s.Lists()))
+	s.do("PUT", "/_enrich/policy/"+s.Named("recommendations-00000000"), fmt.Sprintf(`{"match":{"indices":[%q],"match_field":"product_id","enrich_fields":["x"]}}`, s.ListsOf(storage.BoughtTogether)))
 	mark := func(format, revision int) {
-		s.do("PUT", "/"+s.Lists()+"/_mapping", fmt.Sprintf(`{"_meta":{"managed_by":"recs","format":%d,"revision":%d}}`, format, revision))
+		s.do("PUT", "/"+s.ListsOf(storage.BoughtTogether)+"/_mapping", fmt.Sprintf(`{"_meta":{"managed_by":"recs","format":%d,"revision":%d}}`, format, revision))
 	}
 	mark(1, 0)
 
-	assert.ElementsMatch(t, []any{s.Lists(), "_transform/" + s.BasketsTransform()}, s.ok("setup").Get("upgraded").Value())
+	assert.ElementsMatch(t, []any{s.ListsOf(storage.BoughtTogether), "_transform/" + s.BasketsTransform()}, s.ok("setup").Get("upgraded").Value())
 	assert.Equal(t, "B:1", s.lists()["A"])
 	assert.NotContains(t, s.do("GET", "/_enrich/policy", "").Raw, s.Named("recommendations-00000000"))
 	s.load(baskets(2, "A B"), "--sync")
@@ -197,12 +197,12 @@ func TestAShopsOwnIndexGetsOneFieldAndNothingElse(t *testing.T) {
 		s.load(baskets(1, "A B C"))
 		assert.Contains(t, s.fails(1, "sync", "--products-index", alias+"x"), "no index")
 		assert.Contains(t, s.fails(1, "sync", "--products-index", alias), "--products-id-field")
-		assert.EqualValues(t, 2, s.ok("sync", "--products-id-field", "sku").Get("matched").Int())
-		assert.Equal(t, map[string]string{"1": "B:1 C:1", "2": "A:1 C:1"}, s.listsIn(alias))
+		assert.EqualValues(t, 2, s.ok("sync", "--products-index", alias, "--products-id-field", "sku").Get("matched").Int())
+		assert.Equal(t, map[string]string{"1": "B:1", "2": "A:1"}, s.listsIn(alias))
 		assert.Equal(t, "9007199254740993", s.documents(alias)["1"].Get("stock").Raw)
 		assert.Equal(t, 2, s.count(alias))
 		assert.Zero(t, s.ok("sync").Get("patched").Int())
-		assert.Equal(t, "B:Tea C:", spelt(s.ok("recommend", "A").Get("recommendations"), "id", "name"))
+		assert.Equal(t, "B:Tea", spelt(s.ok("recommend", "A").Get("recommendations"), "id", "name"))
 
 		s.do("PUT", "/"+alias+"/_doc/2", `{"sku":"B","title":"Green tea"}`)
 		assert.EqualValues(t, 1, s.ok("sync").Get("patched").Int())

@@ -254,7 +254,11 @@ func TestViewedTogetherFillsAheadOfBestSellers(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	s.load(baskets(1, "A B", "BEST", "BEST"))
-	s.load(view("1", "c", "A")+"\n"+view("2", "c", "V")+"\n"+view("3", "d", "W"), "--sync")
+	views := []string{view("w1", "c", "W"), view("w2", "d", "W")}
+	for _, visitor := range []string{"c", "d", "e"} {
+		views = append(views, view("a"+visitor, visitor, "A"), view("v"+visitor, visitor, "V"))
+	}
+	s.load(strings.Join(views, "\n"), "--sync")
 	assert.Equal(t, "B:bought_together:1 V:viewed_together:0 BEST:best_seller:0", spelt(s.ok("recommend", "A").Get("recommendations"), "id", "source", "count"))
 	assert.Equal(t, "B:1", s.lists()["A"])
 }

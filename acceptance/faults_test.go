@@ -20,6 +20,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"recs/internal/localnode"
+	"recs/internal/storage"
 	"recs/internal/testkit"
 )
 
@@ -167,7 +168,7 @@ func TestFaultsOnOneNode(t *testing.T) {
 			for _, command := range []struct {
 				index     string
 				arguments []string
-			}{{s.OrderItems(), []string{"import", orders}}, {s.Lists(), []string{"sync"}}} {
+			}{{s.OrderItems(), []string{"import", orders}}, {s.ListsOf(storage.BoughtTogether), []string{"sync"}}} {
 				lift := block(s, command.index)
 				assert.Contains(t, s.fails(1, append(command.arguments, "--retry-for", "2s", "--timeout", "5s")...), command.index)
 				lift()

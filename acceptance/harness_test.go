@@ -226,7 +226,16 @@ func (s *shop) listsIn(index string) map[string]string {
 	return lists
 }
 
-func (s *shop) lists() map[string]string { s.t.Helper(); return s.listsIn(s.Lists()) }
+func (s *shop) lists() map[string]string {
+	s.t.Helper()
+	return s.listsIn(s.ListsOf(storage.BoughtTogether))
+}
+
+// partners is a product's list without fillers, as `recommend` gives it.
+func (s *shop) partners(product string, flags ...string) string {
+	s.t.Helper()
+	return spelt(s.ok(append([]string{"recommend", product, "--no-fallback"}, flags...)...).Get("recommendations"))
+}
 
 // baskets is an order file in which each argument is an order's products.
 func baskets(first int, orders ...string) string {

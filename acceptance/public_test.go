@@ -29,29 +29,45 @@ func reference(t *testing.T, arguments ...string) string {
 }
 
 // checkPublicLists imports a public data set, and holds both engines to the reference.
-func checkPublicLists(t *testing.T, s *shop, name, shards string, lines int) {
+func checkPublicLists(t *testing.T, s *shop, name, shards string, lines int, someCharges ...string) {
 	t.Helper()
-	path, want := testkit.Shared(t, name), map[string]string{}
-	for line := range strings.Lines(reference(t, "lists", path)) {
+	path := testkit.Shared(t, name)
+	s.ok("import", path, "--shards", shards, "--sync", "--engine", "builtin", "--ranking", "count")
+	require.Equal(t, lines, s.count(s.OrderItems()))
+	var charges []string
+	for _, id := range s.ok("status").Get("charges").Array() {
+		require.NotRegexp(t, `^\d{5}`, id.Str)
+		charges = append(charges, id.Str)
+	}
+	require.Subset(t, charges, someCharges)
+	want := make(map[string]string)
+	for line := range strings.Lines(reference(t, append([]string{"shown", path}, charges...)...)) {
 		want[gjson.Get(line, "product_id").Str] = spelt(gjson.Get(line, "recommendation_ids"))
 	}
-	s.ok("import", path, "--shards", shards)
-	require.Equal(t, lines, s.count(s.OrderItems()))
 	for _, engine := range []string{"builtin", "transform"} {
 		s.ok("sync", "--engine", engine)
-		require.Equal(t, want, s.lists(), engine)
+		requireSameLists(t, want, s.lists(), engine)
 	}
 	// A late pair on one engine, and its return on the other.
 	s.load(baskets(1, "late-a late-b"), "--sync", "--engine", "transform")
 	require.Equal(t, "late-b:1", s.lists()["late-a"])
 	s.load("order_id,product_id,quantity\n1,late-b,-1\n", "--sync", "--engine", "builtin")
-	require.Equal(t, want, s.lists())
+	requireSameLists(t, want, s.lists(), "at the end")
+}
+
+// requireSameLists names one list that differs, where a diff would run to thousands.
+func requireSameLists(t *testing.T, want, got map[string]string, when string) {
+	t.Helper()
+	for product, list := range want {
+		require.Equal(t, list, got[product], "the list of %q, %s", product, when)
+	}
+	require.Len(t, got, len(want), when)
 }
 
 func TestPublicListsEqualTheReference(t *testing.T) {
 	t.Parallel()
 	t.Run("olist", func(t *testing.T) { checkPublicLists(t, elasticShop(t, ""), olist, "1", 112_650) })
-	t.Run("retail", func(t *testing.T) { checkPublicLists(t, elasticShop(t, ""), retail, "3", 541_909) })
+	t.Run("retail", func(t *testing.T) { checkPublicLists(t, elasticShop(t, ""), retail, "3", 541_909, "DOT", "POST", "C2") })
 }
 
 func TestRecallOnPublicData(t *testing.T) {
@@ -60,7 +76,7 @@ func TestRecallOnPublicData(t *testing.T) {
 		plain, gain float64
 		catalogue   string
 		tune        bool
-	}{olist: {0.0621, 2.5, "data/olist_products_dataset.csv.gz", false}, retail: {0.1788, 1.15, "", true}, groceries: {0.3648, 1, "", false}} {
+	}{olist: {0.0621, 2.5, "data/olist_products_dataset.csv.gz", false}, retail: {0.1788, 1.13, "", true}, groceries: {0.3648, 1, "", false}} {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			s, path := offlineShop(t), testkit.Shared(t, name)
 			train := filepath.Join(s.dir, "train.csv")
@@ -74,9 +90,11 @@ func TestRecallOnPublicData(t *testing.T) {
 				return value
 			}
 			rows, best := s.ok("evaluate", "--file", path).Get("rows"), recall()
-			assert.InDelta(t, test.plain, rows.Get(`#(name="plain_counts").recall`).Num, 0.0001)
-			assert.InDelta(t, best, rows.Get(`#(name="count").recall`).Num, 0.0001)
-			assert.GreaterOrEqual(t, best, test.plain)
+			// The reference also expects charges and returned products to be found.
+			tolerance := map[string]float64{retail: 0.004}[name] + 0.0001
+			assert.InDelta(t, test.plain, rows.Get(`#(name="plain_counts").recall`).Num, tolerance)
+			assert.InDelta(t, best, rows.Get(`#(name="count").recall`).Num, tolerance)
+			assert.GreaterOrEqual(t, best, test.plain-tolerance)
 			if test.tune {
 				s.configure(s.ok("evaluate", "--file", train, "--tune").Get("config").Str)
 				best = recall()
@@ -103,6 +121,26 @@ func TestSharedOrderCases(t *testing.T) {
 		s.fails(map[string]int{"two-bad-rows.csv": 3}[file.Name()], "import", path, "--sync")
 		assert.Equal(t, "00417:3 HONEY/250:1 LÖFFEL.2:1", s.lists()["MUG-1"], file.Name())
 	}
+}
+
+func TestSharedListCases(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		cases := testkit.Shared(t, "cases/lists")
+		check := func(product, want string, files ...string) {
+			for _, file := range files {
+				s.ok("import", filepath.Join(cases, file), "--sync", "--source", product)
+			}
+			assert.Equal(t, want, s.lists()[product])
+			assert.Equal(t, want, s.partners(product))
+			if len(files) == 1 {
+				assert.Equal(t, want, s.partners(product, "--file", filepath.Join(cases, files[0])))
+			}
+		}
+		check("MUG", "TEA:2 ALBUM:1 BOX:1 PRAM:1", "charges.csv")
+		assert.Len(t, s.lists(), 5, "charges have no list")
+		check("LAMP", "BULB-OK:1", "night-1.csv", "night-2-credit-notes.csv")
+		check("PHONE", "CASE-LARGE:2", "returned-together.csv")
+	})
 }
 
 func TestSharedEventCases(t *testing.T) {

@@ -29,7 +29,7 @@ func TestShortListsAreFilledInOrderAndLabelled(t *testing.T) {
 	}
 	assert.Equal(t, "B:bought_together:1 SC:same_seller:0 S:same_seller:0 C:same_category:0 BEST:best_seller:0 NEW:new:0", list("A"))
 	assert.Equal(t, "B:bought_together:1 SC:same_seller:0 S:same_seller:0 NEW:new:0", list("A", "--limit", "4"))
-	assert.Equal(t, "B:bought_together:2", list("A", "BEST", "unknown", "--no-fallback"))
+	assert.Equal(t, "B:bought_together:1", list("A", "BEST", "unknown", "--no-fallback"))
 	assert.Equal(t, "SC:same_seller:0 C:same_category:0", list("A", "--filter", "colour=red"))
 	assert.Equal(t, "S:same_seller:0", list("A", "--exclude", "B,SC", "--limit", "1"))
 	assert.Equal(t, "C:same_seller:0", list("NEW", "--limit", "1"))

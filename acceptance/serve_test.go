@@ -6,8 +6,10 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,12 +23,41 @@ import (
 	"recs/internal/testkit"
 )
 
+// Credentials, the weakest first.
+const anyone, storefront, admin = 0, 1, 2
+
+func checkCredentials(t *testing.T, web *service, method, url string, needed int) {
+	t.Helper()
+	body, allowed := "[]", http.StatusOK
+	switch {
+	case method == "POST" && strings.HasPrefix(url, "/v1/rules"):
+		body, allowed = `{"kind":"block","product":"A","for":"B"}`, http.StatusCreated
+	case method == "DELETE":
+		allowed = http.StatusNotFound
+	}
+	call := func(key string, headers ...string) response { return web.call(method, url+key, body, headers...) }
+	for held, replies := range [][]response{
+		anyone: {
+			call(""), call("&key=wrong", "Authorization", "Bearer wrong", "Cookie", "recs_session=9999999999.00"),
+		},
+		storefront: {call("&key=shop-key"), call("&key=shop-key", "Authorization", "Bearer shop-key")},
+		admin:      {call("", "Authorization", "Bearer "+adminToken)},
+	} {
+		want := http.StatusUnauthorized
+		if held >= needed {
+			want = allowed
+		}
+		for _, reply := range replies {
+			assert.Equal(t, want, reply.status, "%s %s with credential %d: %s", method, url, held, reply.text)
+		}
+	}
+}
+
 func TestEveryRouteWithEveryCredential(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	s.load(baskets(1, "A B"), "--sync")
 	web := s.serve("--storefront-key", "shop-key", "--signing-secret", "backend")
-	const anyone, storefront, admin = 0, 1, 2
 	needs := map[string]int{
 		"/healthz": anyone, "/readyz": anyone, "/openapi.json": anyone, "/recs.js": anyone, "/v1/recommendations": storefront, "/v1/events": storefront, "/": admin,
 	}
@@ -39,16 +70,13 @@ func TestEveryRouteWithEveryCredential(t *testing.T) {
 		}
 	}
 	for path, needed := range needs {
-		method := map[bool]string{true: "POST", false: "GET"}[paths[path].Get("post").Exists()]
+		methods := slices.Collect(maps.Keys(paths[path].Map()))
+		if methods == nil {
+			methods = []string{"get"}
+		}
 		url := strings.NewReplacer("{id}", "7", "{name}", "searches").Replace(path) + "?product=A&field=type"
-		for held, replies := range [][]response{
-			{web.call(method, url, "[]"), web.call(method, url+"&key=wrong", "[]", "Authorization", "Bearer wrong", "Cookie", "recs_session=9999999999.00")},
-			{web.call(method, url+"&key=shop-key", "[]"), web.call(method, url+"&key=shop-key", "[]", "Authorization", "Bearer shop-key")},
-			{web.call(method, url, "[]", "Authorization", "Bearer "+adminToken)},
-		} {
-			for _, reply := range replies {
-				assert.Equal(t, map[bool]int{true: 200, false: 401}[held >= needed], reply.status, "%s with credential %d: %s", path, held, reply.text)
-			}
+		for _, method := range methods {
+			checkCredentials(t, web, strings.ToUpper(method), url, needed)
 		}
 	}
 	assert.JSONEq(t, `{"recommendations":[{"id":"B","name":"","source":"bought_together"}]}`, web.call("GET", "/v1/recommendations?product=A&key=shop-key&explain=1", "").text)

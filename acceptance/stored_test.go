@@ -62,7 +62,7 @@ func TestFormat1Opens(t *testing.T) {
 	s.ok("setup")
 	s.load(fixtureOrders)
 	assert.EqualValues(t, 2, s.ok("replay", filepath.Join(dir, "archive")).Get("read").Int())
-	assert.Zero(t, s.ok("sync").Get("changed").Int())
+	assert.EqualValues(t, 1, s.ok("sync").Get("changed").Int(), "only the pin is new to the documents")
 	check()
 
 	s.do("PUT", "/"+s.State()+"/_doc/installation", fmt.Sprintf(`{"format":%d}`, storage.Format+1))
@@ -167,6 +167,8 @@ func TestReadmeExamplesRun(t *testing.T) {
 	s.file("clicks/2026-03-02.jsonl", `{"query":"air fryer","hits":0}`)
 	index := s.ownIndex("", "")
 	s.do("PUT", "/"+index+"/_doc/1", `{"sku":"POT"}`)
+	s.do("PUT", "/"+index+"/_doc/2", `{"sku":"0042"}`)
+	s.do("PUT", "/"+index+"/_doc/3", `{"sku":"CUP/2"}`)
 	var printed string
 	inShell := false
 	for line := range strings.Lines(string(readme)) {

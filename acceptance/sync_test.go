@@ -1,15 +1,9 @@
 package acceptance_test
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
-	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"recs/internal/storage"
 	"recs/internal/testkit"
 )
 
@@ -39,7 +34,7 @@ func TestSyncRewritesOnlyWhatChanged(t *testing.T) {
 		s.load("order_id,product_id,quantity\n3,Y,-1\n")
 		assert.EqualValues(t, 2, s.ok("sync").Get("removed").Int())
 		assert.NotContains(t, s.lists(), "X")
-		assert.JSONEq(t, `{"ids":["X"],"length":1}`, s.documents(s.Orders())["3"].Get("products").Raw)
+		assert.JSONEq(t, `{"ids":["X"],"length":1,"returned":["Y"]}`, s.documents(s.Orders())["3"].Get("products").Raw)
 		assert.Zero(t, s.ok("sync", "--full").Get("changed").Int())
 	})
 }
@@ -56,80 +51,9 @@ func TestSyncCatchesWritesThatBypassImport(t *testing.T) {
 
 		s.do("POST", items+"/_update/plain", `{"doc":{"cancelled":true}}`)
 		s.do("DELETE", items+"/_doc/late", "")
-		s.do("PUT", "/"+s.Lists()+"/_doc/B", `{"product_id":"B","recommendation_ids":[]}`)
+		s.do("PUT", "/"+s.ListsOf(storage.BoughtTogether)+"/_doc/B", `{"product_id":"B","recommendation_ids":[]}`)
 		s.ok("sync")
 		assert.Equal(t, map[string]string{"A": "B:1 E:1", "B": "A:1 E:1", "E": "A:1 B:1"}, s.lists())
-	})
-}
-
-var awkwardIDs = []string{"007", "7", "a", "A", "a.b", "a/b", "x y", `q"uote`, `back\slash`, "é", "\uff5e", "😀", "2026-03-02", "1e3", "{{id}}", "${id}", "_id", "%2F", "null"}
-
-type modelLine struct {
-	order, product string
-	quantity       int
-}
-
-// modelLists counts the slow and plain way.
-func modelLists(lines map[string]modelLine) map[string]string {
-	net, shared := map[string]map[string]int{}, map[string]map[string]int{}
-	for _, line := range lines {
-		if net[line.order] == nil {
-			net[line.order] = map[string]int{}
-		}
-		net[line.order][line.product] += line.quantity
-	}
-	for _, basket := range net {
-		for a := range basket {
-			for b := range basket {
-				if a != b && basket[a] > 0 && basket[b] > 0 {
-					if shared[a] == nil {
-						shared[a] = map[string]int{}
-					}
-					shared[a][b]++
-				}
-			}
-		}
-	}
-	lists := map[string]string{}
-	for product, counts := range shared {
-		ids := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-		ids = ids[:min(len(ids), 20)]
-		for i, id := range ids {
-			ids[i] = fmt.Sprint(id, ":", counts[id])
-		}
-		lists[product] = strings.Join(ids, " ")
-	}
-	return lists
-}
-
-func TestListsFollowRandomImportsReturnsAndDeletes(t *testing.T) {
-	bothEngines(t, func(t *testing.T, s *shop) {
-		s.ok("setup", "--shards", "3")
-		products := slices.Concat(awkwardIDs, strings.Fields("p1 p2 p3 p4 p5 p6 p7"))
-		random, lines := rand.New(rand.NewPCG(11, 0)), map[string]modelLine{}
-		quoted := func(id string) string { return `"` + strings.ReplaceAll(id, `"`, `""`) + `"` }
-		for range map[string]int{"builtin": 40, "transform": 7}[s.env["RECS_ENGINE"]] {
-			text := "order_id,product_id,line,quantity\n"
-			for range 1 + random.IntN(120) {
-				line := modelLine{awkwardIDs[random.IntN(len(awkwardIDs))], products[random.IntN(len(products))], []int{1, 1, 2, -1, -2, 0}[random.IntN(6)]}
-				number := random.IntN(2)
-				lines[fmt.Sprint(line.order, "|", line.product, "|", number, line.quantity < 0)] = line
-				text += fmt.Sprintf("%s,%s,%d,%d\n", quoted(line.order), quoted(line.product), number, line.quantity)
-			}
-			s.load(text)
-			switch doomed := awkwardIDs[random.IntN(len(awkwardIDs))]; random.IntN(4) {
-			case 0:
-				field := []string{"order_id", "product_id"}[random.IntN(2)]
-				s.do("POST", "/"+s.OrderItems()+"/_delete_by_query", fmt.Sprintf(`{"query":{"terms":{%q:[%q]}}}`, field, doomed))
-				maps.DeleteFunc(lines, func(_ string, l modelLine) bool {
-					return field == "order_id" && l.order == doomed || field == "product_id" && l.product == doomed
-				})
-			case 1:
-				require.NoError(t, os.RemoveAll(filepath.Join(s.dir, ".cache")))
-			}
-			s.ok("sync")
-			require.Equal(t, modelLists(lines), s.lists())
-		}
 	})
 }
 

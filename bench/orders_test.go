@@ -14,6 +14,7 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/input"
+	"recs/internal/storage"
 	"recs/internal/testkit"
 )
 
@@ -51,7 +52,7 @@ func (r *rig) compareFile(path, order, product, quantity string) {
 }
 
 func (r *rig) timeReaders() {
-	product := r.fetch("GET", r.url+"/"+r.Lists()+"/_search?size=1", "").Get("hits.hits.0._id").Str
+	product := r.fetch("GET", r.url+"/"+r.ListsOf(storage.BoughtTogether)+"/_search?size=1", "").Get("hits.hits.0._id").Str
 	for _, command := range []string{"sync", "status", "recommend " + product, "recommend --live " + product, "export", "report sales", "evaluate"} {
 		r.report(strings.TrimSuffix(command, " "+product)+" afterwards", median(3, func() measure { return r.recs(strings.Fields(command)...) }), measure{})
 	}
@@ -168,7 +169,7 @@ func (r *rig) timePivots() (inPivots, whole measure) {
 			case <-time.After(20 * time.Millisecond):
 			}
 			for _, id := range []string{r.BasketsTransform(), r.ListsTransform()} {
-				if stats, _ := r.TransformStats(r.b.Context(), id); stats.State == "indexing" && stats.Checkpoint == 0 {
+				if stats, _ := r.Transform(id).Stats(r.b.Context()); stats.State == "indexing" && stats.Checkpoint == 0 {
 					inPivots.seconds += time.Since(last).Seconds()
 				}
 			}

@@ -3,7 +3,7 @@ package mappings
 
 import "embed"
 
-// Files are JSON with ${name} placeholders, which package setup fills in.
+// Files are JSON with ${name} placeholders, which package install fills in.
 //
 //go:embed *.json
 var Files embed.FS

@@ -3,7 +3,7 @@ package pipelines
 
 import "embed"
 
-// Files are JSON with ${name} placeholders, which package setup fills in, and their scripts.
+// Files are JSON with ${name} placeholders, which package install fills in, and their scripts.
 //
 //go:embed *.json *.painless
 var Files embed.FS

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/setup"
 	"recs/internal/status"
+	"recs/internal/storage/install"
 )
 
 func newCollectorsCommand(env *Env) *cobra.Command {
@@ -31,7 +31,7 @@ func runCollectors(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	if _, err := setup.Open(ctx, s); err != nil {
+	if _, err := install.Open(ctx, s.Shop()); err != nil {
 		return err
 	}
 	collectors, err := status.Collectors(ctx, s.Shop())

@@ -18,7 +18,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"recs/internal/events/normalize"
-	"recs/internal/settings"
+	"recs/internal/lists/settings"
 )
 
 // sections are the parts of recs.yaml that no flag can hold.

@@ -15,13 +15,14 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/importer"
 	"recs/internal/input"
-	"recs/internal/listcache"
+	"recs/internal/lists/listcache"
+	"recs/internal/lists/recommend"
+	"recs/internal/lists/serving"
+	"recs/internal/lists/syncer"
 	"recs/internal/localnode"
-	"recs/internal/recommend"
 	"recs/internal/report"
 	"recs/internal/sample"
 	"recs/internal/store"
-	"recs/internal/syncer"
 )
 
 // demoFolder begins the name of the folder that the demo's files are made in, and so marks its imports.
@@ -69,7 +70,7 @@ func runDemo(ctx context.Context, env *Env, opts demoOptions) error {
 	if output.Result, err = importDemo(ctx, s); err != nil {
 		return err
 	}
-	synced, err := syncer.Run(ctx, s, env.syncOptions(nil))
+	synced, err := syncer.Run(ctx, s.Shop(), env.syncOptions(nil))
 	if output.Sync = &synced; err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func importDemo(ctx context.Context, s store.Store) (result importer.Result, err
 
 func showDemo(ctx context.Context, env *Env, s store.Store) error {
 	const product, rows = "SKU-00001", 5
-	stored, err := recommend.Open(ctx, s, nil)
+	stored, err := serving.Open(ctx, s.Shop(), nil)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,8 +21,8 @@ import (
 	"recs/internal/events/datadir"
 	"recs/internal/localnode"
 	"recs/internal/ops/upgrade"
-	"recs/internal/setup"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/store"
 )
 
@@ -40,6 +39,7 @@ type Env struct {
 	verbose    bool
 	sections   sections
 	typed      typedFlags
+	answers    *bufio.Reader
 	// started says that the command line was understood.
 	started bool
 }
@@ -155,7 +155,7 @@ func (e *Env) writer(ctx context.Context) (store.Store, error) {
 func (e *Env) installedWriter(ctx context.Context) (store.Store, error) {
 	s, err := e.writer(ctx)
 	if err == nil {
-		_, err = setup.Open(ctx, s)
+		_, err = install.Open(ctx, s.Shop())
 	}
 	return s, err
 }
@@ -191,24 +191,32 @@ func (e *Env) dataDir(ctx context.Context, s store.Store, given string) string {
 	return datadir.Default(base, e.prefix, datadir.Cluster{URLs: strings.Split(s.Name(), ","), Installation: identify})
 }
 
-// confirm asks on stderr, unless yes was given.
+// confirm asks before a deletion, unless yes was given.
 func (e *Env) confirm(ctx context.Context, yes bool, question string) error {
-	if yes {
+	if yes || e.ask(ctx, question) {
 		return nil
 	}
+	return errors.New("nothing was deleted; answer y, or give --yes")
+}
+
+// ask puts a question on stderr, and reports whether the answer is yes.
+func (e *Env) ask(ctx context.Context, question string) bool {
 	fmt.Fprintf(e.Stderr, "%s [y/N] ", question)
+	if e.answers == nil {
+		e.answers = bufio.NewReader(e.Stdin)
+	}
 	answered := make(chan string, 1)
 	go func() {
-		answer, _ := bufio.NewReader(e.Stdin).ReadString('\n')
+		answer, _ := e.answers.ReadString('\n')
 		answered <- strings.ToLower(strings.TrimSpace(answer))
 	}()
 	select {
 	case answer := <-answered:
-		if slices.Contains([]string{"y", "yes"}, answer) {
-			return nil
+		if answer == "y" || answer == "yes" {
+			return true
 		}
 	case <-ctx.Done():
 	}
 	fmt.Fprintln(e.Stderr)
-	return errors.New("nothing was deleted; answer y, or give --yes")
+	return false
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/evaluate"
-	"recs/internal/offline"
-	"recs/internal/settings"
+	"recs/internal/lists/evaluate"
+	"recs/internal/lists/offline"
+	"recs/internal/lists/settings"
 )
 
 type evaluateOptions struct {
@@ -56,7 +56,7 @@ func runEvaluate(ctx context.Context, env *Env, opts evaluateOptions) error {
 	if err != nil {
 		return err
 	}
-	load, err := offline.FromCluster(ctx, stored.Store, stored.Settings.Products)
+	load, err := offline.FromCluster(ctx, stored.Shop.OrderLines, stored.Catalog)
 	if err != nil {
 		return err
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"recs/internal/input"
+	"recs/internal/lists/rank"
+	"recs/internal/lists/settings"
 	"recs/internal/period"
-	"recs/internal/rank"
 	"recs/internal/report"
-	"recs/internal/settings"
 	"recs/internal/storage"
 )
 
@@ -177,12 +177,14 @@ func addSettingsFlags(env *Env, flags *pflag.FlagSet) *settingsFlags {
 	bind(f, flags.IntVar, "min-count", func(s *s) *int { return &s.MinCount }, "the fewest orders that make a pair")
 	bind(f, f.daysVar, "window", func(s *s) *float64 { return &s.WindowDays }, "count only the orders of this long before now, such as 365d; 0 for all")
 	flags.StringSliceVar(&f.dates, "exclude-dates", nil, "leave out the orders of these UTC `days`, such as 2026-11-27..2026-11-30")
-	bind(f, flags.StringSliceVar, "exclude-products", func(s *s) *[]string { return &s.ExcludeProducts }, "`ids` that are no products, such as postage")
+	bind(f, flags.StringSliceVar, "exclude-products", func(s *s) *[]string { return &s.ExcludeProducts }, "`ids` that are no products, besides the charges that recs finds")
+	bind(f, flags.StringSliceVar, "include-products", func(s *s) *[]string { return &s.IncludeProducts }, "`ids` that are products, although recs takes them for charges")
 	bind(f, flags.StringSliceVar, "exclude-customers", func(s *s) *[]string { return &s.ExcludeCustomers }, "leave out the orders of these customer `ids`")
 	bind(f, flags.StringSliceVar, "hide", func(s *s) *[]string { return &s.Hide }, "`ids` of products that no list shows")
 	bind(f, flags.StringVar, "products-index", func(s *s) *string { return &s.Products.Index }, "the shop's own `index` or alias of products")
 	bind(f, flags.StringVar, "products-id-field", func(s *s) *string { return &s.Products.IDField }, "the `field` there that holds a product's id (default _id)")
-	flags.StringSliceVar(&f.roles, "products-field", nil, "name a field there, as `ROLE=NAME` (name, category, seller, parent, available)")
+	flags.StringSliceVar(&f.roles, "products-field", nil, "name a field there, as `ROLE=NAME` (name, category, seller, parent, available, language); ROLE= forgets one")
+	bind(f, flags.BoolVar, "fill", func(s *s) *bool { return &s.Fill }, "store short lists filled, as the API gives them")
 	bind(f, flags.BoolVar, "no-patch", func(s *s) *bool { return &s.NoPatch }, "leave stored products alone, and rely on the pipeline")
 	return f
 }
@@ -223,7 +225,7 @@ func (f *settingsFlags) change() (settings.Change, error) {
 			kept.ExcludeDates = spans
 		}
 		if f.flags.Changed("products-field") {
-			kept.Products.Fields = roles
+			kept.Products = kept.Products.WithFields(roles)
 		}
 		if pins := f.env.sections.Pins; pins != nil {
 			kept.Pins = *pins

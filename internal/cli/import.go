@@ -12,8 +12,9 @@ import (
 
 	"recs/internal/importer"
 	"recs/internal/input"
+	"recs/internal/lists/syncer"
+	"recs/internal/storage"
 	"recs/internal/store"
-	"recs/internal/syncer"
 )
 
 type importOptions struct {
@@ -73,8 +74,8 @@ func (o *importOptions) refuseNoEffect(typed typedFlags) error {
 type importOutput struct {
 	importer.Result
 	// LeftOut is what the folders hold besides the files that were read.
-	LeftOut []input.LeftOut `json:"left_out"`
-	Sync    *syncer.Result  `json:"sync,omitzero"`
+	LeftOut []input.LeftOut  `json:"left_out"`
+	Sync    *storage.SyncRun `json:"sync,omitzero"`
 }
 
 func runImport(ctx context.Context, env *Env, opts importOptions, paths []string) (err error) {
@@ -125,8 +126,8 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 	var syncErr error
 	if opts.sync && !opts.dryRun {
 		paceForBatch()
-		output.Sync = new(syncer.Result)
-		*output.Sync, syncErr = syncer.Run(ctx, s, env.syncOptions(change))
+		output.Sync = new(storage.SyncRun)
+		*output.Sync, syncErr = syncer.Run(ctx, s.Shop(), env.syncOptions(change))
 	}
 	return env.finishImport(output, opts.dryRun, syncErr)
 }

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"recs/internal/lists/settings"
+	"recs/internal/lists/syncer"
 	"recs/internal/privacy"
-	"recs/internal/settings"
-	"recs/internal/setup"
+	"recs/internal/storage/install"
 	"recs/internal/store"
-	"recs/internal/syncer"
 )
 
 const beyondReach = "Out of recs's reach: snapshots, copies of archives that --archive does not name, " +
@@ -98,7 +98,7 @@ func runForget(ctx context.Context, env *Env, opts forgetOptions, customer strin
 	if err != nil {
 		return fmt.Errorf("%w (the customer may not be gone yet; running this again finishes it)", err)
 	}
-	if err := syncer.DropCache(env.cacheDir(), s); err != nil {
+	if err := syncer.DropCache(env.cacheDir(), s.Shop()); err != nil {
 		return err
 	}
 
@@ -152,7 +152,7 @@ func runCustomer(ctx context.Context, env *Env, where customerFlags, customer st
 	if err != nil {
 		return err
 	}
-	if _, err := setup.Open(ctx, s); err != nil {
+	if _, err := install.Open(ctx, s.Shop()); err != nil {
 		return err
 	}
 	request, err := where.request(ctx, env, s, customer)

@@ -2,20 +2,21 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"recs/internal/basket"
 	"recs/internal/input"
-	"recs/internal/offline"
-	"recs/internal/rank"
-	"recs/internal/recommend"
-	"recs/internal/settings"
+	"recs/internal/lists/assortment"
+	"recs/internal/lists/basket"
+	"recs/internal/lists/offline"
+	"recs/internal/lists/rank"
+	"recs/internal/lists/recommend"
+	"recs/internal/lists/serving"
+	"recs/internal/lists/settings"
+	"recs/internal/lists/syncer"
 )
 
 // shopFlags say where a command's orders come from: files, or else the cluster.
@@ -37,7 +38,7 @@ func (f *shopFlags) add(env *Env, flags *pflag.FlagSet) {
 func (f *shopFlags) refuseNoEffect(typed typedFlags, own ...flagRule) error {
 	fromFiles := f.file != ""
 	rules := []flagRule{
-		noEffect(true, "here; it is for `recs sync`", "engine", "no-patch"),
+		noEffect(true, "here; it is for `recs sync`", "engine", "no-patch", "fill"),
 		noEffect(!fromFiles, "without --file; for the cluster, use `recs import products`", "catalog"),
 		noEffect(!fromFiles, "without --file", inputFlagNames()...),
 		noEffect(fromFiles, "with --file; give the catalogue as --catalog",
@@ -52,7 +53,7 @@ func (f *shopFlags) listRules(live bool) []flagRule {
 	const unweighted = "without --ranking weighted"
 	stored := f.file == "" && !live
 	ranking := []string{"ranking", "half-life", "size-penalty", "trend-boost", "once-per-customer"}
-	counting := []string{"min-count", "window", "exclude-dates", "exclude-customers"}
+	counting := []string{"min-count", "window", "exclude-dates", "exclude-customers", "include-products"}
 	given := f.settings.given
 	// A weight of 0 asks for none, which every ranking grants.
 	wasted := func(weight float64) bool { return weight != 0 && given.Ranking != rank.ByWeight }
@@ -87,12 +88,17 @@ func (f *shopFlags) withFiles(env *Env, work func(offline.Loader, settings.Setti
 	if len(files) != len(paths) {
 		return usagef("--file and --catalog each take one file; import a folder, or join its files")
 	}
-	const shown = 5
-	load, err := offline.FromFiles(files[0], append(files, nil)[1], options, func(file string, line int, reason error) {
-		if f.rejected++; f.rejected <= shown {
+	given := offline.Files{Orders: files[0], Options: options, Rejected: func(file string, line int, reason error) {
+		const shown = 5
+		f.rejected++
+		if f.rejected <= shown {
 			env.notef("%s line %d: %v", file, line, reason)
 		}
-	})
+	}}
+	if f.catalog != "" {
+		given.Catalog = files[1]
+	}
+	load, err := offline.FromFiles(given)
 	if err != nil {
 		return err
 	}
@@ -105,17 +111,19 @@ func (f *shopFlags) withFiles(env *Env, work func(offline.Loader, settings.Setti
 }
 
 // withRecommender gives work the files' recommender, or the one that choose makes of the cluster.
-func (f *shopFlags) withRecommender(ctx context.Context, env *Env, choose func(recommend.Stored) (recommend.Source, error), work func(*recommend.Recommender) error) error {
+func (f *shopFlags) withRecommender(ctx context.Context, env *Env, choose func(*serving.Stored) (recommend.Reader, error), work func(*recommend.Recommender) error) error {
 	if f.file != "" {
 		return f.withFiles(env, func(load offline.Loader, rules settings.Settings) error {
-			shop, err := load(nil)
+			shop, err := load(offline.EveryOrder)
 			if err != nil {
 				return err
 			}
 			if oversize := shop.Set.Oversize(); oversize > 0 {
 				env.notef("%d baskets of more than %d products are left out", oversize, basket.MaxProducts)
 			}
-			return work(shop.Recommender(rules, time.Now()))
+			recommender := shop.Recommender(rules, time.Now())
+			env.noteFindings(recommender.Offer().Findings())
+			return work(recommender)
 		})
 	}
 	stored, err := f.openCluster(ctx, env)
@@ -129,26 +137,35 @@ func (f *shopFlags) withRecommender(ctx context.Context, env *Env, choose func(r
 	return work(stored.Recommender(source))
 }
 
-func (f *shopFlags) openCluster(ctx context.Context, env *Env) (recommend.Stored, error) {
+func (f *shopFlags) openCluster(ctx context.Context, env *Env) (*serving.Stored, error) {
 	change, err := f.settings.change()
 	if err != nil {
-		return recommend.Stored{}, err
+		return nil, err
 	}
 	s, err := env.reader(ctx)
 	if err != nil {
-		return recommend.Stored{}, err
+		return nil, err
 	}
-	return recommend.Open(ctx, s, change)
+	stored, err := serving.Open(ctx, s.Shop(), change)
+	if err != nil || !env.typed.has("products-field") {
+		return stored, err
+	}
+	return stored, syncer.CheckFields(ctx, stored.Catalog)
 }
 
 // noteUnsynced says when stored lists cannot reflect the settings that were given.
-func (e *Env) noteUnsynced(ctx context.Context, stored recommend.Stored) error {
-	kept, err := settings.Load(ctx, stored.Store, nil)
-	given := kept
-	if given.Options = stored.Settings.Options; err == nil && !kept.Equal(given) {
+func (e *Env) noteUnsynced(stored *serving.Stored) {
+	given := stored.Kept
+	given.Options = stored.Settings.Options
+	if !given.Equal(stored.Kept) {
 		e.notef("These lists were ranked with other settings than those given, which apply from the next `recs sync`.")
 	}
-	return err
+}
+
+func (e *Env) noteFindings(findings assortment.Findings) {
+	for _, line := range describeFindings(findings) {
+		e.notef("%s", line)
+	}
 }
 
 func addListFlags(flags *pflag.FlagSet, request *recommend.Request) {
@@ -200,11 +217,12 @@ func runRecommend(ctx context.Context, env *Env, opts recommendOptions, products
 	if err := opts.Check(); err != nil {
 		return err
 	}
-	choose := func(stored recommend.Stored) (recommend.Source, error) {
+	choose := func(stored *serving.Stored) (recommend.Reader, error) {
 		if opts.live {
-			return recommend.Live{Stored: stored}, nil
+			return stored.Live(), nil
 		}
-		return stored, env.noteUnsynced(ctx, stored)
+		env.noteUnsynced(stored)
+		return stored, nil
 	}
 	return opts.shop.withRecommender(ctx, env, choose, func(recommender *recommend.Recommender) error {
 		response, err := recommender.Recommend(ctx, opts.Request)
@@ -216,13 +234,22 @@ func runRecommend(ctx context.Context, env *Env, opts recommendOptions, products
 }
 
 func (e *Env) printList(response recommend.Response) {
-	grid := [][]string{{"id", "name", "count", "score", "source"}}
-	for _, item := range response.Recommendations {
-		cells := row(item.ID, item.Name, item.Count, item.Score, item.Source)
-		if item.Why != "" {
-			grid[0], cells = append(grid[0][:5], "why"), append(cells, item.Why)
+	items := response.Recommendations
+	hasVariants := slices.ContainsFunc(items, func(item recommend.Item) bool { return item.Variant != "" })
+	hasReasons := slices.ContainsFunc(items, func(item recommend.Item) bool { return item.Why != "" })
+	withOptional := func(cells []string, variant, why string) []string {
+		if hasReasons {
+			cells = append(cells, why)
 		}
-		grid = append(grid, cells)
+		if hasVariants {
+			cells = append(cells, variant)
+		}
+		return cells
+	}
+	grid := [][]string{withOptional([]string{"id", "name", "count", "score", "source"}, "variant", "why")}
+	for _, item := range items {
+		cells := row(item.ID, item.Name, item.Count, item.Score, item.Source)
+		grid = append(grid, withOptional(cells, item.Variant, item.Why))
 	}
 	if len(grid) > 1 {
 		e.table(grid, nil)
@@ -264,26 +291,21 @@ func runExport(ctx context.Context, env *Env, opts exportOptions) error {
 	if err := env.settleJSON(opts.format != "csv"); err != nil {
 		return err
 	}
-	format, header := recommend.NDJSON, ""
 	askedForJSON := env.json && env.typed.has("json")
-	if opts.format == "csv" && !askedForJSON {
-		format, header = recommend.CSV, recommend.CSVHeader
-	}
 	if err := opts.shop.refuseNoEffect(env.typed, opts.shop.listRules(false)...); err != nil {
 		return err
 	}
 	if err := opts.Check(); err != nil {
 		return err
 	}
-	choose := func(stored recommend.Stored) (recommend.Source, error) {
-		if err := env.noteUnsynced(ctx, stored); err != nil {
-			return nil, err
-		}
+	choose := func(stored *serving.Stored) (recommend.Reader, error) {
+		env.noteUnsynced(stored)
 		return stored.All(ctx, len(opts.Filters) > 0)
 	}
 	return opts.shop.withRecommender(ctx, env, choose, func(recommender *recommend.Recommender) error {
-		if _, err := io.WriteString(env.Stdout, header); err != nil {
-			return fmt.Errorf("write the export: %w", err)
+		format := recommend.NDJSON()
+		if opts.format == "csv" && !askedForJSON {
+			format = recommend.CSV(recommender.Offer().HasVariants())
 		}
 		return recommender.Export(ctx, env.Stdout, opts.Request, format)
 	})

@@ -11,8 +11,8 @@ import (
 	"recs/internal/events/placement"
 	"recs/internal/period"
 	"recs/internal/report"
-	"recs/internal/setup"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/store"
 )
 
@@ -100,10 +100,10 @@ func runReplay(ctx context.Context, env *Env, opts replayOptions, archives []str
 }
 
 func replay(ctx context.Context, s store.Store, from delivery.Source, options delivery.Options) (delivery.Counts, error) {
-	if _, err := setup.Ensure(ctx, s, storage.Layout{}); err != nil {
+	if _, err := install.Ensure(ctx, s.Shop(), storage.Layout{}); err != nil {
 		return delivery.Counts{}, err
 	}
-	return delivery.Once(ctx, s.Shop(), "replay", placement.NewCatalog(s), options, from)
+	return delivery.Once(ctx, s.Shop(), "replay", placement.NewCatalog(s.Shop()), options, from)
 }
 
 func (e *Env) printReplay(output replayOutput, stored int) {

@@ -10,9 +10,11 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"recs/internal/recommend"
+	"recs/internal/advice"
+	"recs/internal/lists/recommend"
 	"recs/internal/report"
 	"recs/internal/storage"
 )
@@ -30,6 +32,8 @@ var version string
 
 // usageError is a mistake in the command line or the configuration.
 type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 func usagef(format string, values ...any) error { return usageError{fmt.Errorf(format, values...)} }
 
@@ -49,6 +53,7 @@ func (e exitError) Error() string { return fmt.Sprint("exit code ", int(e)) }
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	zerolog.ErrorMarshalFunc = func(err error) any { return advice.Word(err, advice.AsFlag) }
 	// A second signal kills at once.
 	context.AfterFunc(ctx, stop)
 	return Run(ctx, &Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}, os.Args[1:])
@@ -65,7 +70,7 @@ func Run(ctx context.Context, env *Env, arguments []string) int {
 	if code, ok := errors.AsType[exitError](err); ok {
 		return int(code)
 	}
-	fmt.Fprintln(env.Stderr, "recs:", printable(err.Error(), "\n"))
+	fmt.Fprintln(env.Stderr, "recs:", printable(advice.Word(err, advice.AsFlag), "\n"))
 	if errors.Is(err, storage.ErrBusy) && command.Flags().Lookup("wait") != nil {
 		fmt.Fprintln(env.Stderr, "--wait says how long to wait for it.")
 	}
@@ -112,7 +117,7 @@ Exit codes: 0 done, 1 failed, 2 usage, 3 done with rejected rows.`,
 		commands []*cobra.Command
 	}{
 		{"Getting started:", []*cobra.Command{newDemoCommand(env), newLocalCommand(env), newSetupCommand(env), newDoctorCommand(env)}},
-		{"Lists:", []*cobra.Command{newImportCommand(env), newSyncCommand(env), newRecommendCommand(env), newExportCommand(env), newEvaluateCommand(env)}},
+		{"Lists:", []*cobra.Command{newImportCommand(env), newSyncCommand(env), newRecommendCommand(env), newExportCommand(env), newRulesCommand(env), newEvaluateCommand(env)}},
 		{"Analytics:", []*cobra.Command{newReportCommand(env), newFacetsCommand(env), newRecentlyViewedCommand(env), newServeCommand(env)}},
 		{"Upkeep:", []*cobra.Command{newStatusCommand(env), newDeleteCommand(env), newReplayCommand(env), newCustomerCommand(env), newForgetCommand(env), newCollectorsCommand(env), newTeardownCommand(env)}},
 	} {

@@ -15,12 +15,13 @@ import (
 	"recs/internal/events/archive"
 	"recs/internal/events/collector"
 	"recs/internal/events/placement"
-	"recs/internal/listcache"
+	"recs/internal/lists/listcache"
+	"recs/internal/lists/settings"
 	"recs/internal/ops/upgrade"
 	"recs/internal/pause"
 	"recs/internal/server"
-	"recs/internal/setup"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/store"
 )
 
@@ -67,7 +68,7 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 		"the key with which the shop's backend posts trusted events; better as RECS_INGEST_KEY")
 	flags.StringVar(&opts.SigningSecret, "signing-secret", "", "the secret with which the shop's backend signs customers' ids; better as RECS_SIGNING_SECRET")
 	flags.StringSliceVar(&opts.Origins, "origins", nil, "the `origins` whose pages may read replies (CORS)")
-	flags.StringSliceVar(&opts.StorefrontFilters, "storefront-filters", []string{"category", "seller_id", "brand", "color", "colour", "size"}, "the catalogue `fields` that the storefront may filter on")
+	flags.StringSliceVar(&opts.StorefrontFilters, "storefront-filters", []string{"category", "seller_id", "brand", "color", "colour", "size", "lang", "language", "locale"}, "the catalogue `fields` that the storefront may filter on")
 	flags.StringSliceVar(&opts.FacetIndices, "facet-indices", nil, "`indices` besides recs's own that the admin may facet")
 	flags.StringVar(&opts.TLSCert, "tls-cert", "", "a PEM `file` with the certificate chain")
 	flags.StringVar(&opts.TLSKey, "tls-key", "", "a PEM `file` with its key")
@@ -91,11 +92,7 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 }
 
 func (o *serveOptions) refuseNoEffect(typed typedFlags) error {
-	// The others are rules, or say where products are, and so shape what is served.
-	forSyncs := []string{
-		"schedule", "min-gap", "engine", "ranking", "half-life", "size-penalty", "trend-boost", "once-per-customer",
-		"min-count", "window", "exclude-dates", "exclude-customers", "no-patch",
-	}
+	forSyncs := append(settingsFlagNames(), "schedule", "min-gap")
 	return typed.refuse(
 		noEffect(!o.sync, "without --sync", forSyncs...),
 		noEffect(o.repeat.schedule != "", "with --schedule", "min-gap"),
@@ -109,10 +106,6 @@ func (o *serveOptions) serverOptions(ctx context.Context, env *Env, s store.Stor
 		return options, usagef("sizes and rates cannot be negative")
 	}
 	var err error
-	options.Change, err = o.settings.change()
-	if err != nil {
-		return options, err
-	}
 	options.Pages, err = dashboard.Load(o.panels)
 	if err != nil {
 		return options, asUsage(err)
@@ -124,12 +117,12 @@ func (o *serveOptions) serverOptions(ctx context.Context, env *Env, s store.Stor
 	options.Collector.RollBytes = int64(o.rollMiB) << 20
 	options.Collector.DataDir = env.dataDir(ctx, s, o.Collector.DataDir)
 	options.Collector.Events = env.sections.Events
-	options.Collector.Catalog = placement.NewCatalog(s)
+	options.Collector.Catalog = placement.NewCatalog(s.Shop())
 	options.Collector.Install = func(ctx context.Context) error {
 		if err := upgrade.Run(ctx, s); err != nil {
 			return err
 		}
-		_, err := setup.Ensure(ctx, s, o.layout)
+		_, err := install.Ensure(ctx, s.Shop(), o.layout)
 		return err
 	}
 	return options, nil
@@ -137,6 +130,10 @@ func (o *serveOptions) serverOptions(ctx context.Context, env *Env, s store.Stor
 
 func runServe(ctx context.Context, env *Env, s store.Store, opts serveOptions) error {
 	options, err := opts.serverOptions(ctx, env, s)
+	if err != nil {
+		return err
+	}
+	change, err := opts.settings.change()
 	if err != nil {
 		return err
 	}
@@ -159,17 +156,33 @@ func runServe(ctx context.Context, env *Env, s store.Store, opts serveOptions) e
 	group.Go(func() error { return web.Run(ctx) })
 	if opts.sync {
 		keepSyncing(ctx, s, func() error {
-			return env.repeatSync(ctx, s, env.syncOptions(options.Change), opts.repeat.gap, next)
+			return env.repeatSync(ctx, s, env.syncOptions(change), opts.repeat.gap, next)
 		})
+	} else {
+		warnOfUnsyncedSettings(ctx, s.Shop(), change)
 	}
 	return group.Wait()
+}
+
+// warnOfUnsyncedSettings is a courtesy, which a cluster that is down goes without.
+func warnOfUnsyncedSettings(ctx context.Context, shop *storage.Shop, change settings.Change) {
+	shop = shop.Impatient()
+	kept, err := shop.Settings.Load(ctx)
+	if err != nil {
+		return
+	}
+	given, err := shop.Settings.Changed(ctx, kept, change)
+	if err == nil && !given.Equal(kept) {
+		zerolog.Ctx(ctx).Warn().Msg("the configured settings differ from those of the last sync, which are " +
+			"the ones that are served; `recs sync` with this configuration applies them")
+	}
 }
 
 // keepSyncing outlives even a failure that no retry can mend, since the server must go on taking events.
 func keepSyncing(ctx context.Context, s store.Store, repeatSync func() error) {
 	complain := rate.Sometimes{Interval: time.Minute}
 	for ctx.Err() == nil {
-		installed, err := setup.Open(ctx, s)
+		installed, err := install.Open(ctx, s.Shop())
 		// The collector installs and upgrades, so until then there is only waiting to do.
 		if err == nil && !installed.NeedsMigration() {
 			err = repeatSync()

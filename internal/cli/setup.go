@@ -2,16 +2,15 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/settings"
-	"recs/internal/setup"
+	"recs/internal/cluster"
+	"recs/internal/lists/settings"
+	"recs/internal/lists/syncer"
 	"recs/internal/storage"
-	"recs/internal/store"
-	"recs/internal/syncer"
+	"recs/internal/storage/install"
 )
 
 type setupOptions struct {
@@ -48,21 +47,33 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 	if err != nil {
 		return err
 	}
-	result, err := setup.Install(ctx, s, opts.layout)
+	result, err := install.Install(ctx, s.Shop(), opts.layout)
 	if err != nil {
 		return err
 	}
-	wanted, err := settings.Load(ctx, s, change)
-	if err != nil {
-		return err
-	}
-	if _, err := setup.Keep(ctx, s, result.Installation, wanted); err != nil {
+	if err := keepSettings(ctx, s.Shop(), result.Installation, change); err != nil {
 		return err
 	}
 	return env.print(result, func() {
 		env.linef("recs is installed on %s: %d things created, %d upgraded.",
 			result.Server, len(result.Created), len(result.Upgraded))
 	})
+}
+
+func keepSettings(ctx context.Context, shop *storage.Shop, installed storage.Installation, change settings.Change) error {
+	kept, err := shop.Settings.Load(ctx)
+	if err != nil {
+		return err
+	}
+	wanted, err := shop.Settings.Changed(ctx, kept, change)
+	if err != nil {
+		return err
+	}
+	// The shop's index may be made later.
+	if err := cluster.IgnoreNotFound(syncer.CheckFields(ctx, shop.Catalog(wanted.Products))); err != nil {
+		return err
+	}
+	return install.KeepSettings(ctx, shop, installed, kept, wanted)
 }
 
 func printSetup(env *Env, opts setupOptions) error {
@@ -75,44 +86,5 @@ func printSetup(env *Env, opts setupOptions) error {
 	}
 	env.json = true
 	idField := opts.settings.given.Products.SourceID()
-	return env.print(setup.Requests(store.New(nil, env.prefix), opts.layout, idField), nil)
-}
-
-func newTeardownCommand(env *Env) *cobra.Command {
-	var yes bool
-	cmd := command(&cobra.Command{
-		Use:     "teardown",
-		Short:   "Delete all that recs made under a prefix",
-		Long:    "Delete all that recs made under a prefix, after listing it and asking. A shop's own index and the event archive stay.",
-		Example: "  recs teardown --prefix demo\n  recs teardown --yes",
-	}, func(ctx context.Context, _ []string) error { return runTeardown(ctx, env, yes) })
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
-	markOnceOnly(cmd.Flags(), "yes")
-	return cmd
-}
-
-func runTeardown(ctx context.Context, env *Env, yes bool) error {
-	s, err := env.announced(ctx)
-	if err != nil {
-		return err
-	}
-	things, err := setup.Removable(ctx, s)
-	if err != nil {
-		return err
-	}
-	for _, thing := range things {
-		env.notef("  %s %s", thing.Kind, thing.Name)
-	}
-	if err := env.confirm(ctx, yes || len(things) == 0, fmt.Sprintf("Delete these %d things, with all their data?", len(things))); err != nil {
-		return err
-	}
-	if err := setup.Teardown(ctx, s, things); err != nil {
-		return err
-	}
-	if err := syncer.DropCache(env.cacheDir(), s); err != nil {
-		return err
-	}
-	return env.print(struct {
-		Deleted []setup.Thing `json:"deleted"`
-	}{things}, func() { env.linef("Deleted %d things.", len(things)) })
+	return env.print(install.Requests(storage.Names{Prefix: env.prefix}, opts.layout, idField), nil)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"recs/internal/doctor"
+	"recs/internal/lists/assortment"
 	"recs/internal/status"
 )
 
@@ -33,7 +35,7 @@ func runStatus(ctx context.Context, env *Env, limits status.Limits) error {
 	if err != nil {
 		return err
 	}
-	state, err := status.Read(ctx, s, limits)
+	state, err := status.Read(ctx, s.Shop(), limits)
 	if err != nil {
 		return err
 	}
@@ -52,10 +54,21 @@ func (e *Env) printStatus(state status.Status) {
 		e.linef("          because %s", state.Why)
 	}
 	e.linef("Orders    %d lines in %d orders; newest: %s", c.OrderItems, c.Orders, e.when(state.NewestOrder))
+	if others := c.OrderNumbers - c.Orders; others > 0 {
+		e.linef("          %d more order numbers hold only credit notes or cancelled lines", others)
+	}
 	if c.Oversize > 0 {
 		e.linef("          %d baskets are left out for their size", c.Oversize)
 	}
-	e.linef("Lists     %d, of which %d found one of %d products", c.Lists, c.Matched, c.Products)
+	e.linef("Products  %d in the orders or the catalogue", c.Products)
+	findings := assortment.Findings{Charges: state.Charges, CaseTwins: state.CaseTwins, CaseTwinCount: state.CaseTwinCount}
+	for _, line := range describeFindings(findings) {
+		e.linef("          %s", line)
+	}
+	e.linef("Lists     %d, of which %d found a product's document", c.Lists, c.Matched)
+	if len(state.Stale) > 0 {
+		e.linef("          the next sync takes in changes to the %s", strings.Join(state.Stale, ", "))
+	}
 	e.linef("Events    %d in %d visits, with %d searches; newest: %s\n", c.Events, c.Visits, c.Searches, e.when(state.NewestEvent))
 	grid := [][]string{{"stage", "last run", "lag", "pending"}}
 	for _, stage := range state.Stages {
@@ -93,6 +106,19 @@ func (e *Env) printStatus(state status.Status) {
 	for _, problem := range state.Problems {
 		e.linef("\nProblem: %s", problem)
 	}
+}
+
+func describeFindings(findings assortment.Findings) []string {
+	var lines []string
+	if len(findings.Charges) > 0 {
+		lines = append(lines, fmt.Sprintf("Charges, which are in no list (--include-products overrules one): %s",
+			strings.Join(findings.Charges, ", ")))
+	}
+	if findings.CaseTwinCount > 0 {
+		lines = append(lines, fmt.Sprintf("Ids that differ only in case count as different products: %s (%d such groups)",
+			strings.Join(findings.CaseTwins[0], " and "), findings.CaseTwinCount))
+	}
+	return lines
 }
 
 func newDoctorCommand(env *Env) *cobra.Command {

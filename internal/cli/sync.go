@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"recs/internal/doctor"
-	"recs/internal/settings"
+	"recs/internal/lists/settings"
+	"recs/internal/lists/syncer"
 	"recs/internal/storage"
 	"recs/internal/store"
-	"recs/internal/syncer"
 )
 
 const defaultWait = 10 * time.Minute
@@ -62,7 +62,7 @@ terminal it prints nothing when all is well. Settings that shape lists are kept 
 the cluster: one that is given replaces the kept one, and one left out stays.`,
 		Example: `  recs sync
   recs sync --products-index shop --products-id-field sku
-  recs sync --ranking weighted --window 365d --exclude-products POST
+  recs sync --ranking weighted --window 365d --fill
   recs sync --watch
   recs sync --schedule '*/15 * * * *'`,
 	}, func(ctx context.Context, _ []string) error { return runSync(ctx, env, opts) })
@@ -126,11 +126,11 @@ func runSync(ctx context.Context, env *Env, opts syncOptions) error {
 	if repeats {
 		return env.repeatSync(ctx, s, options, opts.repeat.gap, next)
 	}
-	result, err := syncer.Run(ctx, s, options)
+	result, err := syncer.Run(ctx, s.Shop(), options)
 	if err != nil {
 		return err
 	}
-	return env.print(syncOutput{Cluster: s.Name(), Result: result}, func() {
+	return env.print(syncOutput{Cluster: s.Name(), SyncRun: result}, func() {
 		if !quiet {
 			env.printSync(result)
 		}
@@ -139,7 +139,7 @@ func runSync(ctx context.Context, env *Env, opts syncOptions) error {
 
 type syncOutput struct {
 	Cluster string `json:"cluster"`
-	syncer.Result
+	storage.SyncRun
 }
 
 func (e *Env) repeatSync(ctx context.Context, s store.Store, options syncer.Options, gap time.Duration, next func(time.Time) time.Time) error {
@@ -147,7 +147,7 @@ func (e *Env) repeatSync(ctx context.Context, s store.Store, options syncer.Opti
 		options.PolicyGap = gap
 	}
 	first := true
-	return syncer.Repeat(ctx, s, options, next, func(result syncer.Result) {
+	return syncer.Repeat(ctx, s.Shop(), options, next, func(result storage.SyncRun) {
 		if first || next != nil || !result.Idle() {
 			_ = e.print(result, func() { e.printSync(result) })
 		}
@@ -155,7 +155,7 @@ func (e *Env) repeatSync(ctx context.Context, s store.Store, options syncer.Opti
 	})
 }
 
-func (e *Env) printSync(result syncer.Result) {
+func (e *Env) printSync(result storage.SyncRun) {
 	e.linef("Synced in %.1f s with the %s engine: %d lists, %d changed; %d found a product, %d products patched.",
 		result.Seconds, result.Engine, result.Lists, result.Changed, result.Matched, result.Patched)
 }

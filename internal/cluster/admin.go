@@ -56,6 +56,31 @@ func (i Index) UUID() string { return i.Settings.Get("uuid").Str }
 // Meta is the JSON under _meta in the index's mappings, or empty.
 func (i Index) Meta() string { return i.Mappings.Get("_meta").Raw }
 
+// mappingAt is the mapping of the field at a dotted path.
+func (i Index) mappingAt(path string) gjson.Result {
+	mapping := i.Mappings
+	for name := range strings.SplitSeq(path, ".") {
+		mapping = mapping.Get("properties." + gjson.Escape(name))
+	}
+	return mapping
+}
+
+// Maps reports whether the index maps a field.
+func (i Index) Maps(path string) bool {
+	return i.mappingAt(path).Exists()
+}
+
+// NestedPaths are those of the nested fields that a field lies within, the outermost first.
+func (i Index) NestedPaths(path string) []string {
+	var nested []string
+	for end := range len(path) {
+		if path[end] == '.' && i.mappingAt(path[:end]).Get("type").Str == "nested" {
+			nested = append(nested, path[:end])
+		}
+	}
+	return nested
+}
+
 // Indices resolves names, aliases and patterns, passing over those that match nothing.
 func (c *Client) Indices(ctx context.Context, names ...string) ([]Index, error) {
 	reply, err := c.send(ctx, esapi.IndicesGetRequest{Index: names, IgnoreUnavailable: new(true)})

@@ -37,7 +37,7 @@ const (
 type Item struct {
 	Op                 Op
 	Index, ID, Routing string
-	// Source is a JSON object with at least one field, on one line. It is copied.
+	// Source is a JSON object on one line, with at least one field if it is to be stamped. It is copied.
 	Source []byte
 	// IfVersion, if set, has the write refused with a conflict unless the document still has this version.
 	IfVersion Version
@@ -63,6 +63,8 @@ type BulkOptions struct {
 	// StampFrom, if set, names an index to ask the time of. Each source then gets
 	// StampField on every try, and skips the default pipeline that would set it.
 	StampFrom string
+	// SkipPipeline writes past the index's default pipeline.
+	SkipPipeline bool
 	// RefuseBlocked makes an item whose index is blocked a refusal at once, even where the block may soon lift.
 	RefuseBlocked bool
 	// OnRefusal decides whether a refused item ends the work. By default it does.
@@ -208,6 +210,8 @@ func (b *Bulk) send(work *batch) error {
 			return err
 		}
 		work.stamp(now)
+	}
+	if b.stamps() || b.options.SkipPipeline {
 		request.Pipeline = "_none"
 	}
 	request.Body = bytes.NewReader(work.body)

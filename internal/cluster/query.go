@@ -1,6 +1,11 @@
 package cluster
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"iter"
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Query is one clause of the query language. The zero value matches everything.
 type Query struct{ clause any }
@@ -25,8 +30,46 @@ func (q Query) IsZero() bool { return q.clause == nil }
 // Term matches a field's exact value.
 func Term(field string, value any) Query { return Query{one("term", one(field, value))} }
 
-// MaxTerms is the most values that one Terms query may hold (index.max_terms_count is 65,536).
-const MaxTerms = 50_000
+// MaxTerms is the most numbers that one Terms query should hold, so that it passes a proxy which takes 1 MiB.
+const MaxTerms = 25_000
+
+// TermChunks cuts texts into runs that each make a request of half a MiB at most.
+func TermChunks(texts []string) iter.Seq[[]string] {
+	const maxBytes = 512 << 10
+	return func(yield func([]string) bool) {
+		start, bytes := 0, 0
+		for i, text := range texts {
+			bytes += len(text) + len(`"",`)
+			if bytes < maxBytes && i+1-start < MaxTerms && i+1 < len(texts) {
+				continue
+			}
+			if !yield(texts[start : i+1]) {
+				return
+			}
+			start, bytes = i+1, 0
+		}
+	}
+}
+
+// AnyOf is Terms for more values than a cluster takes in one clause.
+func AnyOf(field string, values []string) Query {
+	if len(values) <= MaxTerms {
+		return Terms(field, values)
+	}
+	var clauses []Query
+	for some := range slices.Chunk(values, MaxTerms) {
+		clauses = append(clauses, Terms(field, some))
+	}
+	return Any(clauses...)
+}
+
+// Nested matches the documents of which an object under a nested field matches.
+func Nested(path string, query Query) Query {
+	return Query{one("nested", struct {
+		Path  string `json:"path"`
+		Query Query  `json:"query"`
+	}{Path: path, Query: query})}
+}
 
 // Terms matches any of up to MaxTerms values.
 func Terms[T any](field string, values []T) Query { return Query{one("terms", one(field, values))} }

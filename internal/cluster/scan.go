@@ -77,6 +77,20 @@ func hitsOffset(reply string) int {
 	return cmp.Or(gjson.Get(reply, "hits.hits").Index, len(reply))
 }
 
+// Each is Scan for a search that mostly has no more matches than its size, and then spares the scroll.
+func (c *Client) Each(ctx context.Context, index string, search Search, visit func(*Hit) error) error {
+	search.TrackTotalHits = true
+	result, err := c.Search(ctx, index, search)
+	if err != nil {
+		return err
+	}
+	if result.Total() > int64(search.Size) {
+		return c.Scan(ctx, index, search, visit)
+	}
+	_, err = eachHit(result.reply, visit)
+	return err
+}
+
 // Scan visits every match in one snapshot of the index, fetching a page while the last is read.
 // It fails unless it saw as many documents as the snapshot holds. The Hit is reused.
 func (c *Client) Scan(ctx context.Context, index string, search Search, visit func(*Hit) error) error {

@@ -17,19 +17,25 @@ func encode(encoder *jsontext.Encoder, value any) error { return json.MarshalEnc
 // Search is the body of a search.
 type Search struct {
 	// Query is always sent: OpenSearch 3 pages a composite aggregation ten times slower without one.
-	Query          Query  `json:"query"`
-	Size           int    `json:"size"`
-	Sort           []any  `json:"sort,omitempty"`
-	Source         any    `json:"_source,omitzero"`
-	StoredFields   string `json:"stored_fields,omitzero"`
-	DocValues      []any  `json:"docvalue_fields,omitempty"`
-	Collapse       *Field `json:"collapse,omitzero"`
-	SeqNo          bool   `json:"seq_no_primary_term,omitzero"`
-	TrackTotalHits bool   `json:"track_total_hits"`
-	Aggs           Aggs   `json:"aggs,omitempty"`
+	Query          Query        `json:"query"`
+	Size           int          `json:"size"`
+	Sort           []any        `json:"sort,omitempty"`
+	Source         SourceFilter `json:"_source,omitzero"`
+	StoredFields   string       `json:"stored_fields,omitzero"`
+	DocValues      []any        `json:"docvalue_fields,omitempty"`
+	Collapse       *Field       `json:"collapse,omitzero"`
+	SeqNo          bool         `json:"seq_no_primary_term,omitzero"`
+	TrackTotalHits bool         `json:"track_total_hits"`
+	Aggs           Aggs         `json:"aggs,omitempty"`
 
 	// FilterPath trims the reply to these paths.
 	FilterPath []string `json:"-"`
+}
+
+// SourceFilter says which paths of a source to return. The zero value is all.
+type SourceFilter struct {
+	Includes []string `json:"includes,omitempty"`
+	Excludes []string `json:"excludes,omitempty"`
 }
 
 // Descending sorts by a field, greatest first.

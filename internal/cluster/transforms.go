@@ -29,9 +29,20 @@ type TransformStats struct {
 	CoveredUntil int64 `json:"-"`
 }
 
-// TransformStats reads a transform's progress.
-func (c *Client) TransformStats(ctx context.Context, id string) (TransformStats, error) {
-	reply, err := c.send(ctx, esapi.TransformGetTransformStatsRequest{TransformID: id})
+// Transform is one of Elasticsearch's transforms, which need not exist.
+type Transform struct {
+	ID     string
+	client *Client
+}
+
+// Transform sends no request.
+func (c *Client) Transform(id string) Transform {
+	return Transform{ID: id, client: c}
+}
+
+// Stats reads its progress.
+func (t Transform) Stats(ctx context.Context) (TransformStats, error) {
+	reply, err := t.client.send(ctx, esapi.TransformGetTransformStatsRequest{TransformID: t.ID})
 	stats := gjson.Get(reply, "transforms.0")
 	return TransformStats{
 		State:        stats.Get("state").Str,
@@ -42,43 +53,44 @@ func (c *Client) TransformStats(ctx context.Context, id string) (TransformStats,
 	}, IgnoreNotFound(err)
 }
 
-// StartTransform also succeeds when the transform is running or failed; its stats tell which.
-func (c *Client) StartTransform(ctx context.Context, id string) error {
-	_, err := c.send(ctx, esapi.TransformStartTransformRequest{TransformID: id})
+// Start also succeeds when it is running or failed; its stats tell which.
+func (t Transform) Start(ctx context.Context) error {
+	_, err := t.client.send(ctx, esapi.TransformStartTransformRequest{TransformID: t.ID})
 	if IsConflict(err) {
 		return nil
 	}
 	return err
 }
 
-// StopTransform returns once the transform has stopped, even a failed or absent one.
-func (c *Client) StopTransform(ctx context.Context, id string) error {
-	_, err := c.send(ctx, esapi.TransformStopTransformRequest{TransformID: id, Force: new(true), WaitForCompletion: new(true)})
+// Stop returns once it has stopped, even if it failed or is absent.
+func (t Transform) Stop(ctx context.Context) error {
+	stop := esapi.TransformStopTransformRequest{TransformID: t.ID, Force: new(true), WaitForCompletion: new(true)}
+	_, err := t.client.send(ctx, stop)
 	return IgnoreNotFound(err)
 }
 
-// ResetTransform stops a transform and clears its checkpoints. A destination that recs made keeps its documents.
-func (c *Client) ResetTransform(ctx context.Context, id string) error {
-	if err := c.StopTransform(ctx, id); err != nil {
+// Reset stops it and clears its checkpoints. A destination that recs made keeps its documents.
+func (t Transform) Reset(ctx context.Context) error {
+	if err := t.Stop(ctx); err != nil {
 		return err
 	}
-	_, err := c.send(ctx, esapi.TransformResetTransformRequest{TransformID: id})
+	_, err := t.client.send(ctx, esapi.TransformResetTransformRequest{TransformID: t.ID})
 	return err
 }
 
-// DeleteTransform stops and removes a transform, and leaves its destination.
-func (c *Client) DeleteTransform(ctx context.Context, id string) error {
-	if err := c.StopTransform(ctx, id); err != nil {
+// Delete stops and removes it, and leaves its destination.
+func (t Transform) Delete(ctx context.Context) error {
+	if err := t.Stop(ctx); err != nil {
 		return err
 	}
-	_, err := c.send(ctx, esapi.TransformDeleteTransformRequest{TransformID: id})
+	_, err := t.client.send(ctx, esapi.TransformDeleteTransformRequest{TransformID: t.ID})
 	return IgnoreNotFound(err)
 }
 
-// NudgeTransform asks an idle transform to look for changes now. Servers before 8.7
+// Nudge asks an idle one to look for changes now. Servers before 8.7
 // refuse, which only costs the wait for the next scheduled look.
-func (c *Client) NudgeTransform(ctx context.Context, id string) {
-	_, _ = c.once(ctx, esapi.TransformScheduleNowTransformRequest{TransformID: id})
+func (t Transform) Nudge(ctx context.Context) {
+	_, _ = t.client.once(ctx, esapi.TransformScheduleNowTransformRequest{TransformID: t.ID})
 }
 
 // executionPatience covers copying and force-merging millions of lists.

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"recs/internal/cluster"
-	"recs/internal/settings"
-	"recs/internal/setup"
+	"recs/internal/lists/settings"
+	"recs/internal/lists/syncer"
 	"recs/internal/status"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/store"
-	"recs/internal/syncer"
 )
 
 // The outcomes of a check.
@@ -53,13 +53,13 @@ func Run(ctx context.Context, s store.Store, found func(Check)) (report Report, 
 	add("privileges")(checkPrivileges(ctx, s, server))
 	add("disk")(checkDisk(ctx, s))
 	add("installation")(checkInstallation(ctx, s))
-	add("builtin engine")(verdict(SelfTest(ctx, s, settings.EngineBuiltin), Failed))
+	add("builtin engine")(verdict(SelfTest(ctx, s.Shop(), settings.EngineBuiltin), Failed))
 	if server.Elasticsearch {
-		outcome := ProveTransforms(ctx, s)
+		outcome := ProveTransforms(ctx, s.Shop())
 		// Lists still come from the builtin engine, so this is no failure.
 		add("transform engine")(verdict(outcome, Warning))
-		if _, err := setup.Open(ctx, s); err == nil {
-			if _, err := syncer.Judge(ctx, s, server, outcome); err != nil {
+		if _, err := install.Open(ctx, s.Shop()); err == nil {
+			if _, err := syncer.RecordSelfTest(ctx, s.Shop(), server, outcome); err != nil {
 				return report, err
 			}
 		}
@@ -121,7 +121,7 @@ func checkDisk(ctx context.Context, s store.Store) (outcome, detail string) {
 }
 
 func checkInstallation(ctx context.Context, s store.Store) (outcome, detail string) {
-	state, err := status.Read(ctx, s, status.DefaultLimits)
+	state, err := status.Read(ctx, s.Shop(), status.DefaultLimits)
 	switch {
 	case errors.Is(err, storage.ErrNotInstalled):
 		return OK, fmt.Sprintf("nothing is installed under %q yet; `recs import` or `recs setup` does that", s.Prefix)

@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"recs/internal/catalog"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
+	"recs/internal/lists/catalog"
 	"recs/internal/period"
 	"recs/internal/report"
 	"recs/internal/storage"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
@@ -146,6 +147,9 @@ func (sel Selection) Delete(ctx context.Context, s store.Store) (Tally, error) {
 
 	// The history is written even if it stays the same, which tells servers to drop their cached reports.
 	_, err = shop.Imports.Update(ctx, func(history *storage.Imports) {
+		history.ChangedAt = time.Now().UTC()
+		// What is left of a catalogue that lost an import is not all that the shop sells.
+		history.WholeCatalog = history.WholeCatalog && tally.Products == 0
 		if entry := history.Find(sel.Import); entry != nil && sel == (Selection{Import: sel.Import}) {
 			entry.Deleted = true
 		}

@@ -109,7 +109,7 @@ func (l *eventLoader) preview(ctx context.Context) error {
 }
 
 func (l *eventLoader) load(ctx context.Context, s store.Store) error {
-	counts, err := delivery.Once(ctx, s.Shop(), "import", placement.NewCatalog(s), l.im.deliveryOptions(), l)
+	counts, err := delivery.Once(ctx, s.Shop(), "import", placement.NewCatalog(s.Shop()), l.im.deliveryOptions(), l)
 	l.im.noteDelivered(counts)
 	return err
 }

@@ -18,8 +18,8 @@ import (
 	"recs/internal/events/tail"
 	"recs/internal/input"
 	"recs/internal/pause"
-	"recs/internal/setup"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/store"
 )
 
@@ -36,7 +36,7 @@ func Follow(ctx context.Context, s store.Store, path, stateDir string, options O
 	if err := im.checkEventOptions(); err != nil {
 		return Result{}, err
 	}
-	if _, err := setup.Ensure(ctx, s, options.Layout); err != nil {
+	if _, err := install.Ensure(ctx, s.Shop(), options.Layout); err != nil {
 		return Result{}, err
 	}
 	shop := s.Shop()
@@ -58,7 +58,7 @@ func Follow(ctx context.Context, s store.Store, path, stateDir string, options O
 	if err := im.record(ctx, shop, began, false); err != nil {
 		return Result{}, err
 	}
-	err = f.run(ctx, placement.NewCatalog(s))
+	err = f.run(ctx, placement.NewCatalog(s.Shop()))
 
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingLimit)
 	defer cancel()

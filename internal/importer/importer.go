@@ -13,8 +13,8 @@ import (
 	"recs/internal/events/normalize"
 	"recs/internal/input"
 	"recs/internal/rawjson"
-	"recs/internal/setup"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/store"
 )
 
@@ -178,7 +178,7 @@ func (p *part) addPreview(source []byte) {
 
 // Run imports the files. Ids come from the records, so after any failure it can simply be run again.
 func (im *Import) Run(ctx context.Context, s store.Store) (Result, error) {
-	if _, err := setup.Ensure(ctx, s, im.options.Layout); err != nil {
+	if _, err := install.Ensure(ctx, s.Shop(), im.options.Layout); err != nil {
 		return im.result, err
 	}
 	// Recorded first, so that an import that is killed can be found and deleted too.

@@ -63,5 +63,6 @@ func (k *labels) load(ctx context.Context, s store.Store, write func(destination
 	if err := write(destination{index: s.Labels()}); err != nil {
 		return err
 	}
-	return k.im.dropAbsent(ctx, s, k.kind, s.Labels(), cluster.Term("kind", k.field))
+	_, err := k.im.dropAbsent(ctx, s, k.kind, s.Labels(), cluster.Term("kind", k.field))
+	return err
 }

@@ -9,10 +9,10 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"recs/internal/catalog"
 	"recs/internal/cluster"
 	"recs/internal/input"
 	"recs/internal/intern"
+	"recs/internal/lists/catalog"
 	"recs/internal/orderfile"
 	"recs/internal/privacy/guard"
 	"recs/internal/rawjson"
@@ -117,10 +117,11 @@ func (o *orders) appendLine(dst []byte, line *orderfile.Line, kept []keptColumn)
 	source.OptionalDate(storage.TimeField, line.Time)
 	source.Flag(storage.LineCancelled, line.Cancelled)
 	source.Flag(storage.LineOrderCancelled, line.OrderCancelled)
+	source.Flag(storage.LineReturned, line.Returned)
 	tombstones := o.tombstones()
-	source.OptionalString(storage.LineCustomer, tombstones.OrderCustomer(line.Customer))
+	source.OptionalString(storage.LineCustomer, tombstones.OrderCustomer(line.TypedCustomer))
 	// A kept column could name a forgotten customer just as well as the id.
-	if len(kept) > 0 && !tombstones.IsForgotten(line.Customer) {
+	if len(kept) > 0 && !tombstones.IsForgotten(line.TypedCustomer) {
 		for _, k := range kept {
 			if text := line.Row.Optional(k.column); text != "" {
 				source.Raw(k.field, string(rawjson.AppendString(nil, text)))
@@ -165,7 +166,7 @@ func (o *orders) dropAbsentLines(ctx context.Context, lines storage.OrderLines) 
 			ids = append(ids, id)
 		}
 	}
-	for some := range slices.Chunk(ids, cluster.MaxTerms) {
+	for some := range cluster.TermChunks(ids) {
 		absent := cluster.All(cluster.Terms(storage.LineOrder, some), cluster.Not(storage.OfImport(o.im.result.ID)))
 		removed, err := lines.Delete(ctx, absent)
 		o.im.result.Removed += removed
@@ -185,37 +186,20 @@ func (o *orders) fillCatalog(ctx context.Context, s store.Store) error {
 	if err := s.Refresh(ctx, s.Products()); err != nil {
 		return err
 	}
-	known, err := catalog.Location{}.Read(ctx, s, catalog.Request{IDs: slices.Collect(maps.Keys(described))})
+	shop := s.Shop()
+	known, err := shop.Catalog(catalog.Location{}).Read(ctx, storage.ProductRequest{IDs: slices.Collect(maps.Keys(described))})
 	if err != nil {
 		return err
 	}
-	type fields struct {
-		ID         string `json:"product_id,omitempty"`
-		Name       string `json:"name,omitempty"`
-		Category   string `json:"category,omitempty"`
-		FromOrders bool   `json:"recs_from_orders,omitzero"`
-	}
-	type update struct {
-		Doc    fields `json:"doc"`
-		Upsert fields `json:"upsert"`
-	}
-	err = s.Write(ctx, cluster.BulkOptions{Index: s.Products()}, func(bulk *cluster.Bulk) error {
-		for id, product := range described {
-			filled := known[id].Over(product)
-			if filled.Name == known[id].Name && filled.Category == known[id].Category {
-				continue
-			}
-			change := update{
-				Doc:    fields{Name: filled.Name, Category: filled.Category},
-				Upsert: fields{ID: id, Name: filled.Name, Category: filled.Category, FromOrders: true},
-			}
-			if err := bulk.Encode(cluster.Item{Op: cluster.OpUpdate, ID: id}, change); err != nil {
-				return err
-			}
+	var improved []catalog.Product
+	for id, product := range described {
+		filled := known[id].Over(product)
+		filled.ID = id
+		if filled.Name != known[id].Name || filled.Category != known[id].Category {
+			improved = append(improved, filled)
 		}
-		return nil
-	})
-	if err != nil {
+	}
+	if err := shop.Products.Describe(ctx, improved); err != nil {
 		return err
 	}
 	return catalogChanged(ctx, s)

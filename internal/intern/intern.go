@@ -31,6 +31,15 @@ func (t *Table) At(number uint32) string {
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
+// All are the strings in the order of their numbers.
+func (t *Table) All() []string {
+	all := make([]string, t.Len())
+	for number := range all {
+		all[number] = t.At(uint32(number))
+	}
+	return all
+}
+
 // Add returns the string's number, copying the string if it is new.
 func (t *Table) Add(text string) uint32 {
 	slot, tag := t.probe(text)

@@ -1,56 +1,72 @@
 package orderfile
 
-import "recs/internal/basket"
+import (
+	"recs/internal/lists/basket"
+	"recs/internal/lists/returns"
+)
 
 // Grouped is a file read into memory.
 type Grouped struct {
-	Set          *basket.Set
-	Builder      *basket.Builder
+	Baskets      *returns.Baskets
 	Descriptions Descriptions
 }
 
-// Group reads the orders that keep wants, or all if it is nil, as an import and a sync would. reject sees each bad row.
-func (r *Reader) Group(keep func(order string) bool, reject func(*Line) error) (Grouped, error) {
-	// last holds the row that wins for each line that several rows are.
-	last := make(map[uint64]int)
-	grouped, err := r.group(func(line *Line, row int) (bool, error) {
+// Group reads the orders that keep wants, as an import and a sync would. reject sees each bad row.
+func (r *Reader) Group(keep func(order string) bool, reject func(*Line)) (Grouped, error) {
+	// winners has the last row of each line that several rows are.
+	winners := make(map[uint64]int)
+	grouped, err := r.group(func(line *Line, row int) bool {
 		if line.Err != nil {
-			return false, reject(line)
+			reject(line)
 		}
 		if line.Repeat {
-			last[line.identity] = row
+			winners[line.identity] = row
 		}
-		return keep == nil || keep(line.Order), nil
+		return line.Err == nil && keep(line.Order)
 	})
-	if err != nil || len(last) == 0 {
+	counts := func(line *Line, row int) bool {
+		winner, repeated := winners[line.identity]
+		return line.Err == nil && (!repeated || winner == row) && keep(line.Order)
+	}
+	if err == nil && len(winners) > 0 {
+		grouped, err = r.group(counts)
+	}
+	if err != nil {
 		return grouped, err
 	}
-	return r.group(func(line *Line, row int) (bool, error) {
-		winner, repeated := last[line.identity]
-		return line.Err == nil && (!repeated || winner == row) && (keep == nil || keep(line.Order)), nil
-	})
+	return grouped, grouped.Baskets.Settle(func(visit func(*basket.Line)) error { return r.pipe(counts, visit) })
 }
 
-// group parses on one core while it numbers ids on another.
-func (r *Reader) group(wanted func(line *Line, row int) (bool, error)) (grouped Grouped, err error) {
+func (r *Reader) group(wanted func(line *Line, row int) bool) (Grouped, error) {
+	grouped := Grouped{Baskets: returns.NewBaskets(), Descriptions: make(Descriptions)}
+	described := func(line *Line, row int) bool {
+		if !wanted(line, row) {
+			return false
+		}
+		grouped.Descriptions.Note(line)
+		return true
+	}
+	return grouped, r.pipe(described, grouped.Baskets.Add)
+}
+
+// pipe parses on one core while visit works on another.
+func (r *Reader) pipe(wanted func(line *Line, row int) bool, visit func(*basket.Line)) error {
 	const batchLines, batches = 4096, 8
-	grouped = Grouped{Set: new(basket.Set), Descriptions: make(Descriptions)}
-	grouped.Builder = basket.NewBuilder(grouped.Set)
-	full, spare := make(chan []basket.Line, batches), make(chan []basket.Line, batches)
+	full := make(chan []basket.Line, batches)
+	spare := make(chan []basket.Line, batches)
 	for range batches {
 		spare <- make([]basket.Line, 0, batchLines)
 	}
+	var err error
 	go func() {
 		defer close(full)
 		batch, row := <-spare, 0
 		err = r.Each(func(line *Line) error {
 			row++
-			keep, err := wanted(line, row)
-			if !keep {
-				return err
+			if wanted(line, row) {
+				batch = append(batch, line.Line)
 			}
-			grouped.Descriptions.Note(line)
-			if batch = append(batch, line.Line); len(batch) == batchLines {
+			if len(batch) == batchLines {
 				full <- batch
 				batch = <-spare
 			}
@@ -60,9 +76,9 @@ func (r *Reader) group(wanted func(line *Line, row int) (bool, error)) (grouped 
 	}()
 	for batch := range full {
 		for i := range batch {
-			grouped.Builder.Add(&batch[i])
+			visit(&batch[i])
 		}
 		spare <- batch[:0]
 	}
-	return grouped, err
+	return err
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"recs/internal/catalog"
+	"recs/internal/lists/catalog"
 )
 
 // Descriptions gathers the names and categories that order lines give their products.

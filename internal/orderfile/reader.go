@@ -12,8 +12,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"recs/internal/basket"
 	"recs/internal/input"
+	"recs/internal/lists/basket"
+	"recs/internal/lists/charge"
 	"recs/internal/privacy/pseudonym"
 )
 
@@ -26,6 +27,8 @@ type Line struct {
 	Price                    float64
 	HasPrice                 bool
 	Currency, Name, Category string
+	// TypedCustomer is the customer as the file names them, where Customer is the digest of an address.
+	TypedCustomer string
 	// Number is the line's number, or else its turn among like rows.
 	Number string
 	// Repeat says that an earlier row of the file is the same line.
@@ -77,6 +80,11 @@ func Open(file *input.File, options input.Options) (*Reader, error) {
 	} else if r.Columns, err = table.Resolve(Vocabulary); err != nil {
 		return nil, err
 	}
+	if _, named := options.Columns["name"]; !named && r.Columns.Of("name") < 0 {
+		if column := findBareName(table, r.Columns); column >= 0 {
+			r.Columns["name"] = column
+		}
+	}
 	of := r.Columns.Of
 	r.at = positions{
 		of("order"), of("product"), of("line"), of("quantity"), of("price"), of("total"), of("currency"), of("date"), of("time"), of("customer"), of("seller"), of("name"), of("category"),
@@ -110,6 +118,10 @@ func (r *Reader) Each(visit func(*Line) error) error {
 			line.Order = r.Source + ":" + line.Order
 		}
 		invalid := r.readValues(&line)
+		if line.Product == "" && charge.Is("", line.Name) {
+			// Shops give a tip or a fee no SKU.
+			line.Product = line.Name
+		}
 		if row.Err == nil && input.Ambiguous(invalid) {
 			return fmt.Errorf("line %d: %w", row.Line, invalid)
 		}
@@ -131,13 +143,15 @@ func (r *Reader) Each(visit func(*Line) error) error {
 // inherit takes what exports write only on an order's first row.
 func (l *Line) inherit(head *Line) {
 	l.Time, l.Customer, l.Currency = cmp.Or(l.Time, head.Time), cmp.Or(l.Customer, head.Customer), cmp.Or(l.Currency, head.Currency)
+	l.TypedCustomer = cmp.Or(l.TypedCustomer, head.TypedCustomer)
 	l.OrderCancelled = l.OrderCancelled || head.OrderCancelled
 }
 
 // readValues reads all that it can, and returns the first fault.
 func (r *Reader) readValues(line *Line) error {
 	row := line.Row
-	line.Customer = pseudonym.Digest(row.Optional(r.at.customer))
+	line.TypedCustomer = row.Optional(r.at.customer)
+	line.Customer = pseudonym.Digest(line.TypedCustomer)
 	line.Seller, line.Currency = row.Optional(r.at.seller), strings.ToUpper(row.Optional(r.at.currency))
 	line.Name, line.Category, line.Quantity = row.Optional(r.at.name), row.Optional(r.at.category), 1
 	var quantityErr, priceErr, dateErr, lengthErr error
@@ -169,7 +183,9 @@ func (r *Reader) readStatuses(line *Line) verdict {
 	own := max(bare, r.statuses.read(row.Optional(r.at.lineStatus)))
 	undone := own == returned || flagged(row.Optional(r.at.returned))
 	// A negative line marked as returned is the return itself, and must offset its sale.
-	line.Cancelled = own == cancelled || flagged(row.Optional(r.at.cancelled)) || undone && line.Quantity >= 0
+	neverSold := own == cancelled || flagged(row.Optional(r.at.cancelled))
+	line.Returned = undone && line.Quantity >= 0 && !neverSold
+	line.Cancelled = neverSold || line.Returned
 	if bare == returned && strings.Contains(strings.ToLower(row.Cell(r.at.status)), "refund") && line.Quantity >= 0 {
 		return cancelled
 	}

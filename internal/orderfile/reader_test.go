@@ -92,8 +92,9 @@ func TestWhatCounts(t *testing.T) {
 		"order,sku,line,qty\n1,A,1,1\n1,B,2,0\n1,A,1,0\n1,B,2,1":                     "1:B",
 		"order,sku,storniert\n1,A,nein\n1,B,ja\n1,4.00638E+12,nein":                  "1:A",
 	} {
-		grouped, err := open(t, text, input.Options{}).Group(nil, func(*orderfile.Line) error { return nil })
+		read, err := open(t, text, input.Options{}).Group(func(string) bool { return true }, func(*orderfile.Line) {})
 		require.NoError(t, err)
+		grouped := read.Baskets
 		grouped.Builder.Finish(nil, true)
 		var got []string
 		for order := range uint32(len(grouped.Set.Orders)) {
@@ -126,4 +127,17 @@ func TestAddressesAreNotTakenForCustomerIDs(t *testing.T) {
 	}))
 	assert.Equal(t, []string{pseudonym.Digest("a@example.org"), "7"}, customers)
 	assert.NotContains(t, open(t, "order,sku,name\n1,A,A Buyer", input.Options{}).Columns, "name")
+}
+
+func TestABareNameIsTheProductsOnlyIfItFollowsTheProduct(t *testing.T) {
+	for rows, isProducts := range map[string]bool{
+		"1,A,Mug\n1,B,Tea\n2,A,Mug":                   true,
+		"1,A,Ann Lee\n1,B,Ann Lee\n2,A,Bo Kim":        false,
+		"1,A,Ann Lee\n1,B,\n2,C,Bo Kim\n2,D,":         false,
+		"1,A,Ann Lee\n1,B,Cy Lee\n2,A,Bo Kim\n2,B,Di": false,
+		"1,A,Ann Lee\n2,B,Bo Kim":                     false,
+	} {
+		reader := open(t, "order,sku,Name\n"+rows, input.Options{})
+		assert.Equal(t, isProducts, reader.Columns.Of("name") >= 0, rows)
+	}
 }

@@ -53,7 +53,7 @@ var Vocabulary = input.Vocabulary{
 		{Name: "time", Ranks: input.Ranked("time uhrzeit zeit ordertime purchasetime invoicetime transactiontime bestellzeit timeofday")},
 		CustomerRole,
 		SellerRole,
-		// A bare "name" may be the buyer's.
+		// A bare "name" is taken only by its values.
 		{Name: "name", Ranks: input.Ranked("productname itemname lineitemname producttitle lineitemtitle articlename artikelname artikelbezeichnung produktname bezeichnung productdescription itemdescription description product item produkt artikel")},
 		CategoryRole,
 		{Name: "order_status", Ranks: input.Ranked("orderstatus orderstate bestellstatus auftragsstatus")},

@@ -44,19 +44,27 @@ func Time(text string, zone *time.Location, now time.Time) (time.Time, error) {
 	if err == nil {
 		return now.Add(-ago), nil
 	}
+	if date, ok := Date(text, zone); ok {
+		return date, nil
+	}
+	return time.Time{}, fmt.Errorf("%q is not a time such as 2026-03-02, 2026-03-02T09:00 or 7d", text)
+}
+
+// Date reads a date or a time, but no length.
+func Date(text string, zone *time.Location) (time.Time, bool) {
 	for _, layout := range zonedLayouts {
 		parsed, err := time.Parse(layout, text)
 		if err == nil {
-			return parsed, nil
+			return parsed, true
 		}
 	}
 	for _, layout := range localLayouts {
 		parsed, err := time.Parse(layout, text)
 		if err == nil {
-			return wallClock{shown: parsed}.in(zone), nil
+			return wallClock{shown: parsed}.in(zone), true
 		}
 	}
-	return time.Time{}, fmt.Errorf("%q is not a time such as 2026-03-02, 2026-03-02T09:00 or 7d", text)
+	return time.Time{}, false
 }
 
 // Parse reads both ends. A date stands for the start of its day, so until is not included.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"recs/internal/lists/settings"
 	"recs/internal/privacy/erase"
 	"recs/internal/privacy/guard"
 	"recs/internal/privacy/pseudonym"
-	"recs/internal/settings"
 	"recs/internal/storage"
 	"recs/internal/store"
 )
@@ -62,7 +62,7 @@ func Forget(ctx context.Context, s store.Store, request Request) (Erasure, error
 		return Erasure{}, err
 	}
 	// Only now, since a sync that began before the tombstone may have saved the id again.
-	if err := settings.Disguise(ctx, s); err != nil {
+	if err := shop.Settings.Disguise(ctx); err != nil {
 		return Erasure{}, err
 	}
 
@@ -87,7 +87,7 @@ func isExcluded(ctx context.Context, s store.Store, request Request) (bool, erro
 	if err != nil {
 		return false, err
 	}
-	kept, err := settings.Kept.Load(ctx, s)
+	kept, err := s.Shop().Settings.Load(ctx)
 	if err != nil {
 		return false, err
 	}

@@ -12,10 +12,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/catalog"
 	"recs/internal/cluster"
 	"recs/internal/input"
+	"recs/internal/lists/catalog"
 	"recs/internal/orderfile"
+	"recs/internal/storage"
 )
 
 var (
@@ -119,7 +120,7 @@ func (r *Reader) Each(visit func(*Entry) error) error {
 }
 
 // reserved are the fields that recs writes itself.
-var reserved = []string{"product_id", "name", "category", "seller_id", "parent_id", "price", "available", "import_id", catalog.ListField}
+var reserved = []string{"product_id", "name", "category", "seller_id", "parent_id", "price", "available", "import_id", storage.ListField}
 
 // fields is the product's document, but for the fields that an import may fill from elsewhere.
 func (r *Reader) fields(entry *Entry) (_ string, err error) {

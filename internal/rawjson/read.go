@@ -36,3 +36,33 @@ func (o *Object) CopyFields(object string, wanted func(name string) bool) {
 		}
 	}
 }
+
+// Values reads every value at a path as a cluster would index them: through arrays at any level, and without nulls.
+func Values(object, path string) []gjson.Result {
+	if value := gjson.Get(object, gjson.Escape(path)); value.Exists() {
+		return appendFlat(nil, value)
+	}
+	var values []gjson.Result
+	for dot := range len(path) {
+		if path[dot] != '.' {
+			continue
+		}
+		for _, inner := range appendFlat(nil, gjson.Get(object, gjson.Escape(path[:dot]))) {
+			if inner.IsObject() {
+				values = append(values, Values(inner.Raw, path[dot+1:])...)
+			}
+		}
+	}
+	return values
+}
+
+func appendFlat(values []gjson.Result, value gjson.Result) []gjson.Result {
+	if value.IsArray() {
+		for _, element := range value.ForEach {
+			values = appendFlat(values, element)
+		}
+	} else if value.Type != gjson.Null {
+		values = append(values, value)
+	}
+	return values
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"recs/internal/catalog"
 	"recs/internal/cluster"
 	"recs/internal/storage"
 	"recs/internal/store"
@@ -15,7 +14,7 @@ import (
 // Names turns ids into names, and back.
 type Names struct {
 	store.Store
-	products catalog.Location
+	products *storage.Catalog
 }
 
 // Name is what something is called.
@@ -31,7 +30,7 @@ func (n *Names) Of(ctx context.Context, field string, ids []string) (map[string]
 	switch {
 	case len(ids) == 0:
 	case field == "product_id":
-		products, err := n.products.Read(ctx, n.Store, catalog.Request{IDs: ids})
+		products, err := n.products.Read(ctx, storage.ProductRequest{IDs: ids})
 		for id, product := range products {
 			names[id] = Name{Name: product.Name}
 		}
@@ -86,7 +85,7 @@ func (n *Names) idsOf(ctx context.Context, field, value string) (ids []string, e
 		return slices.Compact([]string{id, value}), err
 	case "product_id":
 		const namesakes = 200
-		found, findErr := n.products.Find(ctx, n.Store, value, namesakes)
+		found, findErr := n.products.Find(ctx, value, namesakes)
 		candidates, err = make(map[string]Name), findErr
 		for _, product := range found {
 			candidates[product.ID] = Name{Name: product.Name}

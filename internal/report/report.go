@@ -14,7 +14,7 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/events/summary"
 	"recs/internal/period"
-	"recs/internal/setup"
+	"recs/internal/storage/install"
 	"recs/internal/store"
 )
 
@@ -128,11 +128,15 @@ func Select(ctx context.Context, s store.Store, scope Scope) (Selection, error) 
 	if err != nil {
 		return Selection{}, err
 	}
-	_, kept, err := setup.OpenWithSettings(ctx, s)
+	shop := s.Shop()
+	if _, err := install.Open(ctx, shop); err != nil {
+		return Selection{}, err
+	}
+	kept, err := shop.Settings.Load(ctx)
 	if err != nil {
 		return Selection{}, err
 	}
-	names := &Names{Store: s, products: kept.Products}
+	names := &Names{Store: s, products: shop.Catalog(kept.Products)}
 	selection := Selection{Names: names, Period: span, Zone: zone, conditions: conditions, now: now}
 	if err := selection.resolve(ctx); err != nil {
 		return Selection{}, err

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"recs/internal/catalog"
 	"recs/internal/cluster"
+	"recs/internal/storage"
 )
 
 // salesRows sets returns against sales, and leaves out cancelled lines and voided orders.
@@ -83,7 +83,7 @@ func (q *query) countedLines(ctx context.Context) (cluster.Query, error) {
 
 // linesOf finds a category's or a shop's lines through the catalogue.
 func (q *query) linesOf(ctx context.Context, c condition) (cluster.Query, error) {
-	products, err := q.products.Read(ctx, q.Store, catalog.Request{})
+	products, err := q.products.Read(ctx, storage.ProductRequest{})
 	var ids []string
 	for id, product := range products {
 		if c.field == "category" && slices.Contains(c.values, product.Category) || c.field == "shop" && slices.Contains(c.values, product.Seller) {

@@ -32,6 +32,8 @@ const (
 	maxSignatureLife = 31 * 24 * time.Hour
 )
 
+var sameOrigin = http.NewCrossOriginProtection()
+
 func equal(given, secret string) bool {
 	return secret != "" && subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
 }
@@ -72,8 +74,9 @@ func (s *Server) isAdmin(r *http.Request) bool {
 	if token, given := bearerToken(r); given {
 		return equal(token, s.options.AdminToken)
 	}
+	// A browser sends the cookie whichever page asks, so a change must come from the dashboard's own.
 	cookie, err := r.Cookie(sessionCookie)
-	if err != nil {
+	if err != nil || sameOrigin.Check(r) != nil {
 		return false
 	}
 	expiry, signature, _ := strings.Cut(cookie.Value, ".")

@@ -9,9 +9,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"recs/internal/catalog"
 	"recs/internal/events/collector"
 	"recs/internal/facet"
+	"recs/internal/lists/listcache"
 	"recs/internal/report"
 	"recs/internal/status"
 )
@@ -76,10 +76,10 @@ type Health struct {
 var errNotReady = fmt.Errorf("%w: see `recs status`", collector.ErrUnavailable)
 
 func (s *Server) ready(ctx context.Context, _ *struct{}) (Health, error) {
-	_, _, err := s.lists.Current(ctx)
+	_, err := s.lists.Current(ctx)
 	events := s.collector.Health()
 	switch {
-	case err != nil || s.lists.Trouble() != nil || events.Full || events.Wait() > collector.MaxWait:
+	case err != nil || s.lists.Outage() != nil || events.Full || events.Wait() > collector.MaxWait:
 		return Health{}, errNotReady
 	case events.SetAside > 0:
 		return Health{Status: "degraded", SetAside: events.SetAside}, nil
@@ -151,31 +151,37 @@ func (s *Server) facets(ctx context.Context, in *FacetParameters) (facet.Result,
 	})
 }
 
-func (s *Server) findProducts(ctx context.Context, text string) (found Found, err error) {
-	const shown = 12
-	recommender, stored, err := s.lists.Current(ctx)
+func (s *Server) findProducts(ctx context.Context, text string) (Found, error) {
+	view, err := s.lists.Current(ctx)
 	if err != nil {
-		return found, err
+		return Found{}, err
 	}
-	ids := recommender.BestSellers(shown)
-	var products []catalog.Product
-	if text = strings.TrimSpace(text); text != "" {
-		if products, err = stored.Settings.Products.Find(ctx, s.store, text, shown); err != nil {
-			return found, err
-		}
-		if ids = nil; stored.Shelf[text].Known() {
-			ids = append(ids, text)
-		}
-		for _, product := range products {
-			if product.ID != text || ids == nil {
-				ids = append(ids, product.ID)
-			}
-		}
+	ids, err := matchingProducts(ctx, view, strings.TrimSpace(text))
+	if err != nil {
+		return Found{}, err
 	}
-	products, err = s.lists.Products(ctx, ids, false)
+	found := Found{Total: view.Stored.Offer.Count()}
+	products, err := s.lists.Products(ctx, ids, false)
 	for i, product := range products {
-		found.Products = append(found.Products, FoundProduct{ids[i], product.Name})
+		found.Products = append(found.Products, FoundProduct{ID: ids[i], Name: product.Name})
 	}
-	found.Total = recommender.Count()
 	return found, err
+}
+
+func matchingProducts(ctx context.Context, view *listcache.View, text string) ([]string, error) {
+	const shown = 12
+	if text == "" {
+		return view.Recommender.BestSellers(shown), nil
+	}
+	var ids []string
+	if view.Stored.Offer.Knows(text) {
+		ids = append(ids, text)
+	}
+	products, err := view.Stored.Catalog.Find(ctx, text, shown)
+	for _, product := range products {
+		if !slices.Contains(ids, product.ID) {
+			ids = append(ids, product.ID)
+		}
+	}
+	return ids, err
 }

@@ -88,5 +88,5 @@ func (c *reportCache) facets(ctx context.Context, request facet.Request) (facet.
 func (c *reportCache) status(ctx context.Context) (status.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return status.Read(ctx, c.store, status.DefaultLimits)
+	return status.Read(ctx, c.store.Shop(), status.DefaultLimits)
 }

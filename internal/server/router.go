@@ -15,9 +15,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/rs/zerolog"
 
+	"recs/internal/advice"
 	"recs/internal/cluster"
 	"recs/internal/events/collector"
-	"recs/internal/recommend"
+	"recs/internal/lists/recommend"
+	"recs/internal/lists/rules"
 	"recs/internal/report"
 	"recs/internal/storage"
 )
@@ -38,7 +40,7 @@ func marshal(w io.Writer, value any) error {
 
 func newRouter(s *Server) *router {
 	r := &router{server: s, mux: http.NewServeMux(), metrics: newMetrics(s)}
-	format := huma.Format{Marshal: marshal}
+	format := huma.Format{Marshal: marshal, Unmarshal: func(data []byte, into any) error { return json.Unmarshal(data, into) }}
 	r.api = humago.New(r, huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0",
@@ -56,7 +58,7 @@ func newRouter(s *Server) *router {
 		Formats: map[string]huma.Format{"application/json": format, "json": format}, DefaultFormat: "application/json",
 	})
 	r.handle("/", anyone, func(w http.ResponseWriter, request *http.Request) {
-		for _, method := range []string{http.MethodGet, http.MethodPost} {
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodDelete} {
 			if _, pattern := r.mux.Handler(&http.Request{Method: method, URL: request.URL}); pattern != "/" {
 				w.Header().Set("Allow", method)
 				writeProblem(w, huma.Error405MethodNotAllowed("this route takes "+method))
@@ -111,17 +113,38 @@ func (r *router) handle(pattern string, who access, handler http.HandlerFunc) {
 
 type reply[T any] struct{ Body T }
 
-// get adds a route whose parameters and reply are described by their types.
-func get[In, Out any](r *router, route string, who access, id, summary string, answer func(context.Context, *In) (Out, error)) {
-	r.next = who
-	operation := huma.Operation{Method: http.MethodGet, Path: route, OperationID: id, Summary: summary, Security: who.security()}
+// route is what there is to say of a route besides its parameters and its reply.
+type route struct {
+	method, path string
+	access       access
+	id, summary  string
+	// status is that of a success, if it is not 200.
+	status int
+}
+
+// add adds a route whose parameters and reply are described by their types.
+func add[In, Out any](r *router, about route, answer func(context.Context, *In) (Out, error)) {
+	r.next = about.access
+	operation := huma.Operation{
+		Method:        about.method,
+		Path:          about.path,
+		OperationID:   about.id,
+		Summary:       about.summary,
+		Security:      about.access.security(),
+		DefaultStatus: about.status,
+	}
 	huma.Register(r.api, operation, func(ctx context.Context, in *In) (*reply[Out], error) {
 		out, err := answer(ctx, in)
 		if err != nil {
-			return nil, problemOf(ctx, err, who)
+			return nil, problemOf(ctx, err, about.access)
 		}
 		return &reply[Out]{out}, nil
 	})
+}
+
+// get adds a route that reads.
+func get[In, Out any](r *router, path string, who access, id, summary string, answer func(context.Context, *In) (Out, error)) {
+	add(r, route{method: http.MethodGet, path: path, access: who, id: id, summary: summary}, answer)
 }
 
 type csvReply struct {
@@ -163,8 +186,8 @@ var statuses = []struct {
 	status int
 	errors []error
 }{
-	{http.StatusBadRequest, []error{recommend.ErrBadRequest, report.ErrBadRequest, collector.ErrMalformed}},
-	{http.StatusNotFound, []error{recommend.ErrUnknownProduct, report.ErrUnknownReport}},
+	{http.StatusBadRequest, []error{recommend.ErrBadRequest, report.ErrBadRequest, rules.ErrInvalid, collector.ErrMalformed}},
+	{http.StatusNotFound, []error{recommend.ErrUnknownProduct, report.ErrUnknownReport, rules.ErrUnknown}},
 	{http.StatusRequestEntityTooLarge, []error{collector.ErrTooMany}},
 	{http.StatusTooManyRequests, []error{collector.ErrTooFast, errTooManyReports}},
 	{http.StatusServiceUnavailable, []error{collector.ErrUnavailable, storage.ErrNotInstalled, context.DeadlineExceeded, context.Canceled}},
@@ -189,7 +212,7 @@ func problemOf(ctx context.Context, err error, who access) huma.StatusError {
 	if status >= http.StatusInternalServerError && who != adminOnly {
 		return huma.NewError(status, "recs cannot do this just now; try again later")
 	}
-	return huma.NewError(status, err.Error())
+	return huma.NewError(status, advice.Word(err, advice.AsFlag))
 }
 
 func writeProblem(w http.ResponseWriter, problem huma.StatusError) {

@@ -19,8 +19,7 @@ import (
 
 	"recs/internal/dashboard"
 	"recs/internal/events/collector"
-	"recs/internal/listcache"
-	"recs/internal/settings"
+	"recs/internal/lists/listcache"
 	"recs/internal/store"
 )
 
@@ -50,7 +49,6 @@ type Options struct {
 	CacheBytes      uint64
 	Pages           []dashboard.Page
 	Collector       collector.Options
-	Change          settings.Change
 	Version         string
 }
 
@@ -94,7 +92,7 @@ func Listen(ctx context.Context, s store.Store, options Options) (_ *Server, err
 	if server.collector, err = collector.Open(s.Shop(), options.Collector); err != nil {
 		return nil, err
 	}
-	server.lists, server.reports = listcache.New(s, options.Change, options.CacheBytes), newReportCache(server.store)
+	server.lists, server.reports = listcache.New(s.Shop(), options.CacheBytes), newReportCache(server.store)
 	return server, nil
 }
 
@@ -164,6 +162,7 @@ func (s *Server) handler() http.Handler {
 	routes := newRouter(s)
 	s.storefrontRoutes(routes)
 	s.adminRoutes(routes)
+	s.ruleRoutes(routes)
 	s.dashboardRoutes(routes)
 	if len(s.options.Origins) == 0 {
 		return routes

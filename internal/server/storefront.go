@@ -11,9 +11,8 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"recs/internal/cluster"
 	"recs/internal/events/collector"
-	"recs/internal/recommend"
+	"recs/internal/lists/recommend"
 	"recs/internal/report"
 )
 
@@ -91,13 +90,12 @@ func (s *Server) recommend(r *http.Request, admin bool) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	recommender, _, err := s.lists.Current(r.Context())
+	view, err := s.lists.Current(r.Context())
 	if err != nil {
 		return nil, err
 	}
-	response, err := recommender.Recommend(r.Context(), request)
-	reply := recommend.AppendItems(append(make([]byte, 0, 2048), `{"recommendations":`...), response.Recommendations, !admin)
-	return append(cluster.AppendField(reply, "why", response.Why), '}'), err
+	response, err := view.Recommender.Recommend(r.Context(), request)
+	return recommend.AppendResponse(make([]byte, 0, 2048), response, recommend.Audience(admin)), err
 }
 
 func (s *Server) recommendRequest(query url.Values, admin bool) (request recommend.Request, err error) {

@@ -13,6 +13,12 @@ type stateIndex struct {
 	name   string
 }
 
+func (x stateIndex) delete(ctx context.Context, ids ...string) error {
+	return x.client.Write(ctx, cluster.BulkOptions{Index: x.name}, func(bulk *cluster.Bulk) error {
+		return addDeletions(bulk, ids)
+	})
+}
+
 // Document is a state document of type T. It is read as it is now, with no wait for a refresh.
 type Document[T any] struct {
 	client *cluster.Client
@@ -21,11 +27,6 @@ type Document[T any] struct {
 
 func newDocument[T any](state stateIndex, id string) Document[T] {
 	return Document[T]{client: state.client, ref: cluster.Ref{Index: state.name, ID: id}}
-}
-
-// Ref locates the document, for reading it together with others.
-func (d Document[T]) Ref() cluster.Ref {
-	return d.ref
 }
 
 // Load returns the document, or T's zero value if there is none.
@@ -45,11 +46,15 @@ func (d Document[T]) LoadVersion(ctx context.Context) (T, cluster.Version, error
 	return value, hits[0].Version(), err
 }
 
+func (d Document[T]) withoutSource() cluster.Ref {
+	ref := d.ref
+	ref.Source = []string{"none"}
+	return ref
+}
+
 // Version tells cheaply whether the document changed.
 func (d Document[T]) Version(ctx context.Context) (cluster.Version, error) {
-	withoutSource := d.ref
-	withoutSource.Source = []string{"none"}
-	hits, err := d.client.Get(ctx, withoutSource)
+	hits, err := d.client.Get(ctx, d.withoutSource())
 	if err != nil {
 		return cluster.Version{}, err
 	}
@@ -65,6 +70,11 @@ func (d Document[T]) LoadField(ctx context.Context, field string) (T, cluster.Ve
 // Save replaces the document.
 func (d Document[T]) Save(ctx context.Context, value T) error {
 	return d.client.Put(ctx, d.ref, value)
+}
+
+// Delete removes the document, if there is one.
+func (d Document[T]) Delete(ctx context.Context) error {
+	return stateIndex{client: d.client, name: d.ref.Index}.delete(ctx, d.ref.ID)
 }
 
 // Swap replaces the document only if it still has the given version; otherwise cluster.IsConflict holds.

@@ -38,6 +38,33 @@ func (r Events) Each(ctx context.Context, query cluster.Query, visit func(*Store
 	})
 }
 
+// Sighting is a view of a product within a visit.
+type Sighting struct {
+	// Visit is the key as text.
+	Visit, Product string
+	Public         bool
+}
+
+// EachSighting visits the matches, which must have a visit and a product, without reading their sources.
+func (r Events) EachSighting(ctx context.Context, query cluster.Query, visit func(Sighting)) error {
+	search := cluster.Search{Query: query, StoredFields: "_none_", DocValues: []any{EventVisit, EventProduct, EventPostedAt}}
+	return r.client.Scan(ctx, r.name, search, func(hit *cluster.Hit) error {
+		var sighting Sighting
+		for key, values := range gjson.Parse(hit.Fields).ForEach {
+			switch key.Str {
+			case EventVisit:
+				sighting.Visit = values.Raw
+			case EventProduct:
+				sighting.Product = values.Get("0").Str
+			case EventPostedAt:
+				sighting.Public = true
+			}
+		}
+		visit(sighting)
+		return nil
+	})
+}
+
 // Get reads events as they are now. One that is absent is nil.
 func (r Events) Get(ctx context.Context, locations []event.Location) ([]*StoredEvent, error) {
 	const eachRequest = 2000
@@ -67,7 +94,7 @@ func (r Events) Get(ctx context.Context, locations []event.Location) ([]*StoredE
 func (r Events) Edit(ctx context.Context, query cluster.Query, edit func(*event.Event) bool) (int64, error) {
 	var stored StoredEvent
 	var source []byte
-	return r.rewrite(ctx, query, r.names.UndatedEvents(), func(hit *cluster.Hit) []byte {
+	return r.rewrite(ctx, query, cluster.BulkOptions{StampFrom: r.names.UndatedEvents()}, func(hit *cluster.Hit) []byte {
 		r.read(hit, &stored)
 		if !edit(&stored.Event) {
 			return nil

@@ -13,6 +13,10 @@ const keptImports = 50
 // Imports is the history of recent imports, newest first.
 type Imports struct {
 	Imports []Import `json:"imports"`
+	// WholeCatalog says that the catalogue was last imported in place of all that was there.
+	WholeCatalog bool `json:"whole_catalog,omitzero"`
+	// ChangedAt is when an import or a deletion last began or ended.
+	ChangedAt time.Time `json:"changed_at,omitzero"`
 }
 
 // Import is one import, as `status` lists it.
@@ -36,6 +40,7 @@ type ImportCounts struct {
 
 // Note puts an import first, in place of what was noted of it before.
 func (h *Imports) Note(latest Import) {
+	h.ChangedAt = time.Now().UTC()
 	others := slices.DeleteFunc(h.Imports, func(known Import) bool { return known.ID == latest.ID })
 	h.Imports = append([]Import{latest}, others[:min(len(others), keptImports-1)]...)
 }

@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"time"
 
 	"recs/internal/cluster"
 	"recs/internal/rawjson"
@@ -75,20 +76,11 @@ func Stamped(from, below int64) cluster.Query {
 // rewrite replaces each match with the source that edit gives, or leaves it if that is nil. A document
 // that is written or deleted meanwhile is never overwritten: it is looked at again if it still matches.
 func (x index) rewrite(
-	ctx context.Context, query cluster.Query, stampFrom string, edit func(*cluster.Hit) []byte,
+	ctx context.Context, query cluster.Query, options cluster.BulkOptions, edit func(*cluster.Hit) []byte,
 ) (rewritten int64, err error) {
 	conflicts := 0
-	options := cluster.BulkOptions{
-		StampFrom: stampFrom,
-		OnSuccess: func(cluster.Outcome) { rewritten++ },
-		OnRefusal: func(outcome cluster.Outcome) error {
-			if !cluster.IsConflict(outcome.Err) {
-				return outcome.Err
-			}
-			conflicts++
-			return nil
-		},
-	}
+	options.OnSuccess = func(cluster.Outcome) { rewritten++ }
+	options.OnRefusal = countConflicts(&conflicts)
 	fill := func(bulk *cluster.Bulk) error {
 		return x.client.Scan(ctx, x.name, cluster.Search{Query: query, SeqNo: true}, func(hit *cluster.Hit) error {
 			source := edit(hit)
@@ -114,6 +106,26 @@ func (x index) rewrite(
 	}
 }
 
+// countConflicts lets conditional writes go on past those that came too late.
+func countConflicts(conflicts *int) func(cluster.Outcome) error {
+	return func(outcome cluster.Outcome) error {
+		if !cluster.IsConflict(outcome.Err) {
+			return outcome.Err
+		}
+		*conflicts++
+		return nil
+	}
+}
+
+// KeepOnly deletes the documents of every generation but one.
+func (x index) KeepOnly(ctx context.Context, generation string) error {
+	_, err := x.Delete(ctx, cluster.Not(cluster.Term(generationField, generation)))
+	return err
+}
+
+// generationField tells the derived documents that a full rebuild wrote from those that it did not reach.
+const generationField = "generation"
+
 // checksumField holds, in a derived document, the sum of its sources' sequence numbers.
 const checksumField = "checksum"
 
@@ -122,4 +134,14 @@ func (x index) accounted(ctx context.Context, countField string) (cluster.Totals
 	aggs := cluster.Aggs{"count": cluster.Sum(countField), "checksum": cluster.Sum(checksumField)}
 	result, err := x.client.Aggregate(ctx, x.name, cluster.Query{}, aggs)
 	return cluster.Totals{Count: result.Answer("count").Int(), Checksum: result.Answer("checksum").Float()}, err
+}
+
+// Backlog counts the documents that are stamped from a watermark on, and gives the oldest of those stamps.
+func (x index) Backlog(ctx context.Context, watermark int64) (count int64, oldest time.Time, err error) {
+	aggs := cluster.Aggs{"oldest": cluster.Min(cluster.StampField)}
+	result, err := x.client.Aggregate(ctx, x.name, Stamped(max(watermark, 1), 0), aggs)
+	if result.Total() == 0 {
+		return 0, time.Time{}, err
+	}
+	return result.Total(), time.UnixMilli(result.Answer("oldest").Int()), err
 }

@@ -3,17 +3,18 @@ package storage
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"recs/internal/advice"
 	"recs/internal/cluster"
+	"recs/internal/rawjson"
 )
 
 const (
 	// Format is the version of stored data that this build reads and writes.
 	Format = 2
 	// Migrations is the number of migrations that this build knows. A new installation needs none of them.
-	Migrations = 4
+	Migrations = 6
 )
 
 // Installation says that all that a shop needs is in place. Its Format is 0 until then.
@@ -57,8 +58,25 @@ var ErrNotInstalled = errors.New("recs is not installed")
 
 // NotInstalled is ErrNotInstalled with the way out.
 func (s *Shop) NotInstalled() error {
-	return fmt.Errorf("%w under the prefix %q at %s; run `recs import FILE` or `recs setup`, or check --url and --prefix",
-		ErrNotInstalled, s.Names.Prefix, s.Cluster())
+	return advice.Errorf("%w under the prefix %q at %s; run `recs import FILE` or `recs setup`, or check %s and %s",
+		ErrNotInstalled, s.Names.Prefix, s.Cluster(), advice.Named("url"), advice.Named("prefix"))
+}
+
+// LoadInstallation fails if there is none. Of one in a newer format, which may not decode, it gives just the format.
+func (s *Shop) LoadInstallation(ctx context.Context) (Installation, error) {
+	hits, err := s.client.Get(ctx, s.Installation.ref)
+	if err != nil {
+		return Installation{}, err
+	}
+	if hits[0] == nil {
+		return Installation{}, s.NotInstalled()
+	}
+	installed := Installation{Format: int(rawjson.Field(hits[0].Source, "format").Int())}
+	if installed.Format > Format {
+		return installed, nil
+	}
+	err = hits[0].Decode(&installed)
+	return installed, err
 }
 
 // Identity tells this installation from every other, from a restored copy too. It is empty if there is none.

@@ -8,15 +8,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"recs/internal/setup"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/testkit"
 )
 
 func TestLeaseIsKeptByRenewingAndLapsesWithout(t *testing.T) {
 	url := testkit.URL(t)
 	s := testkit.Scratch(t, url)
-	_, err := setup.Ensure(t.Context(), s, storage.Layout{})
+	_, err := install.Ensure(t.Context(), s.Shop(), storage.Layout{})
 	require.NoError(t, err)
 	proxy := testkit.NewProxy(t, url, false)
 	lease := storage.Lease{Job: "test", Wait: 6 * time.Second, Lapse: 4500 * time.Millisecond}

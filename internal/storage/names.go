@@ -29,11 +29,13 @@ func (n Names) OrderItems() string { return n.Named("order-items") }
 // Orders has a document for each order.
 func (n Names) Orders() string { return n.Named("orders") }
 
-// Lists has the published "bought together" lists.
-func (n Names) Lists() string { return n.Named("product-recommendations") }
-
-// ViewedLists has the published "viewed together" lists.
-func (n Names) ViewedLists() string { return n.Named("viewed-together") }
+// ListsOf has the published lists of one kind.
+func (n Names) ListsOf(kind ListKind) string {
+	if kind == BoughtTogether {
+		return n.Named("product-recommendations")
+	}
+	return n.Named(strings.ReplaceAll(string(kind), "_", "-"))
+}
 
 // Staging has the second pivot's output.
 func (n Names) Staging() string { return n.Named("staging") }

@@ -3,10 +3,12 @@ package storage
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"recs/internal/cluster"
+	"recs/internal/lists/basket"
 	"recs/internal/rawjson"
 )
 
@@ -21,12 +23,16 @@ const (
 	LineCustomer       = "customer_id"
 	LineCancelled      = "cancelled"
 	LineOrderCancelled = "order_cancelled"
+	// LineReturned says that a cancelled line was sold and came back.
+	LineReturned = "returned"
+	// LineCredited is written by a sync: the quantity that credit notes have taken back from the line's order.
+	LineCredited = "credited"
 )
 
 // LineFields are all that recs writes of a line itself.
 var LineFields = []string{
 	LineOrder, LineProduct, LineQuantity, LinePrice, LineCurrency, LineSeller, LineCustomer,
-	LineCancelled, LineOrderCancelled, TimeField, ImportField, cluster.StampField,
+	LineCancelled, LineOrderCancelled, LineReturned, LineCredited, TimeField, ImportField, cluster.StampField,
 }
 
 // OrderLines is the repository of order lines.
@@ -34,13 +40,169 @@ type OrderLines struct {
 	index
 }
 
+func (r OrderLines) stamping() cluster.BulkOptions {
+	return cluster.BulkOptions{StampFrom: r.name}
+}
+
+// StampedLines matches the lines that a sync sees.
+func StampedLines() cluster.Query {
+	return cluster.Exists(cluster.StampField)
+}
+
+// MayBeCreditNotes matches at least the lines for which returns.MayBeCreditNote holds.
+func MayBeCreditNotes() cluster.Query {
+	return cluster.All(cluster.Range(LineQuantity, cluster.Bounds{Below: 0}), cluster.Exists(LineCustomer))
+}
+
+// StoredLine is a line as it was read back, whoever wrote it. Its strings pin a large buffer.
+type StoredLine struct {
+	basket.Line
+	hit *cluster.Hit
+}
+
+// lineDecoder reads lines in a row, most of which have the time of the one before.
+type lineDecoder struct {
+	line     StoredLine
+	lastDate string
+	lastTime int64
+}
+
+func (d *lineDecoder) decode(hit *cluster.Hit) *StoredLine {
+	d.line = StoredLine{Line: basket.Line{Quantity: 1, SeqNo: hit.SeqNo}, hit: hit}
+	for key, value := range gjson.Parse(hit.Source).ForEach {
+		d.decodeField(key.Str, value)
+	}
+	return &d.line
+}
+
+func (d *lineDecoder) decodeField(field string, value gjson.Result) {
+	line := &d.line
+	switch field {
+	case LineOrder:
+		line.Order = rawjson.Scalar(value)
+	case LineProduct:
+		line.Product = rawjson.Scalar(value)
+	case LineCustomer:
+		line.Customer = rawjson.Scalar(value)
+	case LineSeller:
+		line.Seller = rawjson.Scalar(value)
+	case LineQuantity:
+		if rawjson.Scalar(value) != "" {
+			line.Quantity = value.Float()
+		}
+	case TimeField:
+		if value.Raw != d.lastDate {
+			d.lastDate = value.Raw
+			d.lastTime = rawjson.Millis(value)
+		}
+		line.Time = d.lastTime
+	case LineCancelled:
+		line.Cancelled = value.Bool()
+	case LineOrderCancelled:
+		line.OrderCancelled = value.Bool()
+	case LineReturned:
+		line.Returned = value.Bool()
+	case LineCredited:
+		line.Credited = value.Float()
+	}
+}
+
+// Each visits the matches, as of the last refresh. The line is reused.
+func (r OrderLines) Each(ctx context.Context, query cluster.Query, visit func(*StoredLine)) error {
+	var decoder lineDecoder
+	return r.client.Scan(ctx, r.name, cluster.Search{Query: query, SeqNo: true}, func(hit *cluster.Hit) error {
+		visit(decoder.decode(hit))
+		return nil
+	})
+}
+
+// Crediting is what setting credit notes against lines did.
+type Crediting struct {
+	// Replaced are the totals of the versions that it overwrote, and Raised is how much higher the new ones' checksum is.
+	Replaced cluster.Totals
+	Raised   float64
+	// Conflicts counts the lines that someone else wrote first, and that are left as they are.
+	Conflicts int
+}
+
+// LineCredit is a new value of LineCredited for one version of a line.
+type LineCredit struct {
+	item cluster.Item
+}
+
+// WithCredit prepares the line's next version. A quantity of 0 takes the field away.
+func (l *StoredLine) WithCredit(quantity float64) LineCredit {
+	source := rawjson.NewObject(nil)
+	source.CopyFields(l.hit.Source, func(field string) bool {
+		return field != LineCredited && field != cluster.StampField
+	})
+	if quantity != 0 {
+		source.Float(LineCredited, quantity)
+	}
+	return LineCredit{cluster.Item{
+		ID:        strings.Clone(l.hit.ID),
+		Routing:   strings.Clone(l.hit.Routing),
+		IfVersion: l.hit.Version(),
+		Source:    source.Close(),
+		Tag:       l.SeqNo,
+	}}
+}
+
+// Credit writes the lines' next versions, and stamps them so that their orders are regrouped.
+func (r OrderLines) Credit(ctx context.Context, credits []LineCredit) (Crediting, error) {
+	var done Crediting
+	options := r.stamping()
+	options.Index = r.name
+	options.OnSuccess = func(outcome cluster.Outcome) {
+		done.Replaced.Count++
+		done.Replaced.Checksum += float64(outcome.Tag)
+		done.Raised += float64(outcome.SeqNo - outcome.Tag)
+	}
+	options.OnRefusal = countConflicts(&done.Conflicts)
+	err := r.client.Write(ctx, options, func(bulk *cluster.Bulk) error {
+		for _, credit := range credits {
+			if err := bulk.Add(credit.item); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return done, err
+}
+
+// StampStrays stamps the lines that were written past the default pipeline, which no engine would see.
+func (r OrderLines) StampStrays(ctx context.Context) error {
+	if err := r.Refresh(ctx); err != nil {
+		return err
+	}
+	strays := cluster.All(cluster.Not(StampedLines()), cluster.Exists(LineOrder), cluster.Exists(LineProduct))
+	count, err := r.Count(ctx, strays)
+	if err != nil || count == 0 {
+		return err
+	}
+	return r.client.Rewrite(ctx, r.name, strays)
+}
+
+// EachLastSale visits each product of the matches once for each of its sellers.
+func (r OrderLines) EachLastSale(ctx context.Context, query cluster.Query, visit func(string, basket.Sale)) error {
+	grouping := cluster.Grouping{
+		Index:  r.name,
+		Query:  query,
+		Fields: []cluster.Field{{Field: LineProduct}, {Field: LineSeller, MissingBucket: true}},
+		Aggs:   cluster.Aggs{"last": cluster.Max(TimeField)},
+	}
+	return r.client.Groups(ctx, grouping, func(group cluster.Answer) {
+		visit(group.Key(LineProduct), basket.Sale{Seller: group.Key(LineSeller), Time: group.Answer("last").Int()})
+	})
+}
+
 // RenameCustomers gives each line the customer that rename gives for its own, or none.
 func (r OrderLines) RenameCustomers(ctx context.Context, rename func(string) string) error {
-	return r.renameCustomers(ctx, r.name, rename)
+	return r.renameCustomers(ctx, r.stamping(), rename)
 }
 
 // renameCustomers first looks among the distinct customers, since most shops have none to rename.
-func (x index) renameCustomers(ctx context.Context, stampFrom string, rename func(string) string) error {
+func (x index) renameCustomers(ctx context.Context, options cluster.BulkOptions, rename func(string) string) error {
 	if err := x.Refresh(ctx); err != nil {
 		return err
 	}
@@ -49,8 +211,8 @@ func (x index) renameCustomers(ctx context.Context, stampFrom string, rename fun
 		return err
 	}
 	customers = slices.DeleteFunc(customers, func(customer string) bool { return rename(customer) == customer })
-	for some := range slices.Chunk(customers, cluster.MaxTerms) {
-		_, err := x.rewrite(ctx, cluster.Terms(LineCustomer, some), stampFrom, func(hit *cluster.Hit) []byte {
+	for some := range cluster.TermChunks(customers) {
+		_, err := x.rewrite(ctx, cluster.Terms(LineCustomer, some), options, func(hit *cluster.Hit) []byte {
 			customer := rawjson.Scalar(gjson.Get(hit.Source, LineCustomer))
 			return withCustomer(hit.Source, rename(customer), everyField)
 		})
@@ -66,7 +228,7 @@ func everyField(string) bool { return true }
 // Anonymize gives the matches another customer, or none. It drops the columns that an import
 // was asked to keep, which could name the customer just as well as the id.
 func (r OrderLines) Anonymize(ctx context.Context, query cluster.Query, customer string) (int64, error) {
-	return r.rewrite(ctx, query, r.name, func(hit *cluster.Hit) []byte {
+	return r.rewrite(ctx, query, r.stamping(), func(hit *cluster.Hit) []byte {
 		imported := gjson.Get(hit.Source, ImportField).Exists()
 		return withCustomer(hit.Source, customer, func(field string) bool {
 			return !imported || slices.Contains(LineFields, field)

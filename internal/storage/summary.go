@@ -23,9 +23,6 @@ const (
 	SummaryLastPage     = "last_page"
 	// SummaryZeroResults is missing from a search that reports no hits.
 	SummaryZeroResults = "zero_results"
-
-	// generationField tells the documents that a full rebuild wrote from those that it did not reach.
-	generationField = "generation"
 )
 
 // SummaryKind is visits or searches.
@@ -164,12 +161,6 @@ func (r Summaries) Write(ctx context.Context, summaries func(yield func(*Summary
 		}
 		return nil
 	})
-}
-
-// KeepOnly deletes the summaries of every other generation.
-func (r Summaries) KeepOnly(ctx context.Context, generation string) error {
-	_, err := r.Delete(ctx, cluster.Not(cluster.Term(generationField, generation)))
-	return err
 }
 
 // Accounted reads the totals of the events that the summaries account for.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"recs/internal/basket"
+	"recs/internal/lists/basket"
 	"recs/internal/privacy/pseudonym"
 )
 

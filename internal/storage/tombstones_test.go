@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"recs/internal/basket"
+	"recs/internal/lists/basket"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
 )

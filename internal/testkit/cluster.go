@@ -19,7 +19,7 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/localnode"
-	"recs/internal/setup"
+	"recs/internal/storage/install"
 	"recs/internal/store"
 	"recs/internal/testkit/standin"
 )
@@ -94,9 +94,9 @@ func Scratch(tb testing.TB, url string) store.Store {
 	tb.Helper()
 	s := At(tb, url, "t"+strings.ToLower(rand.Text()[:8]))
 	tb.Cleanup(func() {
-		things, err := setup.Removable(context.Background(), s)
+		things, err := install.Removable(context.Background(), s.Shop())
 		require.NoError(tb, err)
-		require.NoError(tb, setup.Teardown(context.Background(), s, things))
+		require.NoError(tb, install.Teardown(context.Background(), s.Shop(), things))
 	})
 	return s
 }

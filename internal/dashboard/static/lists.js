@@ -18,8 +18,8 @@ export async function coverage() {
   return {
     body: h("div.figures", {},
       figure("Products", number(total), "in the orders or the catalogue"),
-      figure("With real pairs", percent(Math.min(counts.lists / total, 1)), `${number(counts.lists)} lists; the rest are filled`),
-      figure("Lists that found a product", number(counts.matched), `of ${number(counts.products)} product documents`),
+      figure("With real pairs", percent(Math.min(counts.paired / total, 1)), `${number(counts.paired)} lists; the rest are filled`),
+      figure("Lists that found a product", number(counts.matched), `of ${number(counts.product_documents)} product documents`),
       figure("Orders", number(counts.orders), `${number(counts.order_items)} lines`)),
   };
 }
@@ -66,7 +66,8 @@ export async function stages() {
   const status = await api("status");
   const rows = status.stages.map((stage) => {
     const behind = stage.pending > 0 || stage.lag_seconds > 0;
-    return [STAGES[stage.name], h(`span.tag.${behind ? "warn" : "strong"}`, {}, behind ? `${length(stage.lag_seconds)} behind` : "Up to date"), number(stage.pending), ago(stage.last_run)];
+    const lag = stage.lag_seconds > 0 ? `${length(stage.lag_seconds)} behind` : "Awaits a sync";
+    return [STAGES[stage.name], h(`span.tag.${behind ? "warn" : "strong"}`, {}, behind ? lag : "Up to date"), number(stage.pending), ago(stage.last_run)];
   });
   return {
     body: h("div", {},

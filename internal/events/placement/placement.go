@@ -9,12 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"recs/internal/catalog"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
-	"recs/internal/settings"
+	"recs/internal/lists/catalog"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 // A large catalogue that changes all day is read for a twentieth of the time at most, but every few minutes at least.
@@ -23,17 +21,20 @@ const (
 	longestRest    = 5 * time.Minute
 )
 
+// productsAtOnce keeps a query that names each of them twice well under a megabyte.
+const productsAtOnce = 5000
+
 // Catalog is a copy of where products belong. It belongs to one goroutine.
 type Catalog struct {
-	store        store.Store
-	products     map[string]catalog.Product
-	fingerprints []store.Fingerprint
-	due          time.Time
+	shop     *storage.Shop
+	products map[string]catalog.Product
+	version  storage.CatalogVersion
+	due      time.Time
 }
 
 // NewCatalog is empty until it is refreshed.
-func NewCatalog(s store.Store) *Catalog {
-	return &Catalog{store: s}
+func NewCatalog(shop *storage.Shop) *Catalog {
+	return &Catalog{shop: shop}
 }
 
 // Place is a product's category and shop, as far as they are known.
@@ -57,20 +58,21 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 }
 
 func (c *Catalog) read(ctx context.Context) error {
-	kept, err := settings.Load(ctx, c.store, nil)
+	kept, err := c.shop.Settings.Load(ctx)
 	if err != nil {
 		return err
 	}
-	fingerprints, err := kept.Products.Fingerprints(ctx, c.store)
-	if err != nil || slices.EqualFunc(fingerprints, c.fingerprints, store.Fingerprint.Equal) {
+	stored := c.shop.Catalog(kept.Products)
+	version, err := stored.Version(ctx)
+	if err != nil || version.Equal(c.version) {
 		return err
 	}
-	products, err := kept.Products.Read(ctx, c.store, catalog.Request{})
+	products, err := stored.Read(ctx, storage.ProductRequest{})
 	if err != nil {
 		return err
 	}
 	c.products = products
-	c.fingerprints = fingerprints
+	c.version = version
 	return nil
 }
 
@@ -80,8 +82,8 @@ func lacking(field string) cluster.Query {
 
 // Backfill gives stored events the category and shop that they lack and the catalogue now has.
 // Those in an index that takes no writes are left for a later one.
-func Backfill(ctx context.Context, s store.Store) (filled int64, err error) {
-	events := s.Shop().Events
+func Backfill(ctx context.Context, shop *storage.Shop) (filled int64, err error) {
+	events := shop.Events
 	if err := events.Refresh(ctx); err != nil {
 		return 0, err
 	}
@@ -90,7 +92,7 @@ func Backfill(ctx context.Context, s store.Store) (filled int64, err error) {
 	if err != nil || count == 0 {
 		return 0, err
 	}
-	c := NewCatalog(s)
+	c := NewCatalog(shop)
 	if err := c.Refresh(ctx); err != nil {
 		return 0, err
 	}
@@ -98,7 +100,7 @@ func Backfill(ctx context.Context, s store.Store) (filled int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	for ids := range slices.Chunk(slices.Collect(maps.Keys(c.products)), cluster.MaxTerms) {
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(c.products)), productsAtOnce) {
 		edited, err := events.Edit(ctx, cluster.All(c.fillable(ids), storage.Outside(unwritable)), c.fill)
 		filled += edited
 		if err != nil {

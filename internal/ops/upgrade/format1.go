@@ -7,15 +7,12 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/privacy/pseudonym"
-	"recs/internal/settings"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 // format1 migrates what format 1 stored.
 type format1 struct {
-	store store.Store
-	shop  *storage.Shop
+	shop *storage.Shop
 }
 
 // numberTombstones makes each collector scrub its folder once, which format 1 left to chance.
@@ -40,7 +37,7 @@ func (m format1) disguiseOrders(ctx context.Context) error {
 	if err := m.shop.Orders.RenameCustomers(ctx, tombstones.OrderCustomer); err != nil {
 		return err
 	}
-	return settings.Disguise(ctx, m.store)
+	return m.shop.Settings.Disguise(ctx)
 }
 
 func (m format1) rewriteEvents(ctx context.Context) error {

@@ -8,8 +8,8 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/events/summary"
-	"recs/internal/setup"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 	"recs/internal/storage/migrate"
 	"recs/internal/store"
 )
@@ -17,12 +17,14 @@ import (
 // Migrations are all that there have ever been. A new one goes last, and raises storage.Migrations.
 func Migrations(s store.Store) []migrate.Migration {
 	shop := s.Shop()
-	from1 := format1{store: s, shop: shop}
+	from1 := format1{shop: shop}
 	return []migrate.Migration{
 		{What: "number the tombstones", Run: from1.numberTombstones},
 		{What: "disguise the e-mail addresses of orders", Run: from1.disguiseOrders},
 		{What: "give events their new ids, and disguise their e-mail addresses", Run: from1.rewriteEvents},
 		{What: "summarise searches and visits anew", Run: summary.New(shop, summary.DefaultWait).Rebuild},
+		{What: "split the digest of the products", Run: from1.splitProductDigest},
+		{What: "convert the sync's progress", Run: from1.convertProgress},
 	}
 }
 
@@ -33,7 +35,7 @@ func Run(ctx context.Context, s store.Store) error {
 			if err := checkWritable(ctx, s.Shop().Events); err != nil {
 				return err
 			}
-			_, err := setup.Install(ctx, s, storage.Layout{})
+			_, err := install.Install(ctx, s.Shop(), storage.Layout{})
 			return err
 		},
 		Migrations: Migrations(s),

@@ -35,12 +35,21 @@ type enrichProcessor struct {
 }
 
 // lookUp is an enrich processor in Painless. The snapshot travels in its parameters.
+// A path enters an array only by position, and an array of values matches by any of them.
 const lookUp = `
 if (params.snapshot == null) { throw new IllegalStateException('the snapshot is too large for the stand-in'); }
 def value = ctx;
-for (part in params.field.splitOnToken('.')) { value = value == null ? null : value[part]; }
-if (value == null && !params.ignore_missing) { throw new IllegalArgumentException('field [' + params.field + '] not present'); }
-def match = value == null ? null : params.snapshot[value.toString()];
+for (part in params.field.splitOnToken('.')) {
+  if (value instanceof List) { value = part == '0' && !value.isEmpty() ? value[0] : null; }
+  else { value = value instanceof Map ? value[part] : null; }
+}
+if (value == null && !params.ignore_missing) {
+  throw new IllegalArgumentException('field [' + params.field + '] not present');
+}
+def match = null;
+for (one in value instanceof List ? value : [value]) {
+  if (match == null && one != null) { match = params.snapshot[one.toString()]; }
+}
 if (match != null) { ctx[params.target] = new HashMap(match); }`
 
 // snapshotLimit is the most documents that a pipeline's parameters are asked to hold.

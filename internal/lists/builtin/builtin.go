@@ -1,0 +1,170 @@
+// Package builtin is the engine that groups and ranks in this process.
+package builtin
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"recs/internal/cluster"
+	"recs/internal/lists/basket"
+	"recs/internal/lists/diskcache"
+	"recs/internal/lists/rank"
+	"recs/internal/storage"
+)
+
+// earlyRefresh is the number of orders from which a refresh takes long enough to matter.
+const earlyRefresh = 20_000
+
+// Config is all that the engine sees.
+type Config struct {
+	Lines  storage.OrderLines
+	Orders storage.Orders
+	// Parents maps each variant to the product that it counts as.
+	Parents map[string]string
+	// NoteSale is told of each product on the lines that are regrouped.
+	NoteSale func(id string, sale basket.Sale)
+
+	Cache diskcache.File
+	// Generation is that of the stored orders, and NextGeneration theirs once any are regrouped.
+	Generation, NextGeneration string
+}
+
+// Engine serves one sync.
+type Engine struct {
+	config Config
+	// set mirrors the orders index once it is loaded.
+	set        *basket.Set
+	generation string
+	// cached is the key of the copy that is on disk.
+	cached     diskcache.Key
+	background sync.WaitGroup
+}
+
+// New reads nothing yet.
+func New(config Config) *Engine {
+	return &Engine{config: config, generation: config.Generation}
+}
+
+// Close waits for the cache to be saved.
+func (e *Engine) Close() {
+	e.background.Wait()
+}
+
+func partsOf(set *basket.Set) []diskcache.Part {
+	return []diskcache.Part{
+		diskcache.Chunked(&set.OrderIDs.Text),
+		diskcache.Chunked(&set.OrderIDs.Ends),
+		diskcache.Whole(&set.Products),
+		diskcache.Chunked(&set.Orders),
+		diskcache.Chunked(&set.Items),
+		diskcache.Whole(&set.Returned),
+	}
+}
+
+func (e *Engine) currentKey(ctx context.Context) (diskcache.Key, error) {
+	fingerprint, err := e.config.Orders.FreshFingerprint(ctx)
+	return diskcache.Key{Index: fingerprint, Generation: e.generation}, err
+}
+
+func (e *Engine) load(ctx context.Context) error {
+	if e.set != nil {
+		return nil
+	}
+	key, err := e.currentKey(ctx)
+	if err != nil {
+		return err
+	}
+	e.set = new(basket.Set)
+	if e.config.Cache.Load(key, partsOf(e.set)...) {
+		e.cached = key
+		return nil
+	}
+	e.set = new(basket.Set)
+	return e.config.Orders.Each(ctx, cluster.Query{}, func(order *storage.Order) {
+		e.set.Restore(order.ID, order.Totals, order.Kept, order.Returned)
+	})
+}
+
+// Regroup is storage.Audit.Regroup.
+func (e *Engine) Regroup(ctx context.Context, from, below int64) (covered int64, err error) {
+	if err := e.load(ctx); err != nil {
+		return 0, err
+	}
+	e.generation = e.config.NextGeneration
+	builder := basket.NewBuilder(e.set)
+	if err := e.readLines(ctx, builder, from); err != nil {
+		return 0, err
+	}
+	for id, sale := range builder.Sales() {
+		e.config.NoteSale(id, sale)
+	}
+	changed := builder.Finish(e.config.Parents, from == 0)
+	return below, e.writeOrders(ctx, builder, changed)
+}
+
+// readLines gives the builder all lines of each order that has one stamped since from.
+func (e *Engine) readLines(ctx context.Context, builder *basket.Builder, from int64) error {
+	// An order that is known may have older lines, so all of its lines are read afterwards.
+	known := make(map[string]bool)
+	err := e.config.Lines.Each(ctx, storage.Stamped(max(from, 1), 0), func(line *storage.StoredLine) {
+		if from != 0 {
+			if number, found := e.set.OrderIDs.Find(line.Order); found && int(number) < len(e.set.Orders) {
+				known[e.set.OrderIDs.At(number)] = true
+				return
+			}
+		}
+		builder.Add(&line.Line)
+	})
+	if err != nil {
+		return err
+	}
+	for some := range cluster.TermChunks(slices.Collect(maps.Keys(known))) {
+		ofOrders := cluster.All(cluster.Terms(storage.LineOrder, some), storage.StampedLines())
+		err := e.config.Lines.Each(ctx, ofOrders, func(line *storage.StoredLine) { builder.Add(&line.Line) })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Engine) writeOrders(ctx context.Context, builder *basket.Builder, changed []uint32) error {
+	return e.config.Orders.Write(ctx, func(yield func(*storage.Order) bool) {
+		var order storage.Order
+		for i, number := range changed {
+			if i == len(changed)*7/8 && i > earlyRefresh {
+				// A refresh uses one core. Doing most of it beside the last writes leaves little for the one that counts.
+				e.background.Go(func() { _ = e.config.Orders.Refresh(ctx) })
+			}
+			order = storage.Order{
+				ID:         e.set.OrderIDs.At(number),
+				Totals:     e.set.Orders[number],
+				CustomerID: builder.CustomerID(number),
+				Kept:       e.set.AppendIDs(order.Kept[:0], e.set.Basket(number)),
+				Returned:   e.set.AppendIDs(order.Returned[:0], e.set.Returned[number]),
+			}
+			slices.Sort(order.Kept)
+			slices.Sort(order.Returned)
+			if !yield(&order) {
+				return
+			}
+		}
+	})
+}
+
+// Rank may be called once, after the last Regroup.
+func (e *Engine) Rank(ctx context.Context, request rank.Request) (rank.Result, error) {
+	if err := e.load(ctx); err != nil {
+		return rank.Result{}, err
+	}
+	key, err := e.currentKey(ctx)
+	if err != nil {
+		return rank.Result{}, err
+	}
+	if key != e.cached {
+		e.background.Go(func() { e.config.Cache.Save(ctx, key, partsOf(e.set)...) })
+	}
+	return rank.All(e.set, request), nil
+}

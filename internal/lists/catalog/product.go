@@ -1,0 +1,165 @@
+// Package catalog is what recs understands of product documents, its own and a shop's. It does no I/O.
+package catalog
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"recs/internal/rawjson"
+)
+
+// Product is what recs uses of a catalogue's entry for one id.
+type Product struct {
+	ID, Name, Category, Seller string
+	// Parent is the product that this one is a variant of. It is ID itself for the variant that names its siblings.
+	Parent      string
+	Language    string
+	Unavailable bool
+	// InTarget says that the index that gets the lists has this product.
+	InTarget bool
+	// FromOrders says that only an order file has named it.
+	FromOrders bool
+	// Missing says that it was looked for, and that no index has it.
+	Missing bool
+	// Fields is the whole entry as a JSON object, where it was asked for.
+	Fields string
+	// Editions are its documents, if it has several, as it may for each language. The first gives the name.
+	Editions []Product
+}
+
+// Over fills the gaps in p from an entry of the same product in a lesser source, or from its parent's.
+func (p Product) Over(other Product) Product {
+	p.Name = cmp.Or(p.Name, other.Name)
+	p.Category = cmp.Or(p.Category, other.Category)
+	p.Seller = cmp.Or(p.Seller, other.Seller)
+	p.Parent = cmp.Or(p.Parent, other.Parent)
+	p.Fields = cmp.Or(p.Fields, other.Fields)
+	p.Unavailable = p.Unavailable || other.Unavailable
+	p.InTarget = p.InTarget || other.InTarget
+	return p
+}
+
+// With joins another document of the same product in the same index. The product is available while one is.
+func (p Product) With(document Product) Product {
+	editions := append(slices.Clone(p.editions()), document)
+	slices.SortFunc(editions, byLanguage)
+	joined := editions[0]
+	for _, edition := range editions[1:] {
+		joined = joined.Over(edition)
+	}
+	joined.Unavailable = p.Unavailable && document.Unavailable
+	joined.Editions = editions
+	return joined
+}
+
+func (p Product) editions() []Product {
+	if p.Editions == nil {
+		return []Product{p}
+	}
+	return p.Editions
+}
+
+// byLanguage is the same for every product, so that the names in a list are in one language.
+func byLanguage(a, b Product) int {
+	rank := func(p Product) string {
+		if strings.HasPrefix(strings.ToLower(p.Language), "en") {
+			return " " + p.Language
+		}
+		return p.Language
+	}
+	return cmp.Or(strings.Compare(rank(a), rank(b)), strings.Compare(a.Name, b.Name))
+}
+
+// Filter is a field, and the values of which it must have one.
+type Filter struct {
+	Field  string
+	Values []string
+}
+
+// Offer finds the product as it can be bought under some filters, which one available document must meet
+// together. What that document does not say, parent may. The zero Product stands for no parent.
+func (p Product) Offer(filters []Filter, parent Product) (name string, ok bool) {
+	if p.Unavailable {
+		return "", false
+	}
+	if len(filters) == 0 {
+		return cmp.Or(parent.Name, p.Name), true
+	}
+	for _, edition := range p.editions() {
+		if edition.Unavailable {
+			continue
+		}
+		edition = edition.Over(p)
+		for _, parentEdition := range parent.editions() {
+			inLanguage := edition.Language == "" || parentEdition.Language == "" ||
+				edition.Language == parentEdition.Language
+			if inLanguage && edition.meets(filters, parentEdition) {
+				return cmp.Or(parentEdition.Name, edition.Name), true
+			}
+		}
+		if edition.meets(filters, Product{}) {
+			return edition.Name, true
+		}
+	}
+	return "", false
+}
+
+func (p Product) meets(filters []Filter, parent Product) bool {
+	for _, filter := range filters {
+		values := p.values(filter.Field)
+		if len(values) == 0 {
+			values = parent.values(filter.Field)
+		}
+		wanted := func(value string) bool {
+			return slices.ContainsFunc(filter.Values, func(text string) bool { return strings.EqualFold(text, value) })
+		}
+		if !slices.ContainsFunc(values, wanted) {
+			return false
+		}
+	}
+	return true
+}
+
+// values are all that a field has. Its name may be in any letter case.
+func (p Product) values(field string) []string {
+	var values []string
+	if known := p.usualField(field); known != "" {
+		values = append(values, known)
+	}
+	for key := range gjson.Parse(p.Fields).ForEach {
+		if strings.EqualFold(key.Str, field) {
+			field = key.Str
+			break
+		}
+	}
+	for _, value := range rawjson.Values(p.Fields, field) {
+		values = append(values, value.String())
+	}
+	return values
+}
+
+// usualField is a field by the name that recs gives it, whatever the shop calls it.
+func (p Product) usualField(field string) string {
+	switch field {
+	case "name":
+		return p.Name
+	case "category":
+		return p.Category
+	case "seller_id":
+		return p.Seller
+	}
+	return ""
+}
+
+var unavailableWords = regexp.MustCompile(`(?i)^(false|no|n|nein|falsch|0([.,]0*)?|-[\d.,]+|out.?of.?stock|` +
+	`sold.?out|unavailable|not.?available|discontinued|archived|draft|inactive|disabled|ausverkauft|` +
+	`nicht.?(verf.gbar|lieferbar))$`)
+
+// Unavailable reads an availability: a flag, a word or a number in stock.
+func Unavailable(value string) bool {
+	return value != "" && value != "true" && unavailableWords.MatchString(value)
+}

@@ -1,0 +1,61 @@
+// Package live ranks one product's partners by plain counts, straight from the orders index.
+// It checks the engines, stands in where the pivots kept too few partners, and serves `recommend` when asked to.
+package live
+
+import (
+	"context"
+	"slices"
+
+	"recs/internal/cluster"
+	"recs/internal/lists/rank"
+	"recs/internal/storage"
+)
+
+// firstLook is how many times a list's length is asked for at first, to make up for partners that may not be shown.
+const firstLook = 8
+
+// List is as of the orders' last refresh. It ignores the request's ranking.
+func List(ctx context.Context, orders storage.Orders, request rank.Request, product string) ([]rank.Entry, error) {
+	if request.Visibility.Excluded(product) {
+		return nil, nil
+	}
+	counted := storage.CountedOrders(request.Options, request.Now)
+	returned, err := orders.ReturnedPairs(ctx, cluster.All(storage.HoldingOrReturning(product), counted))
+	if err != nil {
+		return nil, err
+	}
+	shape := request.Shape(returned)
+	baskets := basketsOf(request, product)
+	depth := firstLook * request.Length
+	partners, err := orders.CommonestProducts(ctx, baskets, depth)
+	if err != nil {
+		return nil, err
+	}
+	list, complete := shape.Trim(product, partners, depth, request.Options)
+	if complete {
+		return list, nil
+	}
+	partners, err = orders.AllProducts(ctx, baskets)
+	list, _ = shape.Trim(product, partners, len(partners), request.Options)
+	return list, err
+}
+
+// Recount is a list with its counts read again.
+func Recount(
+	ctx context.Context, orders storage.Orders, request rank.Request, product string, list []rank.Entry,
+) ([]rank.Entry, error) {
+	ids := make([]string, len(list))
+	for i, entry := range list {
+		ids[i] = entry.ID
+	}
+	counts, err := orders.CountsOf(ctx, basketsOf(request, product), ids)
+	recounted := slices.Clone(list)
+	for i, count := range counts {
+		recounted[i].Count = count
+	}
+	return recounted, err
+}
+
+func basketsOf(request rank.Request, product string) cluster.Query {
+	return cluster.All(storage.Holding(product), storage.CountedBaskets(request.Options, request.Now, 2))
+}

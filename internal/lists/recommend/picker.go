@@ -1,0 +1,129 @@
+package recommend
+
+import (
+	"context"
+	"slices"
+
+	"recs/internal/lists/catalog"
+)
+
+const (
+	// maxCandidates bounds the search for products that pass a narrow filter.
+	maxCandidates = 5000
+	// maxSpare bounds the candidates that the catalogue is asked about beyond those that a list needs.
+	maxSpare = 500
+	// A list that is shorter has no place to give to a new product.
+	shortestWithNew = 3
+)
+
+// picker builds one list from the candidates of its sources.
+type picker struct {
+	query   *query
+	filters []catalog.Filter
+	// taken are the products that may not be picked (again), each as it counts.
+	taken map[string]bool
+	// items past checked are candidates that the catalogue has not yet been asked about.
+	items   []Item
+	checked int
+}
+
+func pick(ctx context.Context, q *query) ([]Item, error) {
+	limit := q.request.Limit
+	p := picker{query: q, filters: q.request.filters(), taken: make(map[string]bool), items: make([]Item, 0, limit+1)}
+	if len(q.anchors) == 0 {
+		return p.items, nil
+	}
+	for _, a := range q.anchors {
+		p.taken[a.id] = true
+	}
+	for _, id := range q.request.Exclude {
+		p.taken[q.offer.CountedAs(id)] = true
+	}
+	if err := p.fill(ctx, sources, limit); err != nil {
+		return nil, err
+	}
+	if len(p.items) < max(limit, shortestWithNew) || !isWeakGuess(p.items[limit-1]) {
+		return p.items, nil
+	}
+	if err := p.fill(ctx, []source{newInCategory}, limit+1); err != nil {
+		return nil, err
+	}
+	if len(p.items) > limit {
+		p.items = slices.Delete(p.items, limit-1, limit)
+	}
+	return p.items, nil
+}
+
+func isWeakGuess(item Item) bool {
+	return item.Source == SameCategory || item.Source == BestSeller
+}
+
+// fill adds candidates until the list has the wanted length. It asks the catalogue
+// about them in batches, which grow while a filter turns most away.
+func (p *picker) fill(ctx context.Context, from []source, wanted int) error {
+	var current string
+	var spare, tried int
+	var failure error
+	wantsMore := func() bool { return failure == nil && p.checked < wanted && tried < maxCandidates }
+	consider := func(item Item) bool {
+		tried++
+		item.Source = current
+		if p.take(item) && len(p.items) >= wanted+spare {
+			failure = p.check(ctx, wanted)
+			spare = min(4*spare+4, maxSpare)
+		}
+		return wantsMore()
+	}
+	for _, source := range from {
+		if wantsMore() && (source.always || !p.query.request.NoFallback) {
+			current = source.name
+			source.candidates(p.query, consider)
+		}
+	}
+	if failure != nil {
+		return failure
+	}
+	return p.check(ctx, wanted)
+}
+
+// take adds a candidate, unless what is known without the catalogue rules it out.
+func (p *picker) take(item Item) bool {
+	q := p.query
+	product := q.offer.CountedAs(item.ID)
+	if p.taken[product] || !q.mayShow(product) || product != item.ID && !q.mayShow(item.ID) {
+		return false
+	}
+	p.taken[product] = true
+	p.items = append(p.items, item)
+	return true
+}
+
+func (q *query) mayShow(id string) bool {
+	if q.offer.Hidden(id) {
+		return false
+	}
+	return q.rules.IsEmpty() || !slices.ContainsFunc(q.anchors, func(a anchor) bool { return !q.RulesAllow(a.id, id) })
+}
+
+// check names the candidates, and drops those that cannot be bought or are filtered out.
+func (p *picker) check(ctx context.Context, wanted int) error {
+	candidates := p.items[p.checked:]
+	if len(candidates) == 0 {
+		return nil
+	}
+	lookups, err := p.query.lookUp(ctx, candidates, len(p.filters) > 0)
+	if err != nil {
+		return err
+	}
+	p.items = p.items[:p.checked]
+	for i, item := range candidates {
+		if len(p.items) == wanted {
+			// It was not needed, and may be offered again.
+			delete(p.taken, p.query.offer.CountedAs(item.ID))
+		} else if p.query.describe(&item, lookups[i], p.filters) {
+			p.items = append(p.items, item)
+		}
+	}
+	p.checked = len(p.items)
+	return nil
+}

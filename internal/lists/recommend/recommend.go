@@ -1,0 +1,165 @@
+// Package recommend turns stored lists into the list that a shop shows: merged for a cart,
+// filtered, pinned, and filled where it is short. It reads only through its Reader.
+package recommend
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"recs/internal/lists/assortment"
+	"recs/internal/lists/catalog"
+	"recs/internal/lists/rules"
+	"recs/internal/lists/settings"
+	"recs/internal/storage"
+)
+
+// maxIDBytes is the longest id that a cluster stores.
+const maxIDBytes = 512
+
+// Reader is where lists and products are read from. Each answer is in the order of ids.
+type Reader interface {
+	Lists(ctx context.Context, ids []string) ([]storage.ProductLists, error)
+	// Products gives Product.Fields too if whole is set. A product that the catalogue
+	// lacks is marked as missing, and one that could not be looked up is zero.
+	Products(ctx context.Context, ids []string, whole bool) ([]catalog.Product, error)
+}
+
+// Recommender is safe for concurrent use.
+type Recommender struct {
+	reader   Reader
+	offer    *assortment.Offer
+	settings settings.Settings
+	rules    rules.Index
+	fillers  func() *fillers
+}
+
+// New does not copy the offer, which must be that of the settings. Its only rules are the settings' pins.
+func New(reader Reader, offer *assortment.Offer, chosen settings.Settings) *Recommender {
+	r := &Recommender{reader: reader, offer: offer, settings: chosen}
+	r.fillers = sync.OnceValue(func() *fillers { return newFillers(offer) })
+	return r.WithRules(nil)
+}
+
+// WithRules is the same recommender under other rules, which is cheap. The settings' pins come after theirs.
+func (r *Recommender) WithRules(active []rules.Rule) *Recommender {
+	ruled := *r
+	ruled.rules = rules.NewIndex(slices.Concat(active, r.settings.PinRules()), r.offer)
+	return &ruled
+}
+
+// Offer is the shop's products as of the last sync. It must not be changed.
+func (r *Recommender) Offer() *assortment.Offer {
+	return r.offer
+}
+
+// BestSellers are the shop's, up to limit.
+func (r *Recommender) BestSellers(limit int) []string {
+	best := r.fillers().bestSellers[group{}]
+	return slices.Clone(best[:min(limit, len(best))])
+}
+
+// Recommend gives one list. Of a cart, products that are unknown are passed over unless all are.
+func (r *Recommender) Recommend(ctx context.Context, request Request) (Response, error) {
+	if err := request.Check(); err != nil {
+		return Response{}, err
+	}
+	anchors, err := r.findAnchors(ctx, request.Products)
+	if err != nil {
+		return Response{}, err
+	}
+	q := &query{Recommender: r, request: request, anchors: anchors}
+	if slices.ContainsFunc(anchors, func(a anchor) bool { return r.offer.Excluded(a.id) }) {
+		q.anchors = slices.DeleteFunc(slices.Clone(anchors), func(a anchor) bool { return r.offer.Excluded(a.id) })
+	}
+	items, err := pick(ctx, q)
+	if err != nil {
+		return Response{}, err
+	}
+	response := Response{Recommendations: items}
+	if request.Explain {
+		q.explain(items)
+		response.Why = r.whyNoPairs(anchors, items)
+	}
+	return response, nil
+}
+
+// query is a request with its products looked up.
+type query struct {
+	*Recommender
+	request Request
+	// anchors are empty if the request named only things that have no list.
+	anchors []anchor
+}
+
+// anchor is a product that a list is for.
+type anchor struct {
+	id    string
+	place group
+	lists storage.ProductLists
+}
+
+func (r *Recommender) findAnchors(ctx context.Context, asked []string) ([]anchor, error) {
+	ids := make([]string, 0, len(asked))
+	for _, id := range asked {
+		id = r.offer.CountedAs(strings.TrimSpace(id))
+		if id != "" && len(id) <= maxIDBytes && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	lists, err := r.reader.Lists(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	var anchors []anchor
+	var strangers []string
+	for i, id := range ids {
+		if r.offer.Knows(id) || len(lists[i]) > 0 {
+			anchors = append(anchors, anchor{id: id, place: placeOf(r.offer, id), lists: lists[i]})
+		} else {
+			strangers = append(strangers, id)
+		}
+	}
+	newcomers, err := r.findUnsynced(ctx, strangers)
+	if err == nil && len(anchors)+len(newcomers) == 0 {
+		return nil, UnknownProduct(strings.Join(asked, ", "))
+	}
+	return append(anchors, newcomers...), err
+}
+
+// UnknownProduct is ErrUnknownProduct for an id.
+func UnknownProduct(id string) error {
+	return fmt.Errorf("the product %.200q %w as of the last sync; ids are compared exactly", id, ErrUnknownProduct)
+}
+
+// findUnsynced finds the products that have joined the catalogue since the last sync.
+func (r *Recommender) findUnsynced(ctx context.Context, ids []string) ([]anchor, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	products, err := r.reader.Products(ctx, ids, false)
+	var anchors []anchor
+	for _, product := range products {
+		if product.ID != "" && !product.FromOrders {
+			anchors = append(anchors, anchor{id: product.ID, place: group{seller: product.Seller, category: product.Category}})
+		}
+	}
+	return anchors, err
+}
+
+// CheckKnown fails with ErrUnknownProduct for an id that no list can be asked for.
+func (r *Recommender) CheckKnown(ctx context.Context, id string) error {
+	_, err := r.findAnchors(ctx, []string{id})
+	return err
+}
+
+// RulesAllow reports whether no rule keeps a product out of another's list.
+func (r *Recommender) RulesAllow(list, product string) bool {
+	if r.rules.Hides(product) || r.rules.Blocks(list, product) {
+		return false
+	}
+	variants := r.offer.Variants(product)
+	return len(variants) == 0 || slices.ContainsFunc(variants, func(id string) bool { return !r.rules.Hides(id) })
+}

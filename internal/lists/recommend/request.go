@@ -1,0 +1,86 @@
+package recommend
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"recs/internal/lists/catalog"
+)
+
+// The limits of a request.
+const (
+	DefaultLimit  = 10
+	MaxLimit      = 100
+	MaxCart       = 200
+	maxExclusions = 1000
+	maxFilters    = 200
+)
+
+// The failures that are the caller's.
+var (
+	ErrUnknownProduct = errors.New("is in neither the orders nor the catalogue")
+	ErrBadRequest     = errors.New("bad request")
+)
+
+// Request asks for one list.
+type Request struct {
+	// Products are one product, or a cart.
+	Products   []string
+	Limit      int
+	NoFallback bool
+	Explain    bool
+	Exclude    []string
+	// Filters are each FIELD=VALUE on the catalogue. Those on one field are alternatives.
+	Filters []string
+}
+
+// Check refuses a request past the limits.
+func (r Request) Check() error {
+	tooMany := len(r.Products) > MaxCart || len(r.Exclude) > maxExclusions || len(r.Filters) > maxFilters
+	if r.Limit < 1 || r.Limit > MaxLimit || tooMany {
+		return fmt.Errorf("%w: the limit must be from 1 to %d, with up to %d products, as many filters, and %d exclusions",
+			ErrBadRequest, MaxLimit, MaxCart, maxExclusions)
+	}
+	for _, filter := range r.Filters {
+		if strings.Index(filter, "=") < 1 {
+			return fmt.Errorf("%w: the filter %q is not FIELD=VALUE", ErrBadRequest, filter)
+		}
+	}
+	return nil
+}
+
+func (r Request) filters() []catalog.Filter {
+	var filters []catalog.Filter
+	for _, text := range r.Filters {
+		field, value, _ := strings.Cut(text, "=")
+		place := slices.IndexFunc(filters, func(filter catalog.Filter) bool { return filter.Field == field })
+		if place < 0 {
+			place = len(filters)
+			filters = append(filters, catalog.Filter{Field: field})
+		}
+		filters[place].Values = append(filters[place].Values, value)
+	}
+	return filters
+}
+
+// Item is one entry of a list.
+type Item struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Variant can be looked up and bought, where ID is a parent's.
+	Variant string `json:"variant,omitempty"`
+	// Count is the number of baskets that hold both products. For a cart it is the greatest of those.
+	Count  int64   `json:"count"`
+	Score  float64 `json:"score"`
+	Source string  `json:"source"`
+	Why    string  `json:"why,omitempty"`
+}
+
+// Response is a list.
+type Response struct {
+	Recommendations []Item `json:"recommendations"`
+	// Why explains a list that has no real pairs, if that was asked for.
+	Why string `json:"why,omitempty"`
+}

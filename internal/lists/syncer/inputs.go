@@ -1,0 +1,89 @@
+package syncer
+
+import (
+	"context"
+	"strings"
+
+	"recs/internal/advice"
+	"recs/internal/lists/assortment"
+	"recs/internal/lists/freshness"
+	"recs/internal/lists/settings"
+	"recs/internal/storage"
+)
+
+// inputs are what a sync starts from, besides the order lines.
+type inputs struct {
+	// choices have the settings that were given applied to kept.
+	choices freshness.Choices
+	kept    settings.Settings
+	sources storage.Sources
+
+	catalog *storage.Catalog
+	// products follow the catalogue as it is. Later stages add what the orders and the events say.
+	products       *assortment.Assortment
+	catalogChanged bool
+}
+
+func (r run) readInputs(ctx context.Context) (in inputs, err error) {
+	in.choices, err = freshness.ReadChoices(ctx, r.shop, r.now)
+	if err != nil {
+		return in, err
+	}
+	in.kept = in.choices.Settings
+	in.choices.Settings, err = r.shop.Settings.Changed(ctx, in.kept, r.options.Change)
+	if err != nil {
+		return in, err
+	}
+	if err := checkKeptLengths(in.choices.Settings.Options); err != nil {
+		return in, err
+	}
+
+	in.catalog = r.shop.Catalog(in.choices.Settings.Products)
+	if err := in.catalog.Refresh(ctx); err != nil {
+		return in, err
+	}
+	probe := freshness.Probe{Shop: r.shop, SkipLines: true, SkipWindow: true}
+	// The lines and the window are looked at once the orders are grouped.
+	in.sources, err = probe.Read(ctx, in.choices, r.now, storage.Sources{})
+	if err != nil {
+		return in, err
+	}
+	if in.sources.Catalog.Target.Indices == "" {
+		return in, advice.Errorf(`there is no index or alias %s; create it, or name another with %s ("" for recs's own)`,
+			in.catalog.Target(), advice.Named("products-index"))
+	}
+	last := &r.journal.checkpoint
+	in.catalogChanged = r.options.Full || last.SyncedAt.IsZero() || freshness.Compare(last, in.sources).Catalog
+	in.products, err = r.readProducts(ctx, in)
+	return in, err
+}
+
+func (r run) readProducts(ctx context.Context, in inputs) (*assortment.Assortment, error) {
+	products := assortment.New()
+	if !r.options.Full {
+		var err error
+		products, err = r.shop.Assortment.Load(ctx)
+		if err != nil || !in.catalogChanged {
+			return products, err
+		}
+	}
+	if err := CheckFields(ctx, in.catalog); err != nil {
+		return nil, err
+	}
+	listed, err := in.catalog.Read(ctx, storage.ProductRequest{})
+	if err != nil {
+		return nil, err
+	}
+	products.SetCatalog(listed, in.sources.Catalog.Coverage)
+	return products, nil
+}
+
+// CheckFields refuses a field that is named for a role and that no product has, since its role would silently lapse.
+func CheckFields(ctx context.Context, catalog *storage.Catalog) error {
+	unknown, err := catalog.UnknownFields(ctx)
+	if err != nil || len(unknown) == 0 {
+		return err
+	}
+	return advice.Errorf("%s names %s, but %s has no such field; mend the name, or give ROLE= to look for the usual ones",
+		advice.Named("products-field"), strings.Join(unknown, ", "), catalog.Target())
+}

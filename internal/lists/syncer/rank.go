@@ -1,0 +1,177 @@
+package syncer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"recs/internal/lists/assortment"
+	"recs/internal/lists/freshness"
+	"recs/internal/lists/kinds"
+	"recs/internal/lists/publish"
+	"recs/internal/lists/rank"
+	"recs/internal/storage"
+)
+
+// draft is the lists of one kind, ranked and not yet published.
+type draft struct {
+	kind storage.ListKind
+	// inputs digests all that they were made from.
+	inputs string
+	lists  publish.Lists
+}
+
+// ranked has a draft for each kind of list that may have changed.
+type ranked struct {
+	offer  *assortment.Offer
+	drafts []draft
+	// shown is the draft of "bought together", or nil.
+	shown *shownLists
+	// counted is the number of orders that count.
+	counted int64
+}
+
+func (r run) rank(ctx context.Context, choice engineChoice, in inputs, orders grouped) (ranked, error) {
+	out := ranked{offer: in.products.Offer(in.choices.Settings.Choices())}
+	if err := checkCatalogMatches(in); err != nil {
+		return out, err
+	}
+	derived, err := r.rankDerived(ctx, in, out.offer)
+	if err != nil {
+		return out, err
+	}
+	out.drafts = derived.drafts
+
+	shaper := newShaper(out.offer, in.choices)
+	request := rank.Request{Options: in.choices.Settings.Options, Length: shaper.depth(), Visibility: out.offer, Now: r.now}
+	check := recount{orders: r.shop.Orders, request: request, products: in.products, engine: choice.name}
+	check.counted, err = check.fingerprint(ctx)
+	if err != nil {
+		return out, err
+	}
+	out.counted = check.counted.Count
+	inputs := freshness.Digest(orders.grouping.Generation, check.counted, shaper.digest(derived.inputs))
+	current, err := r.isPublished(ctx, storage.BoughtTogether, inputs)
+	if err != nil {
+		return out, err
+	}
+	if current {
+		return out, r.noteMiscount(check.published(ctx, r.shop))
+	}
+
+	partners, err := r.rankPartners(ctx, choice.engine, check, in.choices.Settings.Fill)
+	if err != nil {
+		return out, err
+	}
+	tables, err := r.tablesToShow(ctx, partners, derived, in.choices.Settings.Fill)
+	if err != nil {
+		return out, err
+	}
+	out.shown = shaper.show(tables)
+	out.drafts = append(out.drafts, draft{kind: storage.BoughtTogether, inputs: inputs, lists: out.shown})
+	return out, nil
+}
+
+// isPublished reports whether a kind's index holds what these inputs gave, and nothing that others wrote.
+func (r run) isPublished(ctx context.Context, kind storage.ListKind, inputs string) (bool, error) {
+	last := r.journal.checkpoint.Published[kind]
+	if r.options.Full || inputs != last.Inputs {
+		return false, nil
+	}
+	index, err := r.shop.Lists(kind).FreshFingerprint(ctx)
+	return index.Equal(last.Index), err
+}
+
+// rankPartners also gives the products their sales.
+func (r run) rankPartners(ctx context.Context, engine engine, check recount, fill bool) (rank.Table, error) {
+	result, err := engine.Rank(ctx, check.request)
+	if err != nil {
+		return nil, fmt.Errorf("rank partners: %w", err)
+	}
+	if fill {
+		check.products.SetSalesSteadily(result.Sales, r.now)
+	} else {
+		check.products.SetSales(result.Sales)
+	}
+	return result.Lists, r.noteMiscount(check.table(ctx, result.Lists))
+}
+
+// noteMiscount makes the next sync start afresh after a list was found to be wrong.
+func (r run) noteMiscount(failure error) error {
+	if _, wrong := errors.AsType[*miscountError](failure); wrong {
+		r.journal.note(func(c *storage.Checkpoint) { c.Grouping.Method = "" })
+	}
+	return failure
+}
+
+// derivedLists are the other kinds.
+type derivedLists struct {
+	drafts []draft
+	// tables has those that were ranked anew, and inputs every kind's.
+	tables map[storage.ListKind]rank.Table
+	inputs map[storage.ListKind]string
+}
+
+func (r run) rankDerived(ctx context.Context, in inputs, offer *assortment.Offer) (derivedLists, error) {
+	out := derivedLists{tables: make(map[storage.ListKind]rank.Table), inputs: make(map[storage.ListKind]string)}
+	for _, kind := range kinds.Derived {
+		inputs, current, err := r.inputsOf(ctx, kind, in, offer)
+		if err != nil {
+			return out, err
+		}
+		out.inputs[kind.Name] = inputs
+		if current {
+			continue
+		}
+		table, err := kind.Rank(ctx, kinds.Input{Shop: r.shop, Offer: offer, Now: r.now})
+		if err != nil {
+			return out, fmt.Errorf("rank the %s lists: %w", kind.Name, err)
+		}
+		out.tables[kind.Name] = table
+		out.drafts = append(out.drafts, draft{kind: kind.Name, inputs: inputs, lists: publish.Table(table)})
+	}
+	return out, nil
+}
+
+// inputsOf digests all that a kind is made from, and reports whether its published lists will do.
+func (r run) inputsOf(
+	ctx context.Context, kind kinds.Kind, in inputs, offer *assortment.Offer,
+) (digest string, current bool, err error) {
+	last := r.journal.checkpoint.Published[kind.Name]
+	if last.Index.Count > 0 && time.Since(last.At) < r.options.DerivedGap && !r.options.Full {
+		return last.Inputs, true, nil
+	}
+	source, err := kind.Source(ctx, r.shop)
+	if err != nil {
+		return "", false, err
+	}
+	digest = "empty"
+	if source.Count > 0 {
+		digest = freshness.Digest(source, offer.WholeDigest(), in.choices.Settings.Choices())
+	}
+	current, err = r.isPublished(ctx, kind.Name, digest)
+	return digest, current, err
+}
+
+// tablesToShow are those that stored lists are made from. Filled lists need every kind.
+func (r run) tablesToShow(
+	ctx context.Context, partners rank.Table, derived derivedLists, fill bool,
+) (map[storage.ListKind]rank.Table, error) {
+	tables := map[storage.ListKind]rank.Table{storage.BoughtTogether: partners}
+	if !fill {
+		return tables, nil
+	}
+	for _, kind := range kinds.Derived {
+		table, isNew := derived.tables[kind.Name]
+		if !isNew {
+			var err error
+			table, err = r.shop.Lists(kind.Name).AllPartners(ctx)
+			if err != nil {
+				return nil, err
+			}
+		}
+		tables[kind.Name] = table
+	}
+	return tables, nil
+}

@@ -1,0 +1,60 @@
+package install
+
+import (
+	"context"
+	"fmt"
+
+	"recs/internal/cluster"
+	"recs/internal/storage"
+)
+
+// Pivots are a shop's two transforms, as the transform engine sets them up for a sync.
+type Pivots struct {
+	// Baskets groups lines into orders, and keeps running. Lists counts partners, once.
+	Baskets, Lists cluster.Transform
+
+	client *cluster.Client
+	define definitions
+}
+
+// PivotsOf sends no request.
+func PivotsOf(shop *storage.Shop) Pivots {
+	client := shop.Client()
+	return Pivots{
+		Baskets: client.Transform(shop.Names.BasketsTransform()),
+		Lists:   client.Transform(shop.Names.ListsTransform()),
+		client:  client,
+		define:  definitions{names: shop.Names},
+	}
+}
+
+// ResetBaskets makes the first pivot start over, and label the orders that it writes with generation.
+func (p Pivots) ResetBaskets(ctx context.Context, parents map[string]string, generation string) error {
+	if err := p.Baskets.Reset(ctx); err != nil {
+		return fmt.Errorf("reset %s (`recs setup` installs it): %w", p.Baskets.ID, err)
+	}
+	return send(ctx, p.client, p.define.ordersPipeline(parents, generation))
+}
+
+// ListsPivot is what a sync asks of the second pivot.
+type ListsPivot struct {
+	// Orders matches those that count.
+	Orders cluster.Query
+	// Depth is the number of partners to keep for each product, and Page the number of products to count at a time.
+	Depth, Page int
+}
+
+// RecreateLists makes the second pivot anew, since a pivot is immutable.
+// It empties the destination, which would keep lists that no longer hold.
+func (p Pivots) RecreateLists(ctx context.Context, pivot ListsPivot) error {
+	if err := p.Lists.Delete(ctx); err != nil {
+		return err
+	}
+	if err := p.client.DeleteIndex(ctx, p.define.names.Staging()); err != nil {
+		return err
+	}
+	if err := send(ctx, p.client, p.define.stagingIndex()); err != nil {
+		return err
+	}
+	return send(ctx, p.client, p.define.listsPivot(pivot))
+}

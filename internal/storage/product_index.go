@@ -1,0 +1,157 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"recs/internal/cluster"
+	"recs/internal/lists/catalog"
+	"recs/internal/rawjson"
+)
+
+const (
+	// searchedIDs are looked up at once, mostly without the cost of a scroll.
+	searchedIDs  = 1000
+	productsPage = 2 * searchedIDs
+	// lightPage is for scans that read a few fields of each product.
+	lightPage = 10_000
+)
+
+// productIndex is one index, or alias, of product documents.
+type productIndex struct {
+	index
+	location catalog.Location
+	// nesting is the nested fields that the id lies within, once the mapping was read.
+	nesting atomic.Pointer[[]string]
+}
+
+func newProductIndex(client *cluster.Client, location catalog.Location) *productIndex {
+	return &productIndex{index: index{client: client, name: location.Index}, location: location}
+}
+
+// matching is a query for the documents of some products.
+func (x *productIndex) matching(ctx context.Context, ids []string) (cluster.Query, error) {
+	query := cluster.Terms(cmp.Or(x.location.IDField, "_id"), ids)
+	if !strings.Contains(x.location.SourceID(), ".") {
+		return query, nil
+	}
+	if x.nesting.Load() == nil {
+		indices, err := x.client.Indices(ctx, x.name)
+		if err != nil || len(indices) == 0 {
+			return query, err
+		}
+		x.nesting.Store(new(indices[0].NestedPaths(x.location.SourceID())))
+	}
+	for _, path := range slices.Backward(*x.nesting.Load()) {
+		query = cluster.Nested(path, query)
+	}
+	return query, nil
+}
+
+// each visits, once each, the documents of some products, or of all if ids is nil.
+func (x *productIndex) each(
+	ctx context.Context, ids []string, source cluster.SourceFilter, visit func(*cluster.Hit) error,
+) error {
+	search := cluster.Search{Source: source, SeqNo: true, Size: productsPage}
+	if ids == nil {
+		if source.Includes != nil && !slices.Contains(source.Includes, ListField) {
+			search.Size = lightPage
+		}
+		return x.client.Scan(ctx, x.name, search, visit)
+	}
+	if len(ids) > searchedIDs && x.location.SourceID() != "" {
+		visit = onceEach(visit)
+	}
+	for some := range slices.Chunk(ids, searchedIDs) {
+		var err error
+		search.Query, err = x.matching(ctx, some)
+		if err != nil {
+			return err
+		}
+		if err := x.client.Each(ctx, x.name, search, visit); err != nil {
+			// The index may have been rebuilt with another mapping.
+			x.nesting.Store(nil)
+			return err
+		}
+	}
+	return nil
+}
+
+// onceEach passes over a document that was met before, under another of its ids.
+func onceEach(visit func(*cluster.Hit) error) func(*cluster.Hit) error {
+	seen := make(map[string]bool)
+	return func(hit *cluster.Hit) error {
+		key := hit.Index + "/" + hit.Routing + "/" + hit.ID
+		if seen[key] {
+			return nil
+		}
+		seen[key] = true
+		return visit(hit)
+	}
+}
+
+func (x *productIndex) sourceFor(whole bool) cluster.SourceFilter {
+	if whole {
+		return cluster.SourceFilter{Excludes: []string{ListField}}
+	}
+	return cluster.SourceFilter{Includes: x.location.SourceFields()}
+}
+
+func (x *productIndex) read(ctx context.Context, request ProductRequest, isTarget bool) (map[string]catalog.Product, error) {
+	products := make(map[string]catalog.Product, len(request.IDs))
+	err := x.each(ctx, request.IDs, x.sourceFor(request.Whole), func(hit *cluster.Hit) error {
+		fields := ""
+		if request.Whole {
+			fields = strings.Clone(hit.Source)
+		}
+		for _, product := range x.location.Parse(hit.ID, hit.Source) {
+			product.Fields = fields
+			product.InTarget = isTarget
+			if earlier, has := products[product.ID]; has {
+				product = earlier.With(product)
+			}
+			products[product.ID] = product
+		}
+		return nil
+	})
+	return products, err
+}
+
+func (x *productIndex) find(ctx context.Context, text string, limit int) ([]catalog.Product, error) {
+	query := cluster.Any(cluster.Match(x.location.FieldsOf(catalog.RoleName), text), cluster.Terms("_id", []string{text}))
+	result, err := x.client.Search(ctx, x.name, cluster.Search{Query: query, Size: limit, Source: x.sourceFor(false)})
+	var found []catalog.Product
+	for _, hit := range result.Hits() {
+		// The variants of one document are one product.
+		if products := x.location.Parse(hit.ID, hit.Source); len(products) > 0 {
+			found = append(found, products[0])
+		}
+	}
+	return found, err
+}
+
+var errFound = errors.New("found")
+
+// hasField looks in the documents too, since a shop need not map all that it stores. An empty index has every field.
+func (x *productIndex) hasField(ctx context.Context, path string) (bool, error) {
+	indices, err := x.client.Indices(ctx, x.name)
+	if err != nil || slices.ContainsFunc(indices, func(found cluster.Index) bool { return found.Maps(path) }) {
+		return true, err
+	}
+	empty := true
+	err = x.each(ctx, nil, cluster.SourceFilter{Includes: []string{path}}, func(hit *cluster.Hit) error {
+		empty = false
+		if len(rawjson.Values(hit.Source, path)) > 0 {
+			return errFound
+		}
+		return nil
+	})
+	if errors.Is(err, errFound) {
+		return true, nil
+	}
+	return empty, err
+}
