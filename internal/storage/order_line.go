@@ -60,6 +60,23 @@ type StoredLine struct {
 	hit *cluster.Hit
 }
 
+// DocumentID is the line's _id.
+func (l *StoredLine) DocumentID() string {
+	return l.hit.ID
+}
+
+// Clone is a copy that may be kept.
+func (l *StoredLine) Clone() *StoredLine {
+	hit := cluster.Hit{
+		ID:          strings.Clone(l.hit.ID),
+		Routing:     strings.Clone(l.hit.Routing),
+		SeqNo:       l.hit.SeqNo,
+		PrimaryTerm: l.hit.PrimaryTerm,
+		Source:      strings.Clone(l.hit.Source),
+	}
+	return new(lineDecoder).decode(&hit)
+}
+
 // lineDecoder reads lines in a row, most of which have the time of the one before.
 type lineDecoder struct {
 	line     StoredLine
@@ -125,49 +142,44 @@ type Crediting struct {
 	Conflicts int
 }
 
-// LineCredit is a new value of LineCredited for one version of a line.
-type LineCredit struct {
-	item cluster.Item
-}
-
-// WithCredit prepares the line's next version. A quantity of 0 takes the field away.
-func (l *StoredLine) WithCredit(quantity float64) LineCredit {
-	source := rawjson.NewObject(nil)
-	source.CopyFields(l.hit.Source, func(field string) bool {
-		return field != LineCredited && field != cluster.StampField
-	})
-	if quantity != 0 {
-		source.Float(LineCredited, quantity)
-	}
-	return LineCredit{cluster.Item{
-		ID:        strings.Clone(l.hit.ID),
-		Routing:   strings.Clone(l.hit.Routing),
-		IfVersion: l.hit.Version(),
-		Source:    source.Close(),
-		Tag:       l.SeqNo,
-	}}
-}
-
-// Credit writes the lines' next versions, and stamps them so that their orders are regrouped.
-func (r OrderLines) Credit(ctx context.Context, credits []LineCredit) (Crediting, error) {
+// WriteCredits stores the Credited of some lines, and gives them their new sequence numbers.
+// It stamps them, so that their orders are regrouped.
+func (r OrderLines) WriteCredits(ctx context.Context, lines []*StoredLine) (Crediting, error) {
 	var done Crediting
 	options := r.stamping()
 	options.Index = r.name
 	options.OnSuccess = func(outcome cluster.Outcome) {
+		line := lines[outcome.Tag]
 		done.Replaced.Count++
-		done.Replaced.Checksum += float64(outcome.Tag)
-		done.Raised += float64(outcome.SeqNo - outcome.Tag)
+		done.Replaced.Checksum += float64(line.SeqNo)
+		done.Raised += float64(outcome.SeqNo - line.SeqNo)
+		line.SeqNo = outcome.SeqNo
 	}
 	options.OnRefusal = countConflicts(&done.Conflicts)
 	err := r.client.Write(ctx, options, func(bulk *cluster.Bulk) error {
-		for _, credit := range credits {
-			if err := bulk.Add(credit.item); err != nil {
+		var source []byte
+		for i, line := range lines {
+			source = line.appendWithCredit(source[:0])
+			hit := line.hit
+			item := cluster.Item{ID: hit.ID, Routing: hit.Routing, IfVersion: hit.Version(), Source: source, Tag: int64(i)}
+			if err := bulk.Add(item); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	return done, err
+}
+
+func (l *StoredLine) appendWithCredit(dst []byte) []byte {
+	source := rawjson.NewObject(dst)
+	source.CopyFields(l.hit.Source, func(field string) bool {
+		return field != LineCredited && field != cluster.StampField
+	})
+	if l.Credited != 0 {
+		source.Float(LineCredited, l.Credited)
+	}
+	return source.Close()
 }
 
 // StampStrays stamps the lines that were written past the default pipeline, which no engine would see.

@@ -89,19 +89,31 @@ func (e *Engine) load(ctx context.Context) error {
 
 // Regroup is storage.Audit.Regroup.
 func (e *Engine) Regroup(ctx context.Context, from, below int64) (covered int64, err error) {
+	read := func(builder *basket.Builder) error { return e.readLines(ctx, builder, from) }
+	return below, e.regroup(ctx, read, from == 0)
+}
+
+// RegroupAll takes every line from a reader of the caller's.
+func (e *Engine) RegroupAll(ctx context.Context, readAll func(visit func(*storage.StoredLine)) error) error {
+	read := func(builder *basket.Builder) error {
+		return readAll(func(line *storage.StoredLine) { builder.Add(&line.Line) })
+	}
+	return e.regroup(ctx, read, true)
+}
+
+func (e *Engine) regroup(ctx context.Context, read func(*basket.Builder) error, readsAll bool) error {
 	if err := e.load(ctx); err != nil {
-		return 0, err
+		return err
 	}
 	e.generation = e.config.NextGeneration
 	builder := basket.NewBuilder(e.set)
-	if err := e.readLines(ctx, builder, from); err != nil {
-		return 0, err
+	if err := read(builder); err != nil {
+		return err
 	}
 	for id, sale := range builder.Sales() {
 		e.config.NoteSale(id, sale)
 	}
-	changed := builder.Finish(e.config.Parents, from == 0)
-	return below, e.writeOrders(ctx, builder, changed)
+	return e.writeOrders(ctx, builder, builder.Finish(e.config.Parents, readsAll))
 }
 
 // readLines gives the builder all lines of each order that has one stamped since from.

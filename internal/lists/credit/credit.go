@@ -6,7 +6,6 @@ package credit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"recs/internal/cluster"
@@ -21,17 +20,48 @@ func Settle(ctx context.Context, lines storage.OrderLines, last storage.Credits)
 	if err != nil || before.Watermark == last.Watermark && before.Lines.Equal(last.Lines) {
 		return before, err
 	}
-	involved, err := lines.Count(ctx, cluster.Any(storage.MayBeCreditNotes(), cluster.Exists(storage.LineCredited)))
+	involved, err := lines.Count(ctx, notesAndCredits())
 	if err != nil || involved == 0 {
 		return before, err
 	}
 	customers, err := affectedCustomers(ctx, lines, last, before)
+	if err != nil || customers.isEmpty() {
+		return before, err
+	}
+	s, err := begin(ctx, lines, customers)
 	if err != nil {
 		return last, err
 	}
-	written, err := settlement{lines: lines, customers: customers}.run(ctx)
+	if err := s.readRelated(ctx); err != nil {
+		return last, err
+	}
+	written, err := s.write(ctx)
 	if err != nil {
-		return last, fmt.Errorf("set credit notes against their sales: %w", err)
+		return last, err
+	}
+	return stateAfter(ctx, lines, before, written)
+}
+
+// SettleAndRead is Settle for a caller that needs every line, which is then read only once.
+// It visits each as it is once settled.
+func SettleAndRead(ctx context.Context, lines storage.OrderLines, visit func(*storage.StoredLine)) (storage.Credits, error) {
+	before, err := readState(ctx, lines)
+	if err != nil {
+		return before, err
+	}
+	s, err := begin(ctx, lines, scope{everyone: true})
+	if err != nil {
+		return before, err
+	}
+	if err := s.readAll(ctx, visit); err != nil {
+		return before, err
+	}
+	written, err := s.write(ctx)
+	if err != nil {
+		return before, err
+	}
+	for _, line := range s.held {
+		visit(line)
 	}
 	return stateAfter(ctx, lines, before, written)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"recs/internal/cluster"
 	"recs/internal/lists/basket"
@@ -14,80 +13,79 @@ import (
 
 // settlement works out some customers' credits, and writes those that differ from the stored ones.
 type settlement struct {
-	lines     storage.OrderLines
-	customers scope
+	lines  storage.OrderLines
+	ledger *returns.Ledger
+	// held are the lines that have a credit or may get one, by their documents' ids.
+	held map[string]*storage.StoredLine
 }
 
-func (s settlement) run(ctx context.Context) (storage.Crediting, error) {
-	if s.customers.isEmpty() {
-		return storage.Crediting{}, nil
-	}
-	ledger, stored, err := s.readNotes(ctx)
-	if err != nil {
-		return storage.Crediting{}, err
-	}
-	err = s.readSales(ctx, ledger)
-	if err != nil {
-		return storage.Crediting{}, err
-	}
-	versions, err := s.nextVersions(ctx, differences(ledger.Credits(), stored))
-	if err != nil {
-		return storage.Crediting{}, err
-	}
-	return s.lines.Credit(ctx, versions)
+// begin reads the notes of some customers, and the lines that have their credits.
+func begin(ctx context.Context, lines storage.OrderLines, customers scope) (*settlement, error) {
+	s := &settlement{lines: lines, ledger: returns.NewLedger(), held: make(map[string]*storage.StoredLine)}
+	err := s.each(ctx, customers.narrow(notesAndCredits()), func(line *storage.StoredLine) {
+		if returns.MayBeCreditNote(&line.Line) {
+			s.ledger.AddNote(&line.Line)
+		}
+		s.hold(line)
+	})
+	return s, err
 }
 
-func (s settlement) each(ctx context.Context, query cluster.Query, visit func(*storage.StoredLine)) error {
+func notesAndCredits() cluster.Query {
+	return cluster.Any(storage.MayBeCreditNotes(), cluster.Exists(storage.LineCredited))
+}
+
+func (s *settlement) each(ctx context.Context, query cluster.Query, visit func(*storage.StoredLine)) error {
 	return s.lines.Each(ctx, cluster.All(query, storage.StampedLines()), visit)
 }
 
-func creditOn(line *storage.StoredLine) returns.Credit {
-	return returns.Credit{Place: returns.Place{Order: line.Order, Product: line.Product}, Customer: line.Customer}
+// hold keeps a line if its credit may change, and reports whether it does.
+func (s *settlement) hold(line *storage.StoredLine) bool {
+	hasCredit := line.Credited != 0 && !returns.IsCreditFinal(&line.Line)
+	if !hasCredit && !s.ledger.MayCredit(&line.Line) {
+		return false
+	}
+	kept := line.Clone()
+	s.held[kept.DocumentID()] = kept
+	return true
 }
 
-func cloned(credit returns.Credit) returns.Credit {
-	place := returns.Place{Order: strings.Clone(credit.Order), Product: strings.Clone(credit.Product)}
-	return returns.Credit{Place: place, Customer: strings.Clone(credit.Customer)}
-}
-
-// readNotes also reads the credits that are stored.
-func (s settlement) readNotes(ctx context.Context) (*returns.Ledger, map[returns.Credit]float64, error) {
-	ledger := returns.NewLedger()
-	stored := make(map[returns.Credit]float64)
-	involved := cluster.Any(storage.MayBeCreditNotes(), cluster.Exists(storage.LineCredited))
-	err := s.each(ctx, s.customers.narrow(involved), func(line *storage.StoredLine) {
-		if returns.MayBeCreditNote(&line.Line) {
-			ledger.AddNote(&line.Line)
-		}
-		if line.Credited != 0 && !returns.IsCreditFinal(&line.Line) {
-			stored[cloned(creditOn(line))] += line.Credited
+// readAll visits every line but those that it holds.
+func (s *settlement) readAll(ctx context.Context, visit func(*storage.StoredLine)) error {
+	// The lines that begin held are met again, unless they were deleted since.
+	clear(s.held)
+	return s.each(ctx, cluster.Query{}, func(line *storage.StoredLine) {
+		s.ledger.AddLine(&line.Line)
+		if !s.hold(line) {
+			visit(line)
 		}
 	})
-	return ledger, stored, err
 }
 
-// readSales gives the ledger all other lines that it needs.
-func (s settlement) readSales(ctx context.Context, ledger *returns.Ledger) error {
-	add := func(line *storage.StoredLine) { ledger.AddLine(&line.Line) }
+// readRelated reads just the lines that bear on the notes.
+func (s *settlement) readRelated(ctx context.Context) error {
 	voids := cluster.Term(storage.LineOrderCancelled, true)
 	notNegative := cluster.Not(cluster.Range(storage.LineQuantity, cluster.Bounds{Below: 0}))
-	if err := s.eachOfOrders(ctx, ledger.NoteOrders(), cluster.Any(notNegative, voids), add); err != nil {
+	if err := s.readOrders(ctx, s.ledger.NoteOrders(), cluster.Any(notNegative, voids)); err != nil {
 		return err
 	}
-	ledger.DropOrdinaryReturns()
-	for _, query := range salesQueries(ledger.Returned()) {
-		if err := s.each(ctx, query, add); err != nil {
+	s.ledger.DropOrdinaryReturns()
+	for _, query := range salesQueries(s.ledger.Returned()) {
+		err := s.each(ctx, query, func(line *storage.StoredLine) {
+			s.ledger.AddLine(&line.Line)
+			s.hold(line)
+		})
+		if err != nil {
 			return err
 		}
 	}
-	return s.eachOfOrders(ctx, ledger.SaleOrders(), voids, add)
+	return s.readOrders(ctx, s.ledger.SaleOrders(), voids)
 }
 
-func (s settlement) eachOfOrders(
-	ctx context.Context, orders []string, query cluster.Query, visit func(*storage.StoredLine),
-) error {
+func (s *settlement) readOrders(ctx context.Context, orders []string, query cluster.Query) error {
+	add := func(line *storage.StoredLine) { s.ledger.AddLine(&line.Line) }
 	for some := range cluster.TermChunks(orders) {
-		if err := s.each(ctx, cluster.All(cluster.Terms(storage.LineOrder, some), query), visit); err != nil {
+		if err := s.each(ctx, cluster.All(cluster.Terms(storage.LineOrder, some), query), add); err != nil {
 			return err
 		}
 	}
@@ -97,10 +95,9 @@ func (s settlement) eachOfOrders(
 // salesQueries match at least each customer's lines of the products that they returned. Neither field is
 // indexed, so each query passes over all lines; but the more customers share one, the more it matches in vain.
 func salesQueries(returned map[string][]string) []cluster.Query {
-	const usualQueries = 4
-	const mostTerms = 5000
+	const usualQueries, fewestCustomers, mostTerms = 24, 20, 5000
 	customers := slices.Sorted(maps.Keys(returned))
-	share := len(customers)/usualQueries + 1
+	share := max(len(customers)/usualQueries, fewestCustomers)
 	var queries []cluster.Query
 	var some []string
 	products := make(map[string]bool)
@@ -113,72 +110,28 @@ func salesQueries(returned map[string][]string) []cluster.Query {
 			continue
 		}
 		ofProducts := cluster.AnyOf(storage.LineProduct, slices.Sorted(maps.Keys(products)))
-		queries = append(queries, cluster.All(cluster.AnyOf(storage.LineCustomer, some), ofProducts))
+		queries = append(queries, cluster.All(cluster.Terms(storage.LineCustomer, some), ofProducts))
 		some = nil
 		clear(products)
 	}
 	return queries
 }
 
-// differences has the wanted quantity of each credit that is stored with another.
-func differences(wanted, stored map[returns.Credit]float64) map[returns.Credit]float64 {
-	differing := make(map[returns.Credit]float64)
-	for credit, quantity := range wanted {
-		if basket.Units(quantity) != basket.Units(stored[credit]) {
-			differing[credit] = quantity
+// write puts each credit on the first line of its sale, and takes it off any other. The held lines follow.
+func (s *settlement) write(ctx context.Context) (storage.Crediting, error) {
+	unplaced := s.ledger.Credits()
+	var changed []*storage.StoredLine
+	for _, id := range slices.Sorted(maps.Keys(s.held)) {
+		line := s.held[id]
+		quantity := 0.0
+		if credit := returns.CreditOn(&line.Line); line.IsSale() {
+			quantity = unplaced[credit]
+			delete(unplaced, credit)
+		}
+		if basket.Units(quantity) != basket.Units(line.Credited) {
+			line.Credited = quantity
+			changed = append(changed, line)
 		}
 	}
-	for credit := range stored {
-		if _, isWanted := wanted[credit]; !isWanted {
-			differing[credit] = 0
-		}
-	}
-	return differing
-}
-
-// nextVersions puts each credit on one of the lines of its sale, and takes it off any other.
-func (s settlement) nextVersions(ctx context.Context, unwritten map[returns.Credit]float64) ([]storage.LineCredit, error) {
-	var versions []storage.LineCredit
-	visit := func(line *storage.StoredLine) {
-		credit := creditOn(line)
-		quantity, differs := unwritten[credit]
-		if !differs {
-			return
-		}
-		if !line.IsSale() {
-			quantity = 0
-		}
-		if quantity != line.Credited {
-			versions = append(versions, line.WithCredit(quantity))
-		}
-		if quantity != 0 {
-			unwritten[cloned(credit)] = 0
-		}
-	}
-	for _, query := range placeQueries(unwritten) {
-		if err := s.each(ctx, query, visit); err != nil {
-			return nil, err
-		}
-	}
-	return versions, nil
-}
-
-// placeQueries match, once each, at least the lines that some credits are on.
-func placeQueries(credits map[returns.Credit]float64) []cluster.Query {
-	const ordersEach = 500
-	products := make(map[string][]string)
-	for credit := range credits {
-		products[credit.Order] = append(products[credit.Order], credit.Product)
-	}
-	var queries []cluster.Query
-	for orders := range slices.Chunk(slices.Sorted(maps.Keys(products)), ordersEach) {
-		var wanted []string
-		for _, order := range orders {
-			wanted = append(wanted, products[order]...)
-		}
-		slices.Sort(wanted)
-		ofProducts := cluster.AnyOf(storage.LineProduct, slices.Compact(wanted))
-		queries = append(queries, cluster.All(cluster.Terms(storage.LineOrder, orders), ofProducts))
-	}
-	return queries
+	return s.lines.WriteCredits(ctx, changed)
 }

@@ -80,10 +80,15 @@ func (l *Ledger) AddLine(line *basket.Line) {
 	if _, hasNote := l.soldInOwnOrder[Place{Order: line.Order, Product: line.Product}]; hasNote {
 		l.soldInOwnOrder[Place{Order: strings.Clone(line.Order), Product: strings.Clone(line.Product)}] = true
 	}
-	if l.notes[purchase{customer: line.Customer, product: line.Product}] != nil {
+	if l.MayCredit(line) {
 		key := purchase{customer: strings.Clone(line.Customer), product: strings.Clone(line.Product)}
 		l.sales[key] = append(l.sales[key], posting{order: strings.Clone(line.Order), time: line.Time})
 	}
+}
+
+// MayCredit reports whether a line is a sale that a note may be set against.
+func (l *Ledger) MayCredit(line *basket.Line) bool {
+	return line.IsSale() && l.notes[purchase{customer: line.Customer, product: line.Product}] != nil
 }
 
 // NoteSales stands in for the lines of the notes' own orders, where those are at hand in another form.
@@ -147,6 +152,11 @@ func (l *Ledger) Returned() map[string][]string {
 type Credit struct {
 	Place
 	Customer string
+}
+
+// CreditOn is the credit that a line may bear.
+func CreditOn(line *basket.Line) Credit {
+	return Credit{Place: Place{Order: line.Order, Product: line.Product}, Customer: line.Customer}
 }
 
 // Credits has the quantity of each.

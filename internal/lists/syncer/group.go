@@ -7,6 +7,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
+	"recs/internal/lists/assortment"
 	"recs/internal/lists/basket"
 	"recs/internal/lists/credit"
 	"recs/internal/lists/freshness"
@@ -24,43 +25,30 @@ type grouped struct {
 	oversize int64
 }
 
-func (r run) group(ctx context.Context, choice engineChoice, in inputs) (out grouped, err error) {
+func (r run) group(ctx context.Context, choice engineChoice, in inputs) (grouped, error) {
 	if err := r.shop.OrderLines.StampStrays(ctx); err != nil {
-		return out, err
+		return grouped{}, err
 	}
 	last := r.journal.checkpoint
-	method := freshness.Digest(storage.Format, choice.name, choice.parents, r.installed.ChangedAt)
-	if r.options.Full {
-		last.Credits = storage.Credits{}
+	g := grouper{run: r, choice: choice, products: in.products}
+	out := grouped{credits: last.Credits, grouping: last.Grouping}
+	out.grouping.Method = freshness.Digest(storage.Format, choice.name, choice.parents, r.installed.ChangedAt)
+	if r.options.Full || out.grouping.Method != last.Grouping.Method {
+		out.credits = storage.Credits{}
+		out.grouping.Watermark = 0
 	}
-	if r.options.Full || method != last.Grouping.Method {
-		last.Grouping.Watermark = 0
+	if err := g.settleCredits(ctx, &out); err != nil {
+		return out, fmt.Errorf("set credit notes against their sales: %w", err)
 	}
-	out.credits, err = credit.Settle(ctx, r.shop.OrderLines, last.Credits)
-	if err != nil {
-		return out, err
-	}
-
-	audit := storage.Audit{
-		Source: r.shop.OrderLines,
-		Query:  storage.StampedLines(),
-		Accounted: func(ctx context.Context) (_ cluster.Totals, err error) {
-			out.lines, err = r.shop.Orders.Accounted(ctx)
-			return out.lines, err
-		},
-		Regroup: func(ctx context.Context, from, below int64) (int64, error) {
-			out.changed = true
-			return r.regroup(ctx, choice, in, from, below)
-		},
-	}
-	watermark, err := audit.Run(ctx, last.Grouping.Watermark)
-	if err != nil {
+	if err := g.audit(ctx, &out); err != nil {
 		return out, fmt.Errorf("group baskets: %w", err)
 	}
-	out.grouping = last.Grouping
 	if out.changed {
-		out.grouping = storage.Grouping{Method: method, Watermark: watermark, Generation: choice.generation, At: r.now}
+		out.grouping.Generation = choice.generation
+		out.grouping.At = r.now
 	}
+
+	var err error
 	out.oversize, err = r.shop.Orders.Count(ctx, storage.Oversize())
 	if out.oversize > last.Oversize {
 		zerolog.Ctx(ctx).Warn().Msgf("%d baskets of more than %d products are left out", out.oversize, basket.MaxProducts)
@@ -68,19 +56,69 @@ func (r run) group(ctx context.Context, choice engineChoice, in inputs) (out gro
 	return out, err
 }
 
-func (r run) regroup(ctx context.Context, choice engineChoice, in inputs, from, below int64) (int64, error) {
-	err := r.journal.writeAhead(ctx, func(c *storage.Checkpoint) {
-		c.Grouping.Generation = choice.generation
-		if from == 0 {
+// grouper has an engine write orders.
+type grouper struct {
+	run      run
+	choice   engineChoice
+	products *assortment.Assortment
+}
+
+// readingEngine is one that reads the lines itself.
+type readingEngine interface {
+	RegroupAll(ctx context.Context, readAll func(visit func(*storage.StoredLine)) error) error
+}
+
+// settleCredits also regroups, where all lines would otherwise be read for that a second time.
+func (g grouper) settleCredits(ctx context.Context, out *grouped) (err error) {
+	lines := g.run.shop.OrderLines
+	engine, reads := g.choice.engine.(readingEngine)
+	if !reads || out.grouping.Watermark != 0 {
+		out.credits, err = credit.Settle(ctx, lines, out.credits)
+		return err
+	}
+	if err := g.beforeWriting(ctx, true); err != nil {
+		return err
+	}
+	err = engine.RegroupAll(ctx, func(visit func(*storage.StoredLine)) (err error) {
+		out.credits, err = credit.SettleAndRead(ctx, lines, visit)
+		return err
+	})
+	out.changed = true
+	out.grouping.Watermark = out.credits.Watermark
+	return err
+}
+
+// audit regroups until the orders account for every line.
+func (g grouper) audit(ctx context.Context, out *grouped) (err error) {
+	audit := storage.Audit{
+		Source: g.run.shop.OrderLines,
+		Query:  storage.StampedLines(),
+		Accounted: func(ctx context.Context) (_ cluster.Totals, err error) {
+			out.lines, err = g.run.shop.Orders.Accounted(ctx)
+			return out.lines, err
+		},
+		Regroup: func(ctx context.Context, from, below int64) (int64, error) {
+			out.changed = true
+			if err := g.beforeWriting(ctx, from == 0); err != nil {
+				return 0, err
+			}
+			return g.choice.engine.Regroup(ctx, from, below)
+		},
+	}
+	out.grouping.Watermark, err = audit.Run(ctx, out.grouping.Watermark)
+	return err
+}
+
+// beforeWriting withdraws all that is known of the orders that are about to be regrouped.
+func (g grouper) beforeWriting(ctx context.Context, everyOrder bool) error {
+	if everyOrder {
+		g.products.ForgetOrders()
+	}
+	return g.run.journal.writeAhead(ctx, func(c *storage.Checkpoint) {
+		c.Grouping.Generation = g.choice.generation
+		if everyOrder {
 			c.Grouping.Method = ""
 			c.Grouping.Watermark = 0
 		}
 	})
-	if err != nil {
-		return 0, err
-	}
-	if from == 0 {
-		in.products.ForgetOrders()
-	}
-	return choice.engine.Regroup(ctx, from, below)
 }
