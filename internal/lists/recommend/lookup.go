@@ -21,28 +21,30 @@ type lookup struct {
 	variantIDs []string
 }
 
-// lookUp takes one request.
-func (q *query) lookUp(ctx context.Context, candidates []Item, filtered bool) ([]lookup, error) {
+// lookUp gives each candidate its lookup, with one request.
+func (p *picker) lookUp(ctx context.Context, candidates []Item) error {
+	filtered := len(p.filters) > 0
 	most := variantsOtherwise
 	if filtered {
 		most = variantsUnderFilter
 	}
-	lookups := make([]lookup, len(candidates))
-	ids := make([]string, 0, len(candidates))
-	for i, item := range candidates {
-		lookups[i].variantIDs = q.shownVariants(item.ID, most)
-		ids = append(append(ids, item.ID), lookups[i].variantIDs...)
+	p.ids = p.ids[:0]
+	p.lookups = p.lookups[:0]
+	for _, item := range candidates {
+		variants := p.query.shownVariants(item.ID, most)
+		p.lookups = append(p.lookups, lookup{variantIDs: variants})
+		p.ids = append(append(p.ids, item.ID), variants...)
 	}
-	products, err := q.reader.Products(ctx, ids, filtered)
+	products, err := p.query.reader.Products(ctx, p.ids, filtered)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for i := range lookups {
-		count := 1 + len(lookups[i].variantIDs)
-		lookups[i].products = products[:count]
+	for i := range p.lookups {
+		count := 1 + len(p.lookups[i].variantIDs)
+		p.lookups[i].products = products[:count]
 		products = products[count:]
 	}
-	return lookups, nil
+	return nil
 }
 
 func (q *query) shownVariants(parent string, most int) []string {

@@ -3,6 +3,7 @@ package recommend
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"recs/internal/lists/catalog"
 )
@@ -25,14 +26,27 @@ type picker struct {
 	// items past checked are candidates that the catalogue has not yet been asked about.
 	items   []Item
 	checked int
+
+	// ids and lookups are the buffers of a look-up.
+	ids     []string
+	lookups []lookup
 }
+
+// pickers are reused for their buffers, which would otherwise cost an export a third of its time.
+var pickers = sync.Pool{New: func() any { return &picker{taken: make(map[string]bool)} }}
 
 func pick(ctx context.Context, q *query) ([]Item, error) {
 	limit := q.request.Limit
-	p := picker{query: q, filters: q.request.filters(), taken: make(map[string]bool), items: make([]Item, 0, limit+1)}
 	if len(q.anchors) == 0 {
-		return p.items, nil
+		return []Item{}, nil
 	}
+	p := pickers.Get().(*picker)
+	defer pickers.Put(p)
+	clear(p.taken)
+	p.query = q
+	p.filters = q.request.filters()
+	p.items = make([]Item, 0, limit+1)
+	p.checked = 0
 	for _, a := range q.anchors {
 		p.taken[a.id] = true
 	}
@@ -111,8 +125,7 @@ func (p *picker) check(ctx context.Context, wanted int) error {
 	if len(candidates) == 0 {
 		return nil
 	}
-	lookups, err := p.query.lookUp(ctx, candidates, len(p.filters) > 0)
-	if err != nil {
+	if err := p.lookUp(ctx, candidates); err != nil {
 		return err
 	}
 	p.items = p.items[:p.checked]
@@ -120,7 +133,7 @@ func (p *picker) check(ctx context.Context, wanted int) error {
 		if len(p.items) == wanted {
 			// It was not needed, and may be offered again.
 			delete(p.taken, p.query.offer.CountedAs(item.ID))
-		} else if p.query.describe(&item, lookups[i], p.filters) {
+		} else if p.query.describe(&item, p.lookups[i], p.filters) {
 			p.items = append(p.items, item)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 // maxIDBytes is the longest id that a cluster stores.
 const maxIDBytes = 512
 
-// Reader is where lists and products are read from. Each answer is in the order of ids.
+// Reader is where lists and products are read from. Each answer is in the order of ids, which it must not keep.
 type Reader interface {
 	Lists(ctx context.Context, ids []string) ([]storage.ProductLists, error)
 	// Products gives Product.Fields too if whole is set. A product that the catalogue
