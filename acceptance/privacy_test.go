@@ -312,3 +312,25 @@ func TestAWriterThatWasStruckOffErasesWhatItLetThroughAlsoAtASecondTry(t *testin
 	require.NoError(t, joined.Confirm(t.Context()))
 	s.checkGone("gone-1")
 }
+
+func TestASessionThatIsAnAddressIsDisguised(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(`{"query":"mug","session_id":"Ada@example.org"}`)
+	web := s.serve()
+	web.call("POST", "/v1/events", `[{"query":"tea","session_id":"ada@example.org"},{"query":"pot","session_id":"bo@example.org"}]`)
+	web.drainAndStop()
+	assert.JSONEq(t, `[3,2]`, s.ok("report", "overview").Get("[events,visits]").Raw)
+	assert.NotContains(t, s.everythingInTheCluster(), "example.org")
+}
+
+func TestTeardownTakesAClosedMonthToo(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(`{"query":"mug","timestamp":"2026-03-02T09:00:00Z"}`)
+	for month := range s.do("GET", "/"+s.EventsOf("2026*"), "").Map() {
+		s.do("POST", "/"+month+"/_close", "")
+	}
+	assert.Contains(t, s.ok("teardown", "--yes").Raw, s.EventsOf("2026"))
+	assert.Empty(t, s.do("GET", "/"+s.Events()+"?expand_wildcards=all", "").Map())
+}

@@ -81,6 +81,13 @@ func (i Index) NestedPaths(path string) []string {
 	return nested
 }
 
+// OpenOrClosedIndices is Indices, but a pattern also matches closed ones.
+func (c *Client) OpenOrClosedIndices(ctx context.Context, names ...string) ([]Index, error) {
+	request := esapi.IndicesGetRequest{Index: names, IgnoreUnavailable: new(true), ExpandWildcards: "open,closed"}
+	reply, err := c.send(ctx, request)
+	return readIndices(reply), err
+}
+
 // Indices resolves names, aliases and patterns, passing over those that match nothing.
 func (c *Client) Indices(ctx context.Context, names ...string) ([]Index, error) {
 	reply, err := c.send(ctx, esapi.IndicesGetRequest{Index: names, IgnoreUnavailable: new(true)})

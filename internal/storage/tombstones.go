@@ -83,6 +83,15 @@ func (t *Tombstones) Forget(customer string, excluded bool) {
 	t.ForgetRevision = t.Revision
 }
 
+// ExcludeForgotten keeps out of the lists the orders of those customers whom format 1 forgot.
+func (t *Tombstones) ExcludeForgotten(customers []string) {
+	for _, customer := range customers {
+		if hash := tombstoneOf(customer); holds(t.Hashes, hash) {
+			t.Excluded = with(t.Excluded, hash)
+		}
+	}
+}
+
 // OrderCustomer is what an order line stores for a customer: their pseudonym, unless they were forgotten.
 func (t *Tombstones) OrderCustomer(customer string) string {
 	switch {

@@ -41,3 +41,12 @@ func TestADeletionCoversOnlyWhatWasReceivedBeforeIt(t *testing.T) {
 	assert.Len(t, tombstones.Deletions, 1, "retention does not pile them up")
 	assert.True(t, tombstones.IsDeleted(1, 300))
 }
+
+func TestACustomerWhomFormat1ForgotStaysExcluded(t *testing.T) {
+	var tombstones storage.Tombstones
+	tombstones.Forget("staff", false)
+	tombstones.ExcludeForgotten([]string{"staff", "remembered"})
+
+	assert.Equal(t, basket.ExcludedCustomer, tombstones.OrderCustomer("staff"))
+	assert.Equal(t, "remembered", tombstones.OrderCustomer("remembered"))
+}

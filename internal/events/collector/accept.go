@@ -209,7 +209,7 @@ func (r *requestReader) entry(record string) archive.Entry {
 		r.byVisitor[visitor]++
 	}
 	if parsed.HasAddress {
-		record = pseudonym.DisguiseRecord(record, parsed.CustomerID)
+		record = pseudonym.DisguiseRecord(record, parsed.CustomerID, parsed.SessionID)
 	}
 	return archive.Entry{
 		Received: r.received,

@@ -131,6 +131,7 @@ func place(parsed *normalize.Parsed, entry *archive.Entry) (migratedID string) {
 func (p *Preparer) complete(parsed *normalize.Parsed) {
 	parsed.ImportID = p.options.ImportID
 	parsed.CustomerID = p.Tombstones.Key.Pseudonym(parsed.CustomerID)
+	parsed.SessionID = p.Tombstones.Key.Pseudonym(parsed.SessionID)
 	if parsed.ProductID != "" && p.Catalog != nil {
 		category, shop := p.Catalog.Place(parsed.ProductID)
 		parsed.Category = cmp.Or(parsed.Category, category)

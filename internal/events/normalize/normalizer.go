@@ -30,7 +30,7 @@ type Parsed struct {
 	Agent    string
 	// QueryRecord marks a UBI query, which makes no visit of its own.
 	QueryRecord bool
-	// HasAddress says that the customer, the query or a filter was given as an e-mail address.
+	// HasAddress says that the customer, the session, the query or a filter was given as an e-mail address.
 	HasAddress bool
 }
 
@@ -128,7 +128,7 @@ func (n *Normalizer) readFields(r *record, p *Parsed) {
 	p.Identity.GivenID = p.GivenID
 	p.Identity.SessionID = p.SessionID
 	p.CustomerID = text(r[fieldCustomer])
-	p.HasAddress = pseudonym.IsAddress(p.CustomerID)
+	p.HasAddress = pseudonym.IsAddress(p.CustomerID) || pseudonym.IsAddress(p.SessionID)
 	p.Agent = r[fieldAgent].Str
 
 	p.QueryID = text(r[fieldQueryID])

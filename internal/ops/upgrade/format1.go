@@ -27,7 +27,14 @@ func (m format1) numberTombstones(ctx context.Context) error {
 }
 
 func (m format1) disguiseOrders(ctx context.Context) error {
-	tombstones, err := m.shop.Tombstones.Load(ctx)
+	kept, err := m.shop.Settings.Load(ctx)
+	if err != nil {
+		return err
+	}
+	// The settings are about to lose the names of those who were forgotten.
+	tombstones, err := m.shop.Tombstones.Update(ctx, func(tombstones *storage.Tombstones) {
+		tombstones.ExcludeForgotten(kept.ExcludeCustomers)
+	})
 	if err != nil {
 		return err
 	}
@@ -119,6 +126,7 @@ func migrateEvent(e *storage.StoredEvent, key pseudonym.Key) (changed bool) {
 		e.GivenID = oldID
 	}
 	e.CustomerID = key.Pseudonym(e.CustomerID)
+	e.SessionID = key.Pseudonym(e.SessionID)
 	e.Query = pseudonym.Mask(e.Query)
 	for i, filter := range e.Filters {
 		e.Filters[i] = pseudonym.Mask(filter)

@@ -93,7 +93,7 @@ func (v inventory) allIndices(ctx context.Context) ([]Resource, error) {
 }
 
 func (v inventory) indices(ctx context.Context, names []string) ([]Resource, error) {
-	indices, err := v.client.Indices(ctx, names...)
+	indices, err := v.client.OpenOrClosedIndices(ctx, names...)
 	var found []Resource
 	for _, index := range indices {
 		found = append(found, Resource{Kind: KindIndex, Name: index.Name, mark: storage.MarkOf(index)})
