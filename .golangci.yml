@@ -34,7 +34,7 @@ linters:
             - {pkg: recs/internal/cli, desc: nothing depends on the command layer}
             - {pkg: recs/internal/server, desc: only the command layer starts the server}
         foundations:
-          files: ["**/internal/cluster/*.go", "**/internal/input/*.go", "!$test"]
+          files: ["**/internal/cluster/*.go", "**/internal/files/input/*.go", "!$test"]
           allow: [$gostd, github.com, golang.org, recs/internal/rawjson]
         pure:
           files: ["**/internal/lists/{assortment,basket,catalog,charge,rank,returns,rules,settings}/*.go", "!$test"]

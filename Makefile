@@ -19,11 +19,11 @@ test-faults: build
 	go test -tags faults -run Fault -count 1 -timeout 60m -v ./acceptance
 
 fuzz:
-	go test -run '^$$' -fuzz FuzzTable -fuzztime 30s ./internal/input
-	go test -run '^$$' -fuzz FuzzRecords -fuzztime 30s ./internal/input
+	go test -run '^$$' -fuzz FuzzTable -fuzztime 30s ./internal/files/input
+	go test -run '^$$' -fuzz FuzzRecords -fuzztime 30s ./internal/files/input
 	go test -run '^$$' -fuzz FuzzNormalizer -fuzztime 30s ./internal/events/delivery
 	go test -run '^$$' -fuzz FuzzDisguiseRecord -fuzztime 10s ./internal/privacy/pseudonym
-	go test -run '^$$' -fuzz FuzzWorkbook -fuzztime 30s -fuzzminimizetime 1x ./internal/input
+	go test -run '^$$' -fuzz FuzzWorkbook -fuzztime 30s -fuzzminimizetime 1x ./internal/files/input
 	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/events/archive
 
 lint:

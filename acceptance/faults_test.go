@@ -19,7 +19,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/localnode"
+	"recs/internal/ops/localnode"
 	"recs/internal/storage"
 	"recs/internal/testkit"
 )

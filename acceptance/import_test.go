@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/sample"
+	"recs/internal/ops/sample"
 	"recs/internal/testkit"
 )
 

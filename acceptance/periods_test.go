@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/period"
+	"recs/internal/base/period"
 	"recs/internal/testkit"
 )
 

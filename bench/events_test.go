@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
-	"recs/internal/facet"
-	"recs/internal/report"
+	"recs/internal/analytics/facet"
+	"recs/internal/analytics/report"
 	"recs/internal/testkit"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"recs/internal/cluster"
-	"recs/internal/input"
+	"recs/internal/files/input"
 	"recs/internal/storage"
 	"recs/internal/testkit"
 )

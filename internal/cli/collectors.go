@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/status"
+	"recs/internal/ops/status"
 	"recs/internal/storage/install"
 )
 

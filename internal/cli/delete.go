@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/importer"
-	"recs/internal/period"
-	"recs/internal/report"
+	"recs/internal/analytics/report"
+	"recs/internal/base/period"
+	"recs/internal/files/importer"
 )
 
 type deleteOptions struct {

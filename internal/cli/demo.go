@@ -12,16 +12,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/analytics/report"
 	"recs/internal/cluster"
-	"recs/internal/importer"
-	"recs/internal/input"
+	"recs/internal/files/importer"
+	"recs/internal/files/input"
 	"recs/internal/lists/listcache"
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/serving"
 	"recs/internal/lists/syncer"
-	"recs/internal/localnode"
-	"recs/internal/report"
-	"recs/internal/sample"
+	"recs/internal/ops/localnode"
+	"recs/internal/ops/sample"
 	"recs/internal/store"
 )
 

@@ -19,7 +19,7 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/events/datadir"
-	"recs/internal/localnode"
+	"recs/internal/ops/localnode"
 	"recs/internal/ops/upgrade"
 	"recs/internal/storage"
 	"recs/internal/storage/install"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/analytics/facet"
+	"recs/internal/analytics/report"
 	"recs/internal/cluster"
-	"recs/internal/facet"
-	"recs/internal/report"
 )
 
 type facetsOptions struct {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"recs/internal/input"
+	"recs/internal/analytics/report"
+	"recs/internal/base/period"
+	"recs/internal/files/input"
 	"recs/internal/lists/rank"
 	"recs/internal/lists/settings"
-	"recs/internal/period"
-	"recs/internal/report"
 	"recs/internal/storage"
 )
 

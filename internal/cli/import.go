@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/importer"
-	"recs/internal/input"
+	"recs/internal/files/importer"
+	"recs/internal/files/input"
 	"recs/internal/lists/syncer"
 	"recs/internal/storage"
 	"recs/internal/store"

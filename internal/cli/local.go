@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/localnode"
+	"recs/internal/ops/localnode"
 )
 
 func newLocalCommand(env *Env) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // progress draws how much of the files has been read, on a terminal only.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/basket"
 	"recs/internal/lists/offline"

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/analytics/report"
+	"recs/internal/base/period"
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
 	"recs/internal/events/placement"
-	"recs/internal/period"
-	"recs/internal/report"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
 	"recs/internal/store"

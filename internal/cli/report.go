@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/analytics/report"
+	"recs/internal/base/period"
 	"recs/internal/cluster"
-	"recs/internal/period"
-	"recs/internal/report"
 )
 
 type reportOptions struct {

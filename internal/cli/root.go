@@ -13,9 +13,9 @@ import (
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
-	"recs/internal/advice"
+	"recs/internal/analytics/report"
+	"recs/internal/base/advice"
 	"recs/internal/lists/recommend"
-	"recs/internal/report"
 	"recs/internal/storage"
 )
 

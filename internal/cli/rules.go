@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/base/period"
 	"recs/internal/lists/rulebook"
 	"recs/internal/lists/rules"
 	"recs/internal/lists/serving"
-	"recs/internal/period"
 )
 
 func newRulesCommand(env *Env) *cobra.Command {

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"recs/internal/doctor"
 	"recs/internal/lists/assortment"
-	"recs/internal/status"
+	"recs/internal/ops/doctor"
+	"recs/internal/ops/status"
 )
 
 func newStatusCommand(env *Env) *cobra.Command {

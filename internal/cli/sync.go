@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"recs/internal/doctor"
 	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
+	"recs/internal/ops/doctor"
 	"recs/internal/storage"
 	"recs/internal/store"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"recs/internal/rawjson"
+	"recs/internal/base/rawjson"
 )
 
 const (

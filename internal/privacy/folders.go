@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"recs/internal/base/pause"
 	"recs/internal/events/archive"
 	"recs/internal/events/datadir"
-	"recs/internal/pause"
 	"recs/internal/storage"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"recs/internal/analytics/facet"
+	"recs/internal/analytics/report"
 	"recs/internal/events/collector"
-	"recs/internal/facet"
 	"recs/internal/lists/listcache"
-	"recs/internal/report"
-	"recs/internal/status"
+	"recs/internal/ops/status"
 )
 
 // ScopeParameters say which events to look at.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"recs/internal/dashboard"
+	"recs/internal/server/dashboard"
 )
 
 // contentPolicy lets the dashboard run only its own files, whatever text a query or a name holds.

@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/maypok86/otter/v2"
 
-	"recs/internal/facet"
-	"recs/internal/report"
-	"recs/internal/status"
+	"recs/internal/analytics/facet"
+	"recs/internal/analytics/report"
+	"recs/internal/ops/status"
 	"recs/internal/store"
 )
 

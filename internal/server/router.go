@@ -15,12 +15,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/rs/zerolog"
 
-	"recs/internal/advice"
+	"recs/internal/analytics/report"
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/events/collector"
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/rules"
-	"recs/internal/report"
 	"recs/internal/storage"
 )
 

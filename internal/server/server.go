@@ -17,9 +17,9 @@ import (
 	"github.com/rs/cors"
 	"github.com/rs/zerolog"
 
-	"recs/internal/dashboard"
 	"recs/internal/events/collector"
 	"recs/internal/lists/listcache"
+	"recs/internal/server/dashboard"
 	"recs/internal/store"
 )
 

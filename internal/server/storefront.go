@@ -11,9 +11,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"recs/internal/analytics/report"
 	"recs/internal/events/collector"
 	"recs/internal/lists/recommend"
-	"recs/internal/report"
 )
 
 // CustomerParameters identify a customer, and carry the shop's signature of them.

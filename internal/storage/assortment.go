@@ -12,7 +12,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/basket"

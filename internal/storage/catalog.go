@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/catalog"
-	"recs/internal/rawjson"
 )
 
 // Catalog reads products from recs's own index and from a shop's. It is safe for concurrent use.

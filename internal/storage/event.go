@@ -5,9 +5,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
-	"recs/internal/rawjson"
 )
 
 // The fields that several kinds of document have, with the same meaning.

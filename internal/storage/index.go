@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
-	"recs/internal/rawjson"
 )
 
 // index is what every repository of many documents can do.

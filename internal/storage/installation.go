@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
-	"recs/internal/rawjson"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/base/pause"
 	"recs/internal/cluster"
-	"recs/internal/pause"
 )
 
 // The jobs that one process at a time may do.

@@ -9,9 +9,9 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/rank"
-	"recs/internal/rawjson"
 )
 
 // The fields of a list's document.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/pause"
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/basket"
 	"recs/internal/lists/rank"
 	"recs/internal/lists/returns"
-	"recs/internal/pause"
-	"recs/internal/rawjson"
 )
 
 // The fields of an order's document, besides TimeField. The transform engine's scripts write the same.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/basket"
-	"recs/internal/rawjson"
 )
 
 // The fields of an order line's document, besides TimeField and ImportField.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/catalog"
-	"recs/internal/rawjson"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
-	"recs/internal/rawjson"
 )
 
 // The fields of a summary's document, besides TimeField, the EventDimensions and the extra fields.

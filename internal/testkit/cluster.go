@@ -18,7 +18,7 @@ import (
 	"github.com/testcontainers/testcontainers-go/wait"
 
 	"recs/internal/cluster"
-	"recs/internal/localnode"
+	"recs/internal/ops/localnode"
 	"recs/internal/storage/install"
 	"recs/internal/store"
 	"recs/internal/testkit/standin"

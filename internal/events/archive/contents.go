@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // Contents are the events under a folder that an operator may have arranged in any way.

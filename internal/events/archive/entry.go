@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/events/event"
-	"recs/internal/rawjson"
 )
 
 // LineVersion is that of the lines that this build writes. It is apart from the cluster's format, since

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
 	"recs/internal/events/normalize"
-	"recs/internal/input"
+	"recs/internal/files/input"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
 )

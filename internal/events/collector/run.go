@@ -8,10 +8,10 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/base/pause"
 	"recs/internal/events/archive"
 	"recs/internal/events/retention"
 	"recs/internal/events/summary"
-	"recs/internal/pause"
 	"recs/internal/storage"
 )
 

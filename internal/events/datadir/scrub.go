@@ -10,7 +10,7 @@ import (
 
 	"recs/internal/events/archive"
 	"recs/internal/events/normalize"
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // Matcher reports whether a line of an archive is a certain customer's. It is not safe for concurrent use.

@@ -6,7 +6,7 @@ import (
 	"recs/internal/events/archive"
 	"recs/internal/events/event"
 	"recs/internal/events/normalize"
-	"recs/internal/input"
+	"recs/internal/files/input"
 	"recs/internal/storage"
 )
 

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
-	"recs/internal/input"
-	"recs/internal/rawjson"
+	"recs/internal/files/input"
 	"recs/internal/storage"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/events/archive"
-	"recs/internal/input"
-	"recs/internal/rawjson"
+	"recs/internal/files/input"
 )
 
 // The keys of a line of a rejects file, after input.ReasonColumn.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/period"
 	"recs/internal/events/archive"
-	"recs/internal/input"
-	"recs/internal/period"
+	"recs/internal/files/input"
 )
 
 // ArchiveRecord is a line of an archive as a record.

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"recs/internal/base/period"
 	"recs/internal/events/delivery"
-	"recs/internal/period"
 )
 
 func TestReplayFindsFilesThatLeftTheirHoursFolder(t *testing.T) {

@@ -5,7 +5,7 @@ package delivery
 import (
 	"context"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // Record is an event as JSON, a line of an archive, or a line of a rejects file.

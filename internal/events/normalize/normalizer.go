@@ -11,10 +11,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/rawjson"
 	"recs/internal/events/event"
-	"recs/internal/input"
+	"recs/internal/files/input"
 	"recs/internal/privacy/pseudonym"
-	"recs/internal/rawjson"
 )
 
 // Longer texts are cut in the index; the archive keeps them.

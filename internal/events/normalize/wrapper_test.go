@@ -8,7 +8,7 @@ import (
 
 	"recs/internal/events/event"
 	"recs/internal/events/normalize"
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 func recordsOf(t *testing.T, text string) []string {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/events/summary"
-	"recs/internal/period"
 	"recs/internal/privacy/guard"
 	"recs/internal/storage"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 const compressionSuffix = `\.(gz|zst|zstd)`

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/zeebo/xxh3"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // format1Place knew its file by the first line alone.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // parseLine visits the records of the next line, which may have any length, and copies its bytes to passed.

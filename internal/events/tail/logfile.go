@@ -14,7 +14,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // stamp stays the same for as long as a file is only renamed.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 	"recs/internal/testkit/seeded"
 )
 

@@ -9,7 +9,7 @@ import (
 	"math"
 	"strings"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 const (

@@ -16,7 +16,7 @@ import (
 
 	"recs/internal/events/normalize"
 	"recs/internal/events/tail"
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 // rig is a log in a folder of its own, its writer, its rotation and its follower.

@@ -15,7 +15,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"recs/internal/events/normalize"
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 const (

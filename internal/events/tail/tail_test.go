@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zeebo/xxh3"
 
-	"recs/internal/input"
+	"recs/internal/files/input"
 )
 
 func following(t *testing.T) *rig {

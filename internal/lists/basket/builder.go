@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"recs/internal/intern"
+	"recs/internal/base/intern"
 )
 
 // Line is an order line.

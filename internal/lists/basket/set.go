@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"recs/internal/intern"
+	"recs/internal/base/intern"
 )
 
 // MaxProducts is the largest basket that counts. A larger one is a stock list, not a purchase,

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"recs/internal/advice"
-	"recs/internal/rawjson"
+	"recs/internal/base/advice"
+	"recs/internal/base/rawjson"
 )
 
 // FromOrdersField marks a product that an order file, and no catalogue, has named.

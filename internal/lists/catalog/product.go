@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"recs/internal/rawjson"
+	"recs/internal/base/rawjson"
 )
 
 // Product is what recs uses of a catalogue's entry for one id.

@@ -8,8 +8,8 @@ import (
 	"context"
 	"slices"
 
+	"recs/internal/base/intern"
 	"recs/internal/cluster"
-	"recs/internal/intern"
 	"recs/internal/storage"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/base/pause"
 	"recs/internal/lists/rules"
 	"recs/internal/lists/serving"
-	"recs/internal/pause"
 	"recs/internal/storage"
 )
 

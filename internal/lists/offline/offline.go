@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"recs/internal/cluster"
-	"recs/internal/input"
+	"recs/internal/files/input"
+	"recs/internal/files/orderfile"
+	"recs/internal/files/productfile"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/basket"
 	"recs/internal/lists/catalog"
@@ -16,8 +18,6 @@ import (
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/returns"
 	"recs/internal/lists/settings"
-	"recs/internal/orderfile"
-	"recs/internal/productfile"
 	"recs/internal/storage"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
+	"recs/internal/base/pause"
 	"recs/internal/cluster"
-	"recs/internal/pause"
 	"recs/internal/storage"
 )
 

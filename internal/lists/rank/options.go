@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/lists/basket"
 	"recs/internal/lists/returns"
 	"recs/internal/privacy/pseudonym"

@@ -5,8 +5,8 @@ import (
 	"encoding/csv"
 	"strconv"
 
-	"recs/internal/input"
-	"recs/internal/rawjson"
+	"recs/internal/base/rawjson"
+	"recs/internal/files/input"
 )
 
 // Audience says who reads a list.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"recs/internal/base/period"
 	"recs/internal/lists/rules"
-	"recs/internal/period"
 	"recs/internal/storage"
 )
 

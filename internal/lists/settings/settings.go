@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/catalog"
 	"recs/internal/lists/rank"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/builtin"
 	"recs/internal/lists/pivots"

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
+	"recs/internal/base/period"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/rank"
-	"recs/internal/period"
 )
 
 // freeRemovals is the number of lists that a sync may remove, whatever share of all lists they are.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/freshness"
 	"recs/internal/lists/settings"

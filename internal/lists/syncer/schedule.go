@@ -8,10 +8,10 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/base/pause"
 	"recs/internal/cluster"
 	"recs/internal/lists/freshness"
 	"recs/internal/lists/settings"
-	"recs/internal/pause"
 	"recs/internal/storage"
 )
 

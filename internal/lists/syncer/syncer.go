@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/events/summary"
 	"recs/internal/lists/diskcache"
 	"recs/internal/lists/freshness"

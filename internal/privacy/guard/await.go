@@ -6,7 +6,7 @@ import (
 	"maps"
 	"time"
 
-	"recs/internal/pause"
+	"recs/internal/base/pause"
 	"recs/internal/storage"
 )
 

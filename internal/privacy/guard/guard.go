@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"recs/internal/base/pause"
 	"recs/internal/cluster"
-	"recs/internal/pause"
 	"recs/internal/privacy/erase"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"recs/internal/rawjson"
+	"recs/internal/base/rawjson"
 )
 
 // DisguiseRecord rewrites a valid JSON record so that it holds no address. A text that is one of the

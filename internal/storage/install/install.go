@@ -11,7 +11,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"slices"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/storage"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"recs/internal/advice"
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
