@@ -3,10 +3,43 @@ run:
   build-tags: [faults]
 linters:
   default: standard
-  enable: [bodyclose, containedctx, copyloopvar, depguard, errorlint, gocritic, gosec, misspell, nilnil, noctx, nolintlint, revive, unconvert, unparam, usetesting]
+  enable:
+    - bodyclose
+    - containedctx
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forbidigo
+    - funlen
+    - gocognit
+    - gocritic
+    - gosec
+    - lll
+    - misspell
+    - nestif
+    - nilnil
+    - noctx
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
+    gocognit:
+      min-complexity: 20
+    funlen:
+      lines: 70
+      statements: 50
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^storage\.Shop\.Client$
+          msg: features use a repository, and only storage and the doctor speak to the cluster
     gosec:
       excludes:
         - G103 # Three buffers that are never written again are read as strings; each says so.
@@ -24,24 +57,60 @@ linters:
           files: ["$all", "!**/internal/cli/**"]
           deny:
             - {pkg: github.com/spf13, desc: only the command layer knows cobra and viper}
-        cluster:
+        client:
           files: ["$all", "!**/internal/cluster/**"]
           deny:
             - {pkg: github.com/elastic, desc: only package cluster speaks to the cluster}
-        layers:
-          files: ["**/internal/**", "!**/internal/cli/**"]
+        front-doors:
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/server/**"]
           deny:
-            - {pkg: recs/internal/cli, desc: nothing depends on the command layer}
-            - {pkg: recs/internal/server, desc: only the command layer starts the server}
+            - {pkg: recs/internal/cli, desc: nothing depends on a front door}
+            - {pkg: recs/internal/server, desc: nothing depends on a front door}
+        features:
+          files: ["**/internal/{analytics,events,files,lists,privacy}/**", "!$test"]
+          deny:
+            - {pkg: recs/internal/ops, desc: no feature depends on operations}
+        below-analytics:
+          files: ["**/internal/{events,files,lists,privacy}/**", "!$test"]
+          deny:
+            - {pkg: recs/internal/analytics, desc: reports read what the other features store}
+        replies:
+          files: ["**/internal/{analytics,ops,server,cli}/**", "!$test"]
+          deny:
+            - {pkg: github.com/tidwall/gjson, desc: replies are decoded in cluster and storage}
+        storage:
+          files: ["**/internal/storage/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: recs/internal, desc: storage knows only the cluster and the pure models}
+          allow:
+            - recs/internal/base
+            - recs/internal/cluster
+            - recs/internal/events/event
+            - recs/internal/lists/assortment
+            - recs/internal/lists/basket
+            - recs/internal/lists/catalog
+            - recs/internal/lists/rank
+            - recs/internal/lists/returns
+            - recs/internal/lists/rules
+            - recs/internal/lists/settings
+            - recs/internal/privacy/pseudonym
         foundations:
-          files: ["**/internal/cluster/*.go", "**/internal/files/input/*.go", "!$test"]
-          allow: [$gostd, github.com, golang.org, recs/internal/rawjson]
-        pure:
-          files: ["**/internal/lists/{assortment,basket,catalog,charge,rank,returns,rules,settings}/*.go", "!$test"]
+          files: ["**/internal/{base,cluster,files/input}/**", "!$test"]
+          list-mode: lax
           deny:
-            - {pkg: recs/internal/cluster, desc: counting and ranking do no I/O}
-            - {pkg: recs/internal/input, desc: counting and ranking do no I/O}
-            - {pkg: os, desc: counting and ranking do no I/O}
+            - {pkg: recs/, desc: the foundations know nothing of shops}
+          allow: [recs/internal/base]
+        pure:
+          files:
+            - "**/internal/lists/{assortment,basket,catalog,charge,rank,returns,rules,settings}/*.go"
+            - "**/internal/events/event/*.go"
+            - "!$test"
+          deny:
+            - {pkg: recs/internal/cluster, desc: the models do no I/O}
+            - {pkg: recs/internal/storage, desc: the models do no I/O}
+            - {pkg: recs/internal/files, desc: the models do no I/O}
+            - {pkg: os, desc: the models do no I/O}
         product:
           files: ["$all", "!$test", "!**/internal/testkit/**"]
           deny:
@@ -52,6 +121,8 @@ linters:
       # Tests start programs, serve files and hold made-up secrets on purpose.
       - path: (_test\.go|internal/testkit/)
         linters: [gosec]
+      - path: (_test\.go|internal/(storage|testkit|ops/doctor)/)
+        linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports]
   settings:

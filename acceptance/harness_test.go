@@ -25,7 +25,6 @@ import (
 	"recs/internal/cli"
 	"recs/internal/cluster"
 	"recs/internal/storage"
-	"recs/internal/store"
 	"recs/internal/testkit"
 	"recs/internal/testkit/standin"
 )
@@ -43,7 +42,7 @@ var builtBinary = os.Getenv("RECS_TEST_BINARY")
 
 // shop is a scratch prefix, a folder, and the variables that commands run with.
 type shop struct {
-	store.Store
+	testkit.Site
 	t       *testing.T
 	dir     string
 	env     map[string]string
@@ -53,7 +52,7 @@ type shop struct {
 func shopAt(t *testing.T, url string) *shop {
 	t.Helper()
 	s := offlineShop(t)
-	s.Store = testkit.Scratch(t, url)
+	s.Site = testkit.Scratch(t, url)
 	s.env["RECS_URL"], s.env["RECS_PREFIX"] = url, s.Prefix
 	return s
 }

@@ -130,7 +130,7 @@ func TestASyncKeepsASettingThatWasSavedWhileItRan(t *testing.T) {
 // shopLike is the same shop as another machine sees it.
 func shopLike(s *shop) *shop {
 	other := offlineShop(s.t)
-	other.Store = s.Store
+	other.Site = s.Site
 	for _, name := range []string{"RECS_URL", "RECS_PREFIX", "RECS_ENGINE"} {
 		other.env[name] = s.env[name]
 	}

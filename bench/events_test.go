@@ -106,7 +106,7 @@ func (r *rig) compareReports() {
 		}
 		called := r.uncached(func() measure {
 			return timed(func() {
-				_, err := report.Run(r.b.Context(), r.Store, report.NewRequest(definition.Name))
+				_, err := report.Run(r.b.Context(), r.Shop(), report.NewRequest(definition.Name))
 				require.NoError(r.b, err)
 			})
 		})
@@ -130,7 +130,7 @@ func (r *rig) compareFacets() {
 	random := plain(fmt.Sprintf(`{"size":0,"query":{"function_score":{"random_score":{}}},"aggs":{"sample":{"sampler":{"shard_size":%d},"aggs":{%s}}}}`, 10_000/(len(indices)-1), strings.Join(aggs, ",")))
 	run := func(request facet.Request) facet.Result {
 		request.Fields = fields
-		result, err := facet.Run(r.b.Context(), r.Store, request)
+		result, err := facet.Run(r.b.Context(), r.Shop(), request)
 		require.NoError(r.b, err)
 		return result
 	}

@@ -25,7 +25,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"recs/internal/ops/sample"
-	"recs/internal/store"
 	"recs/internal/testkit"
 )
 
@@ -33,7 +32,7 @@ const adminToken = "bench"
 
 // rig is a scratch prefix and a generated shop with a fresh seed.
 type rig struct {
-	store.Store
+	testkit.Site
 	shop     sample.Shop
 	b        *testing.B
 	url, dir string

@@ -114,7 +114,7 @@ func BenchmarkMillionLines(b *testing.B) {
 
 	r.recs("teardown", "--yes")
 	r.url, _ = testkit.ElasticURL(b, r.url)
-	r.Store = testkit.Scratch(b, r.url)
+	r.Site = testkit.Scratch(b, r.url)
 	r.recs("import", path)
 	inPivots, whole := r.timePivots()
 	r.report("the two pivots", inPivots, pivots)

@@ -31,10 +31,10 @@ func runCollectors(ctx context.Context, env *Env) error {
 	if err != nil {
 		return err
 	}
-	if _, err := install.Open(ctx, s.Shop()); err != nil {
+	if _, err := install.Open(ctx, s); err != nil {
 		return err
 	}
-	collectors, err := status.Collectors(ctx, s.Shop())
+	collectors, err := status.Collectors(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func runRemoveCollector(ctx context.Context, env *Env, id string) error {
 	if err != nil {
 		return err
 	}
-	if err := status.RemoveCollector(ctx, s.Shop(), id); err != nil {
+	if err := status.RemoveCollector(ctx, s, id); err != nil {
 		return err
 	}
 	output := struct {

@@ -22,7 +22,7 @@ import (
 	"recs/internal/lists/syncer"
 	"recs/internal/ops/localnode"
 	"recs/internal/ops/sample"
-	"recs/internal/store"
+	"recs/internal/storage"
 )
 
 // demoFolder begins the name of the folder that the demo's files are made in, and so marks its imports.
@@ -70,7 +70,7 @@ func runDemo(ctx context.Context, env *Env, opts demoOptions) error {
 	if output.Result, err = importDemo(ctx, s); err != nil {
 		return err
 	}
-	synced, err := syncer.Run(ctx, s.Shop(), env.syncOptions(nil))
+	synced, err := syncer.Run(ctx, s, env.syncOptions(nil))
 	if output.Sync = &synced; err != nil {
 		return err
 	}
@@ -94,8 +94,8 @@ func runDemo(ctx context.Context, env *Env, opts demoOptions) error {
 }
 
 // importDemo replaces the last demo's records, whose dates have aged, and leaves any others.
-func importDemo(ctx context.Context, s store.Store) (result importer.Result, err error) {
-	history, err := s.Shop().Imports.Load(ctx)
+func importDemo(ctx context.Context, s *storage.Shop) (result importer.Result, err error) {
+	history, err := s.Imports.Load(ctx)
 	for _, entry := range history.Imports {
 		if err == nil && !entry.Deleted && strings.Contains(entry.Files[0], demoFolder) {
 			_, err = importer.Selection{Import: entry.ID}.Delete(ctx, s)
@@ -125,9 +125,9 @@ func importDemo(ctx context.Context, s store.Store) (result importer.Result, err
 	return prepared.Run(ctx, s)
 }
 
-func showDemo(ctx context.Context, env *Env, s store.Store) error {
+func showDemo(ctx context.Context, env *Env, s *storage.Shop) error {
 	const product, rows = "SKU-00001", 5
-	stored, err := serving.Open(ctx, s.Shop(), nil)
+	stored, err := serving.Open(ctx, s, nil)
 	if err != nil {
 		return err
 	}

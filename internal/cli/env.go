@@ -23,7 +23,6 @@ import (
 	"recs/internal/ops/upgrade"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
-	"recs/internal/store"
 )
 
 // Env is what commands know of the world, and the flags that all of them take.
@@ -95,7 +94,7 @@ func isTerminal(stream any) bool {
 }
 
 // store sends no request.
-func (e *Env) store(ctx context.Context) (store.Store, error) {
+func (e *Env) store(ctx context.Context) (*storage.Shop, error) {
 	config := e.cluster
 	if len(config.URLs) == 0 && config.CloudID == "" {
 		url := e.Getenv("ELASTICSEARCH_URL")
@@ -105,14 +104,14 @@ func (e *Env) store(ctx context.Context) (store.Store, error) {
 		config.URLs = strings.Split(url, ",")
 	}
 	if (config.Username == "") != (config.Password == "") {
-		return store.Store{}, usagef("give both RECS_USERNAME and RECS_PASSWORD, or neither")
+		return nil, usagef("give both RECS_USERNAME and RECS_PASSWORD, or neither")
 	}
 	client, err := cluster.New(config)
-	return store.New(client, e.prefix), asUsage(err)
+	return storage.NewShop(client, e.prefix), asUsage(err)
 }
 
 // upgraded is the store, with whatever an older recs stored there brought up to date.
-func (e *Env) upgraded(ctx context.Context) (store.Store, error) {
+func (e *Env) upgraded(ctx context.Context) (*storage.Shop, error) {
 	s, err := e.store(ctx)
 	if err != nil {
 		return s, err
@@ -121,7 +120,7 @@ func (e *Env) upgraded(ctx context.Context) (store.Store, error) {
 }
 
 // reader is the store for commands that a person waits on, which should not sit out an outage.
-func (e *Env) reader(ctx context.Context) (store.Store, error) {
+func (e *Env) reader(ctx context.Context) (*storage.Shop, error) {
 	e.shortenPatience()
 	return e.upgraded(ctx)
 }
@@ -134,16 +133,16 @@ func (e *Env) shortenPatience() {
 }
 
 // announced is the store, after saying which it is. It sends no request.
-func (e *Env) announced(ctx context.Context) (store.Store, error) {
+func (e *Env) announced(ctx context.Context) (*storage.Shop, error) {
 	s, err := e.store(ctx)
 	if err == nil {
-		e.notef("Cluster %s, prefix %s", s.Name(), s.Prefix)
+		e.notef("Cluster %s, prefix %s", s.Cluster(), s.Names.Prefix)
 	}
 	return s, err
 }
 
 // writer is the store for commands that write, which name their cluster.
-func (e *Env) writer(ctx context.Context) (store.Store, error) {
+func (e *Env) writer(ctx context.Context) (*storage.Shop, error) {
 	s, err := e.announced(ctx)
 	if err != nil {
 		return s, err
@@ -152,10 +151,10 @@ func (e *Env) writer(ctx context.Context) (store.Store, error) {
 }
 
 // installedWriter is writer for commands that make no sense before the first import.
-func (e *Env) installedWriter(ctx context.Context) (store.Store, error) {
+func (e *Env) installedWriter(ctx context.Context) (*storage.Shop, error) {
 	s, err := e.writer(ctx)
 	if err == nil {
-		_, err = install.Open(ctx, s.Shop())
+		_, err = install.Open(ctx, s)
 	}
 	return s, err
 }
@@ -175,7 +174,7 @@ func addDataDirFlag(flags *pflag.FlagSet, dir *string) {
 }
 
 // dataDir is the given folder, or else the one that this machine keeps for the shop.
-func (e *Env) dataDir(ctx context.Context, s store.Store, given string) string {
+func (e *Env) dataDir(ctx context.Context, s *storage.Shop, given string) string {
 	if given != "" {
 		return given
 	}
@@ -184,11 +183,11 @@ func (e *Env) dataDir(ctx context.Context, s store.Store, given string) string {
 		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		// A cluster that is down is known by its URLs alone.
-		identity, _ := s.Impatient().Shop().Identity(ctx)
+		identity, _ := s.Impatient().Identity(ctx)
 		return identity
 	}
 	base := cmp.Or(e.userDir("XDG_DATA_HOME", ".local/share"), "recs-data")
-	return datadir.Default(base, e.prefix, datadir.Cluster{URLs: strings.Split(s.Name(), ","), Installation: identify})
+	return datadir.Default(base, e.prefix, datadir.Cluster{URLs: strings.Split(s.Cluster(), ","), Installation: identify})
 }
 
 // confirm asks before a deletion, unless yes was given.

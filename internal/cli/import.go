@@ -14,7 +14,6 @@ import (
 	"recs/internal/files/input"
 	"recs/internal/lists/syncer"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 type importOptions struct {
@@ -113,7 +112,7 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 	}
 	env.noteColumns(prepared.Files())
 	output := importOutput{LeftOut: leftOut}
-	var s store.Store
+	var s *storage.Shop
 	if opts.dryRun {
 		output.Result, err = prepared.DryRun(ctx)
 	} else if s, err = env.writer(ctx); err == nil {
@@ -127,7 +126,7 @@ func runImport(ctx context.Context, env *Env, opts importOptions, paths []string
 	if opts.sync && !opts.dryRun {
 		paceForBatch()
 		output.Sync = new(storage.SyncRun)
-		*output.Sync, syncErr = syncer.Run(ctx, s.Shop(), env.syncOptions(change))
+		*output.Sync, syncErr = syncer.Run(ctx, s, env.syncOptions(change))
 	}
 	return env.finishImport(output, opts.dryRun, syncErr)
 }

@@ -14,8 +14,8 @@ import (
 	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
 	"recs/internal/privacy"
+	"recs/internal/storage"
 	"recs/internal/storage/install"
-	"recs/internal/store"
 )
 
 const beyondReach = "Out of recs's reach: snapshots, copies of archives that --archive does not name, " +
@@ -37,7 +37,7 @@ func (f *customerFlags) add(flags *pflag.FlagSet) {
 	flags.Lookup("exclude-customers").Hidden = true
 }
 
-func (f *customerFlags) request(ctx context.Context, env *Env, s store.Store, customer string) (privacy.Request, error) {
+func (f *customerFlags) request(ctx context.Context, env *Env, s *storage.Shop, customer string) (privacy.Request, error) {
 	request := privacy.Request{
 		Customer:     strings.TrimSpace(customer),
 		DataDir:      env.dataDir(ctx, s, f.dataDir),
@@ -98,7 +98,7 @@ func runForget(ctx context.Context, env *Env, opts forgetOptions, customer strin
 	if err != nil {
 		return fmt.Errorf("%w (the customer may not be gone yet; running this again finishes it)", err)
 	}
-	if err := syncer.DropCache(env.cacheDir(), s.Shop()); err != nil {
+	if err := syncer.DropCache(env.cacheDir(), s); err != nil {
 		return err
 	}
 
@@ -113,7 +113,7 @@ func runForget(ctx context.Context, env *Env, opts forgetOptions, customer strin
 	return err
 }
 
-func previewForget(ctx context.Context, env *Env, s store.Store, request privacy.Request) error {
+func previewForget(ctx context.Context, env *Env, s *storage.Shop, request privacy.Request) error {
 	holdings, err := privacy.Find(ctx, s, request)
 	if err != nil {
 		return err
@@ -152,7 +152,7 @@ func runCustomer(ctx context.Context, env *Env, where customerFlags, customer st
 	if err != nil {
 		return err
 	}
-	if _, err := install.Open(ctx, s.Shop()); err != nil {
+	if _, err := install.Open(ctx, s); err != nil {
 		return err
 	}
 	request, err := where.request(ctx, env, s, customer)

@@ -146,7 +146,7 @@ func (f *shopFlags) openCluster(ctx context.Context, env *Env) (*serving.Stored,
 	if err != nil {
 		return nil, err
 	}
-	stored, err := serving.Open(ctx, s.Shop(), change)
+	stored, err := serving.Open(ctx, s, change)
 	if err != nil || !env.typed.has("products-field") {
 		return stored, err
 	}

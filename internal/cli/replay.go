@@ -13,7 +13,6 @@ import (
 	"recs/internal/events/placement"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
-	"recs/internal/store"
 )
 
 type replayOptions struct {
@@ -99,11 +98,11 @@ func runReplay(ctx context.Context, env *Env, opts replayOptions, archives []str
 	return nil
 }
 
-func replay(ctx context.Context, s store.Store, from delivery.Source, options delivery.Options) (delivery.Counts, error) {
-	if _, err := install.Ensure(ctx, s.Shop(), storage.Layout{}); err != nil {
+func replay(ctx context.Context, s *storage.Shop, from delivery.Source, options delivery.Options) (delivery.Counts, error) {
+	if _, err := install.Ensure(ctx, s, storage.Layout{}); err != nil {
 		return delivery.Counts{}, err
 	}
-	return delivery.Once(ctx, s.Shop(), "replay", placement.NewCatalog(s.Shop()), options, from)
+	return delivery.Once(ctx, s, "replay", placement.NewCatalog(s), options, from)
 }
 
 func (e *Env) printReplay(output replayOutput, stored int) {

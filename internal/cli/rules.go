@@ -42,7 +42,7 @@ func runListRules(ctx context.Context, env *Env, history bool) error {
 	if err != nil {
 		return err
 	}
-	listing, err := rulebook.List(ctx, s.Shop())
+	listing, err := rulebook.List(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func runAddRule(ctx context.Context, env *Env, opts addRuleOptions) error {
 	if err != nil {
 		return err
 	}
-	stored, err := serving.Open(ctx, s.Shop(), nil)
+	stored, err := serving.Open(ctx, s, nil)
 	if err != nil {
 		return err
 	}
@@ -161,7 +161,7 @@ func runRemoveRule(ctx context.Context, env *Env, id string) error {
 	if err != nil {
 		return err
 	}
-	rule, err := rulebook.Remove(ctx, s.Shop(), id)
+	rule, err := rulebook.Remove(ctx, s, id)
 	if err != nil {
 		return err
 	}

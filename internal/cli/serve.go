@@ -22,7 +22,6 @@ import (
 	"recs/internal/server/dashboard"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
-	"recs/internal/store"
 )
 
 const defaultListen = "127.0.0.1:8080"
@@ -100,7 +99,7 @@ func (o *serveOptions) refuseNoEffect(typed typedFlags) error {
 }
 
 // serverOptions completes the server's options from the flags.
-func (o *serveOptions) serverOptions(ctx context.Context, env *Env, s store.Store) (server.Options, error) {
+func (o *serveOptions) serverOptions(ctx context.Context, env *Env, s *storage.Shop) (server.Options, error) {
 	options := o.Options
 	if min(o.cacheMiB, o.backlogMiB, o.rollMiB, o.Collector.MaxRate, o.Collector.VisitorRate) < 0 {
 		return options, usagef("sizes and rates cannot be negative")
@@ -117,18 +116,18 @@ func (o *serveOptions) serverOptions(ctx context.Context, env *Env, s store.Stor
 	options.Collector.RollBytes = int64(o.rollMiB) << 20
 	options.Collector.DataDir = env.dataDir(ctx, s, o.Collector.DataDir)
 	options.Collector.Events = env.sections.Events
-	options.Collector.Catalog = placement.NewCatalog(s.Shop())
+	options.Collector.Catalog = placement.NewCatalog(s)
 	options.Collector.Install = func(ctx context.Context) error {
 		if err := upgrade.Run(ctx, s); err != nil {
 			return err
 		}
-		_, err := install.Ensure(ctx, s.Shop(), o.layout)
+		_, err := install.Ensure(ctx, s, o.layout)
 		return err
 	}
 	return options, nil
 }
 
-func runServe(ctx context.Context, env *Env, s store.Store, opts serveOptions) error {
+func runServe(ctx context.Context, env *Env, s *storage.Shop, opts serveOptions) error {
 	options, err := opts.serverOptions(ctx, env, s)
 	if err != nil {
 		return err
@@ -159,7 +158,7 @@ func runServe(ctx context.Context, env *Env, s store.Store, opts serveOptions) e
 			return env.repeatSync(ctx, s, env.syncOptions(change), opts.repeat.gap, next)
 		})
 	} else {
-		warnOfUnsyncedSettings(ctx, s.Shop(), change)
+		warnOfUnsyncedSettings(ctx, s, change)
 	}
 	return group.Wait()
 }
@@ -179,10 +178,10 @@ func warnOfUnsyncedSettings(ctx context.Context, shop *storage.Shop, change sett
 }
 
 // keepSyncing outlives even a failure that no retry can mend, since the server must go on taking events.
-func keepSyncing(ctx context.Context, s store.Store, repeatSync func() error) {
+func keepSyncing(ctx context.Context, s *storage.Shop, repeatSync func() error) {
 	complain := rate.Sometimes{Interval: time.Minute}
 	for ctx.Err() == nil {
-		installed, err := install.Open(ctx, s.Shop())
+		installed, err := install.Open(ctx, s)
 		// The collector installs and upgrades, so until then there is only waiting to do.
 		if err == nil && !installed.NeedsMigration() {
 			err = repeatSync()

@@ -47,11 +47,11 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 	if err != nil {
 		return err
 	}
-	result, err := install.Install(ctx, s.Shop(), opts.layout)
+	result, err := install.Install(ctx, s, opts.layout)
 	if err != nil {
 		return err
 	}
-	if err := keepSettings(ctx, s.Shop(), result.Installation, change); err != nil {
+	if err := keepSettings(ctx, s, result.Installation, change); err != nil {
 		return err
 	}
 	return env.print(result, func() {

@@ -35,7 +35,7 @@ func runStatus(ctx context.Context, env *Env, limits status.Limits) error {
 	if err != nil {
 		return err
 	}
-	state, err := status.Read(ctx, s.Shop(), limits)
+	state, err := status.Read(ctx, s, limits)
 	if err != nil {
 		return err
 	}

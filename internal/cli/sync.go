@@ -13,7 +13,6 @@ import (
 	"recs/internal/lists/syncer"
 	"recs/internal/ops/doctor"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 const defaultWait = 10 * time.Minute
@@ -126,11 +125,11 @@ func runSync(ctx context.Context, env *Env, opts syncOptions) error {
 	if repeats {
 		return env.repeatSync(ctx, s, options, opts.repeat.gap, next)
 	}
-	result, err := syncer.Run(ctx, s.Shop(), options)
+	result, err := syncer.Run(ctx, s, options)
 	if err != nil {
 		return err
 	}
-	return env.print(syncOutput{Cluster: s.Name(), SyncRun: result}, func() {
+	return env.print(syncOutput{Cluster: s.Cluster(), SyncRun: result}, func() {
 		if !quiet {
 			env.printSync(result)
 		}
@@ -142,12 +141,12 @@ type syncOutput struct {
 	storage.SyncRun
 }
 
-func (e *Env) repeatSync(ctx context.Context, s store.Store, options syncer.Options, gap time.Duration, next func(time.Time) time.Time) error {
+func (e *Env) repeatSync(ctx context.Context, s *storage.Shop, options syncer.Options, gap time.Duration, next func(time.Time) time.Time) error {
 	if next == nil {
 		options.PolicyGap = gap
 	}
 	first := true
-	return syncer.Repeat(ctx, s.Shop(), options, next, func(result storage.SyncRun) {
+	return syncer.Repeat(ctx, s, options, next, func(result storage.SyncRun) {
 		if first || next != nil || !result.Idle() {
 			_ = e.print(result, func() { e.printSync(result) })
 		}

@@ -46,7 +46,7 @@ func runTeardown(ctx context.Context, env *Env, opts teardownOptions) error {
 	if err != nil {
 		return err
 	}
-	shop := s.Shop()
+	shop := s
 	var output teardownOutput
 	output.Deleted, err = install.Removable(ctx, shop)
 	if err != nil {

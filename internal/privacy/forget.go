@@ -10,7 +10,6 @@ import (
 	"recs/internal/privacy/guard"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 // Request names a customer, and where to look for them besides the cluster and its collectors' folders.
@@ -39,8 +38,8 @@ type Erasure struct {
 }
 
 // Forget erases a customer. They are gone only if it returns nil and nothing is unreached.
-func Forget(ctx context.Context, s store.Store, request Request) (Erasure, error) {
-	shop := s.Shop()
+func Forget(ctx context.Context, s *storage.Shop, request Request) (Erasure, error) {
+	shop := s
 	excluded, err := isExcluded(ctx, s, request)
 	if err != nil {
 		return Erasure{}, err
@@ -82,12 +81,12 @@ func Forget(ctx context.Context, s store.Store, request Request) (Erasure, error
 }
 
 // isExcluded reports whether the kept settings, or those given, leave the customer's orders out of the lists.
-func isExcluded(ctx context.Context, s store.Store, request Request) (bool, error) {
-	tombstones, err := s.Shop().Tombstones.Load(ctx)
+func isExcluded(ctx context.Context, s *storage.Shop, request Request) (bool, error) {
+	tombstones, err := s.Tombstones.Load(ctx)
 	if err != nil {
 		return false, err
 	}
-	kept, err := s.Shop().Settings.Load(ctx)
+	kept, err := s.Settings.Load(ctx)
 	if err != nil {
 		return false, err
 	}

@@ -15,7 +15,6 @@ import (
 	"recs/internal/events/datadir"
 	"recs/internal/privacy/erase"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 // Holdings are all that recs holds on a customer. Orders, visits and searches are only derived from these.
@@ -46,8 +45,8 @@ func (h Holdings) Erasure() Erasure {
 }
 
 // Find reads all that recs holds on a customer, and changes nothing.
-func Find(ctx context.Context, s store.Store, request Request) (Holdings, error) {
-	shop := s.Shop()
+func Find(ctx context.Context, s *storage.Shop, request Request) (Holdings, error) {
+	shop := s
 	tombstones, err := shop.Tombstones.Load(ctx)
 	if err != nil {
 		return Holdings{}, err

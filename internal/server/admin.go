@@ -142,7 +142,7 @@ func (s *Server) adminRoutes(r *router) {
 
 // facets keeps one shop's admin out of whatever else recs's credentials can read.
 func (s *Server) facets(ctx context.Context, in *FacetParameters) (facet.Result, error) {
-	own := []string{"", s.store.Events(), s.store.OrderItems(), s.store.Orders(), s.store.Products(), s.store.Searches(), s.store.Visits()}
+	own := []string{"", s.store.Names.Events(), s.store.Names.OrderItems(), s.store.Names.Orders(), s.store.Names.Products(), s.store.Names.Searches(), s.store.Names.Visits()}
 	if !slices.Contains(own, in.Index) && !slices.Contains(s.options.FacetIndices, in.Index) {
 		return facet.Result{}, fmt.Errorf("%w: the index %.100q is not this shop's; list it in --facet-indices", report.ErrBadRequest, in.Index)
 	}

@@ -21,7 +21,7 @@ type Layout struct {
 
 func (s *Server) dashboardRoutes(r *router) {
 	get(r, "/v1/dashboard", adminOnly, "dashboard", "The dashboard's pages and panels", func(context.Context, *struct{}) (Layout, error) {
-		return Layout{s.store.Prefix, s.options.Pages}, nil
+		return Layout{s.store.Names.Prefix, s.options.Pages}, nil
 	})
 	// The scripts and styles hold no data, and the sign-in page needs them.
 	r.handle("GET /assets/{file}", anyone, func(w http.ResponseWriter, request *http.Request) {

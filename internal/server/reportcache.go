@@ -13,7 +13,7 @@ import (
 	"recs/internal/analytics/facet"
 	"recs/internal/analytics/report"
 	"recs/internal/ops/status"
-	"recs/internal/store"
+	"recs/internal/storage"
 )
 
 const (
@@ -29,13 +29,13 @@ var errTooManyReports = errors.New("too many reports are waiting; try again shor
 
 // reportCache limits heavy requests in number and time, merges equal ones, and keeps their answers briefly.
 type reportCache struct {
-	store   store.Store
+	store   *storage.Shop
 	answers *otter.Cache[string, any]
 	running chan struct{}
 	waiting atomic.Int64
 }
 
-func newReportCache(s store.Store) *reportCache {
+func newReportCache(s *storage.Shop) *reportCache {
 	return &reportCache{store: s, running: make(chan struct{}, runningReports), answers: otter.Must(&otter.Options[string, any]{
 		MaximumWeight: reportBytes, ExpiryCalculator: otter.ExpiryWriting[string, any](reportLife),
 		Weigher: func(key string, answer any) uint32 {
@@ -45,17 +45,17 @@ func newReportCache(s store.Store) *reportCache {
 	})}
 }
 
-func cached[Request, Answer any](ctx context.Context, c *reportCache, request Request, run func(context.Context, store.Store, Request) (Answer, error)) (answer Answer, err error) {
+func cached[Request, Answer any](ctx context.Context, c *reportCache, request Request, run func(context.Context, *storage.Shop, Request) (Answer, error)) (answer Answer, err error) {
 	// Others may be waiting for the same answer, so this caller's leaving does not end the work.
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), reportLimit,
 		fmt.Errorf("%w: the report took more than %s; narrow it, or use `recs report`", context.DeadlineExceeded, reportLimit))
 	defer cancel()
 	// An import, a deletion or an erasure shows at once.
-	imports, err := c.store.Shop().Imports.Version(ctx)
+	imports, err := c.store.Imports.Version(ctx)
 	if err != nil {
 		return answer, err
 	}
-	erasures, err := c.store.Shop().Tombstones.Version(ctx)
+	erasures, err := c.store.Tombstones.Version(ctx)
 	if err != nil {
 		return answer, err
 	}
@@ -88,5 +88,5 @@ func (c *reportCache) facets(ctx context.Context, request facet.Request) (facet.
 func (c *reportCache) status(ctx context.Context) (status.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	return status.Read(ctx, c.store.Shop(), status.DefaultLimits)
+	return status.Read(ctx, c.store, status.DefaultLimits)
 }

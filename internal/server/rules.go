@@ -38,7 +38,7 @@ func (s *Server) ruleRoutes(r *router) {
 }
 
 func (s *Server) listRules(ctx context.Context, _ *struct{}) (rulebook.Listing, error) {
-	return rulebook.List(ctx, s.store.Shop())
+	return rulebook.List(ctx, s.store)
 }
 
 func (s *Server) addRule(ctx context.Context, in *NewRule) (rules.Rule, error) {
@@ -46,7 +46,7 @@ func (s *Server) addRule(ctx context.Context, in *NewRule) (rules.Rule, error) {
 	if err != nil {
 		return rules.Rule{}, err
 	}
-	rule, err := rulebook.Add(ctx, s.store.Shop(), view.Recommender, in.Body, time.UTC)
+	rule, err := rulebook.Add(ctx, s.store, view.Recommender, in.Body, time.UTC)
 	if errors.Is(err, recommend.ErrUnknownProduct) {
 		// It is the rule that is wrong, and not the address.
 		return rule, fmt.Errorf("%w: %s", rules.ErrInvalid, err.Error())
@@ -55,5 +55,5 @@ func (s *Server) addRule(ctx context.Context, in *NewRule) (rules.Rule, error) {
 }
 
 func (s *Server) removeRule(ctx context.Context, in *RuleParameters) (rules.Rule, error) {
-	return rulebook.Remove(ctx, s.store.Shop(), in.ID)
+	return rulebook.Remove(ctx, s.store, in.ID)
 }

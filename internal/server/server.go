@@ -20,7 +20,7 @@ import (
 	"recs/internal/events/collector"
 	"recs/internal/lists/listcache"
 	"recs/internal/server/dashboard"
-	"recs/internal/store"
+	"recs/internal/storage"
 )
 
 const (
@@ -54,7 +54,7 @@ type Options struct {
 
 // Server serves one shop.
 type Server struct {
-	store     store.Store
+	store     *storage.Shop
 	options   Options
 	listener  net.Listener
 	generated bool
@@ -66,7 +66,7 @@ type Server struct {
 }
 
 // Listen binds the address and takes the data folder. It needs no cluster.
-func Listen(ctx context.Context, s store.Store, options Options) (_ *Server, err error) {
+func Listen(ctx context.Context, s *storage.Shop, options Options) (_ *Server, err error) {
 	server := &Server{store: s.Impatient(), options: options, generated: options.AdminToken == "", posting: newBudget()}
 	if server.generated {
 		server.options.AdminToken = rand.Text()
@@ -89,10 +89,10 @@ func Listen(ctx context.Context, s store.Store, options Options) (_ *Server, err
 		}
 		server.listener = tls.NewListener(server.listener, &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12})
 	}
-	if server.collector, err = collector.Open(s.Shop(), options.Collector); err != nil {
+	if server.collector, err = collector.Open(s, options.Collector); err != nil {
 		return nil, err
 	}
-	server.lists, server.reports = listcache.New(s.Shop(), options.CacheBytes), newReportCache(server.store)
+	server.lists, server.reports = listcache.New(s, options.CacheBytes), newReportCache(server.store)
 	return server, nil
 }
 

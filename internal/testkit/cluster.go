@@ -19,8 +19,8 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/ops/localnode"
+	"recs/internal/storage"
 	"recs/internal/storage/install"
-	"recs/internal/store"
 	"recs/internal/testkit/standin"
 )
 
@@ -81,22 +81,33 @@ func ElasticURL(tb testing.TB, url string) (string, *standin.Server) {
 	return front.URL, front
 }
 
-// At is the store of a prefix.
-func At(tb testing.TB, url, prefix string) store.Store {
+// Site lets a test reach a shop's indices past its repositories.
+type Site struct {
+	*cluster.Client
+	storage.Names
+}
+
+// Shop is its repositories.
+func (s Site) Shop() *storage.Shop {
+	return storage.NewShop(s.Client, s.Prefix)
+}
+
+// At is the shop under a prefix.
+func At(tb testing.TB, url, prefix string) Site {
 	tb.Helper()
 	client, err := cluster.New(cluster.Config{URLs: strings.Split(url, ",")})
 	require.NoError(tb, err)
-	return store.New(client, prefix)
+	return Site{Client: client, Names: storage.Names{Prefix: prefix}}
 }
 
-// Scratch is a store under a new prefix, which is torn down after the test.
-func Scratch(tb testing.TB, url string) store.Store {
+// Scratch is a shop under a new prefix, which is torn down after the test.
+func Scratch(tb testing.TB, url string) Site {
 	tb.Helper()
 	s := At(tb, url, "t"+strings.ToLower(rand.Text()[:8]))
 	tb.Cleanup(func() {
-		things, err := install.Removable(context.Background(), s.Shop())
+		resources, err := install.Removable(context.Background(), s.Shop())
 		require.NoError(tb, err)
-		require.NoError(tb, install.Teardown(context.Background(), s.Shop(), things))
+		require.NoError(tb, install.Teardown(context.Background(), s.Shop(), resources))
 	})
 	return s
 }

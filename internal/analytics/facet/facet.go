@@ -101,7 +101,8 @@ func (r Request) check() error {
 }
 
 // Run answers a request.
-func Run(ctx context.Context, s store.Store, request Request) (Result, error) {
+func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, error) {
+	s := store.New(shop.Client(), shop.Names.Prefix)
 	if err := request.check(); err != nil {
 		return Result{}, err
 	}
@@ -154,7 +155,7 @@ func newTarget(ctx context.Context, s store.Store, request Request) (target, err
 	if t.index != s.Events() {
 		return t.narrowed(ctx, request.Scope)
 	}
-	selection, err := report.Select(ctx, s, request.Scope)
+	selection, err := report.Select(ctx, s.Shop(), request.Scope)
 	if err != nil {
 		return target{}, err
 	}

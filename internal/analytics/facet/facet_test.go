@@ -47,7 +47,7 @@ func TestCountsOfRandomSamplerAreNotScaledTwice(t *testing.T) {
 			"aggregations":{"sample":{"doc_count":10000,"top0":{"buckets":[{"key":"x","doc_count":250000}]}}}}`)
 	}))
 	defer server.Close()
-	result, err := Run(t.Context(), testkit.At(t, server.URL, "p"), Request{Index: "other", Fields: []string{"city"}, Sample: 10_000, Limit: 1})
+	result, err := Run(t.Context(), testkit.At(t, server.URL, "p").Shop(), Request{Index: "other", Fields: []string{"city"}, Sample: 10_000, Limit: 1})
 	require.NoError(t, err)
 	assert.Equal(t, Value{Key: "x", Name: "x", Count: 250_000, Low: 240_000, High: 260_000, Within: []Value{}}, result.Facets["city"][0])
 }

@@ -63,12 +63,13 @@ func (r RecentRequest) span() (period.Period, error) {
 }
 
 // RecentlyViewed reads a customer's views and favourites.
-func RecentlyViewed(ctx context.Context, s store.Store, request RecentRequest) (recent Recent, err error) {
+func RecentlyViewed(ctx context.Context, shop *storage.Shop, request RecentRequest) (recent Recent, err error) {
+	s := store.New(shop.Client(), shop.Names.Prefix)
 	span, err := request.span()
 	if err != nil {
 		return recent, fmt.Errorf("%w: %w", ErrBadRequest, err)
 	}
-	selection, err := Select(ctx, s, Scope{})
+	selection, err := Select(ctx, shop, Scope{})
 	if err != nil {
 		return recent, err
 	}

@@ -14,6 +14,7 @@ import (
 	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/summary"
+	"recs/internal/storage"
 	"recs/internal/storage/install"
 	"recs/internal/store"
 )
@@ -118,7 +119,8 @@ type Selection struct {
 }
 
 // Select checks a scope and resolves the names in it.
-func Select(ctx context.Context, s store.Store, scope Scope) (Selection, error) {
+func Select(ctx context.Context, shop *storage.Shop, scope Scope) (Selection, error) {
+	s := store.New(shop.Client(), shop.Names.Prefix)
 	now := period.Now()
 	span, zone, err := period.ParseToNow(scope.Since, scope.Until, scope.Timezone, now)
 	if err != nil {
@@ -128,7 +130,6 @@ func Select(ctx context.Context, s store.Store, scope Scope) (Selection, error) 
 	if err != nil {
 		return Selection{}, err
 	}
-	shop := s.Shop()
 	if _, err := install.Open(ctx, shop); err != nil {
 		return Selection{}, err
 	}
@@ -157,7 +158,7 @@ func Find(name string) (Definition, error) {
 }
 
 // Run answers a request.
-func Run(ctx context.Context, s store.Store, request Request) (Result, error) {
+func Run(ctx context.Context, s *storage.Shop, request Request) (Result, error) {
 	definition, err := Find(request.Name)
 	if err != nil {
 		return Result{}, err

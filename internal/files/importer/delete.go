@@ -74,7 +74,8 @@ func (sel Selection) apply(s store.Store, act func(target) (int64, error)) (Tall
 }
 
 // Count is how many records Delete would remove. It fails if some of them could not be.
-func (sel Selection) Count(ctx context.Context, s store.Store) (Tally, error) {
+func (sel Selection) Count(ctx context.Context, shop *storage.Shop) (Tally, error) {
+	s := store.New(shop.Client(), shop.Names.Prefix)
 	tally, err := sel.apply(s, func(t target) (int64, error) {
 		if err := s.Refresh(ctx, t.index); err != nil {
 			return 0, err
@@ -126,8 +127,8 @@ func (sel Selection) checkWritable(ctx context.Context, shop *storage.Shop) erro
 }
 
 // Delete removes the records. Reports follow at once, and lists at the next sync.
-func (sel Selection) Delete(ctx context.Context, s store.Store) (Tally, error) {
-	shop := s.Shop()
+func (sel Selection) Delete(ctx context.Context, shop *storage.Shop) (Tally, error) {
+	s := store.New(shop.Client(), shop.Names.Prefix)
 	progress, err := shop.SummaryProgress.Load(ctx)
 	if err != nil {
 		return Tally{}, err

@@ -31,7 +31,8 @@ const (
 )
 
 // Follow imports a log of events as it grows, until ctx ends. It keeps its place in a file under stateDir.
-func Follow(ctx context.Context, s store.Store, path, stateDir string, options Options) (Result, error) {
+func Follow(ctx context.Context, shop *storage.Shop, path, stateDir string, options Options) (Result, error) {
+	s := store.New(shop.Client(), shop.Names.Prefix)
 	im := newImport(options)
 	if err := im.checkEventOptions(); err != nil {
 		return Result{}, err
@@ -39,7 +40,6 @@ func Follow(ctx context.Context, s store.Store, path, stateDir string, options O
 	if _, err := install.Ensure(ctx, s.Shop(), options.Layout); err != nil {
 		return Result{}, err
 	}
-	shop := s.Shop()
 	// The identity tells a cluster that was emptied from the one that has the earlier lines.
 	identity, err := shop.Identity(ctx)
 	if err != nil {

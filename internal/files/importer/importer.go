@@ -177,7 +177,8 @@ func (p *part) addPreview(source []byte) {
 }
 
 // Run imports the files. Ids come from the records, so after any failure it can simply be run again.
-func (im *Import) Run(ctx context.Context, s store.Store) (Result, error) {
+func (im *Import) Run(ctx context.Context, shop *storage.Shop) (Result, error) {
+	s := store.New(shop.Client(), shop.Names.Prefix)
 	if _, err := install.Ensure(ctx, s.Shop(), im.options.Layout); err != nil {
 		return im.result, err
 	}

@@ -14,7 +14,6 @@ import (
 	"recs/internal/ops/status"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
-	"recs/internal/store"
 )
 
 // The outcomes of a check.
@@ -38,8 +37,8 @@ type Report struct {
 }
 
 // Run fails only if the cluster cannot be reached. found sees each check as it ends.
-func Run(ctx context.Context, s store.Store, found func(Check)) (report Report, err error) {
-	server, err := s.Server(ctx)
+func Run(ctx context.Context, s *storage.Shop, found func(Check)) (report Report, err error) {
+	server, err := s.Client().Server(ctx)
 	if err != nil {
 		return report, err
 	}
@@ -53,13 +52,13 @@ func Run(ctx context.Context, s store.Store, found func(Check)) (report Report, 
 	add("privileges")(checkPrivileges(ctx, s, server))
 	add("disk")(checkDisk(ctx, s))
 	add("installation")(checkInstallation(ctx, s))
-	add("builtin engine")(verdict(SelfTest(ctx, s.Shop(), settings.EngineBuiltin), Failed))
+	add("builtin engine")(verdict(SelfTest(ctx, s, settings.EngineBuiltin), Failed))
 	if server.Elasticsearch {
-		outcome := ProveTransforms(ctx, s.Shop())
+		outcome := ProveTransforms(ctx, s)
 		// Lists still come from the builtin engine, so this is no failure.
 		add("transform engine")(verdict(outcome, Warning))
-		if _, err := install.Open(ctx, s.Shop()); err == nil {
-			if _, err := syncer.RecordSelfTest(ctx, s.Shop(), server, outcome); err != nil {
+		if _, err := install.Open(ctx, s); err == nil {
+			if _, err := syncer.RecordSelfTest(ctx, s, server, outcome); err != nil {
 				return report, err
 			}
 		}
@@ -96,9 +95,9 @@ func CheckVersion(server cluster.Server) (outcome, detail string) {
 	}
 }
 
-func checkPrivileges(ctx context.Context, s store.Store, server cluster.Server) (outcome, detail string) {
-	missing, err := s.MissingPrivileges(ctx,
-		[]string{"monitor", "manage_index_templates", "manage_pipeline", "manage_transform", "manage_enrich"}, s.Named("*"), []string{"manage", "read", "write"})
+func checkPrivileges(ctx context.Context, s *storage.Shop, server cluster.Server) (outcome, detail string) {
+	missing, err := s.Client().MissingPrivileges(ctx,
+		[]string{"monitor", "manage_index_templates", "manage_pipeline", "manage_transform", "manage_enrich"}, s.Names.Named("*"), []string{"manage", "read", "write"})
 	switch {
 	case err != nil || !server.Elasticsearch:
 		return OK, "the cluster does not list privileges; the self-test tries them"
@@ -108,9 +107,9 @@ func checkPrivileges(ctx context.Context, s store.Store, server cluster.Server) 
 	return OK, "this user may run every command"
 }
 
-func checkDisk(ctx context.Context, s store.Store) (outcome, detail string) {
+func checkDisk(ctx context.Context, s *storage.Shop) (outcome, detail string) {
 	const lowWatermark = 0.85
-	used, err := s.FullestDisk(ctx)
+	used, err := s.Client().FullestDisk(ctx)
 	switch detail = fmt.Sprintf("the fullest node's disk is %.0f%% used", 100*used); {
 	case err != nil:
 		return Warning, "cannot read the nodes' disks: " + err.Error()
@@ -120,11 +119,11 @@ func checkDisk(ctx context.Context, s store.Store) (outcome, detail string) {
 	return OK, detail
 }
 
-func checkInstallation(ctx context.Context, s store.Store) (outcome, detail string) {
-	state, err := status.Read(ctx, s.Shop(), status.DefaultLimits)
+func checkInstallation(ctx context.Context, s *storage.Shop) (outcome, detail string) {
+	state, err := status.Read(ctx, s, status.DefaultLimits)
 	switch {
 	case errors.Is(err, storage.ErrNotInstalled):
-		return OK, fmt.Sprintf("nothing is installed under %q yet; `recs import` or `recs setup` does that", s.Prefix)
+		return OK, fmt.Sprintf("nothing is installed under %q yet; `recs import` or `recs setup` does that", s.Names.Prefix)
 	case err != nil:
 		return Failed, err.Error()
 	case !state.Healthy:

@@ -11,12 +11,11 @@ import (
 	"recs/internal/storage"
 	"recs/internal/storage/install"
 	"recs/internal/storage/migrate"
-	"recs/internal/store"
 )
 
 // Migrations are all that there have ever been. A new one goes last, and raises storage.Migrations.
-func Migrations(s store.Store) []migrate.Migration {
-	shop := s.Shop()
+func Migrations(s *storage.Shop) []migrate.Migration {
+	shop := s
 	from1 := format1{shop: shop}
 	return []migrate.Migration{
 		{What: "number the tombstones", Run: from1.numberTombstones},
@@ -29,19 +28,19 @@ func Migrations(s store.Store) []migrate.Migration {
 }
 
 // Run brings a shop that an older build installed up to date. It does nothing to any other.
-func Run(ctx context.Context, s store.Store) error {
+func Run(ctx context.Context, s *storage.Shop) error {
 	plan := migrate.Plan{
 		Define: func(ctx context.Context) error {
-			if err := checkWritable(ctx, s.Shop().Events); err != nil {
+			if err := checkWritable(ctx, s.Events); err != nil {
 				return err
 			}
-			_, err := install.Install(ctx, s.Shop(), storage.Layout{})
+			_, err := install.Install(ctx, s, storage.Layout{})
 			return err
 		},
 		Migrations: Migrations(s),
 		Wait:       summary.DefaultWait,
 	}
-	shop := s.Shop()
+	shop := s
 	err := plan.Run(ctx, shop.Installation, shop.Leases)
 	if cluster.IsDenied(err) {
 		return fmt.Errorf("an older recs stored this shop, and this user may not upgrade it; "+

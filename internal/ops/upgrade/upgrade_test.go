@@ -8,11 +8,10 @@ import (
 	"recs/internal/events/event"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 func TestANewInstallationCountsEveryMigrationAsDone(t *testing.T) {
-	assert.Len(t, Migrations(store.New(nil, "shop")), storage.Migrations)
+	assert.Len(t, Migrations(storage.NewShop(nil, "shop")), storage.Migrations)
 }
 
 func TestMigratingAnEventTwiceChangesItOnce(t *testing.T) {
