@@ -248,3 +248,35 @@ func TestNoRequestGrowsWithTheShop(t *testing.T) {
 	assert.Equal(t, idOf(7), s.entries("id", idOf(6), "--limit", "1"))
 	assert.EqualValues(t, products, s.ok("status").Get("counts.products").Int())
 }
+
+func TestAnIdThatIsMappedAsTextIsFoundByItsKeyword(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	index := s.shopIndex("", `{"sku":"MUG-1"}`, `{"sku":"TEA-2"}`, `{"sku":"X"}`, `{"sku":"Y"}`, `{"sku":"Z"}`)
+	s.load(baskets(1, "MUG-1 TEA-2"))
+	s.ok("sync", "--products-index", index, "--products-id-field", "sku")
+	assert.Equal(t, "TEA-2", s.entries("id", "MUG-1", "--no-fallback"))
+	s.load(baskets(2, "MUG-1 TEA-2"), "--sync")
+	assert.Equal(t, "TEA-2:2", s.listsIn(index)["1"])
+}
+
+func TestAnIdFieldThatCannotBeSearchedIsRefused(t *testing.T) {
+	t.Parallel()
+	for _, mappings := range []string{`{"properties":{"sku":{"type":"text"}}}`, `{"dynamic":false}`} {
+		s := newShop(t)
+		index := s.shopIndex(`{"mappings":`+mappings+`}`, `{"sku":"mug"}`, `{"sku":"TEA-2"}`)
+		s.load(baskets(1, "mug TEA-2"))
+		assert.Contains(t, s.fails(1, "sync", "--products-index", index, "--products-id-field", "sku"), "as a keyword")
+	}
+}
+
+func TestANumericIdFieldIsNotAskedForWords(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	index := s.shopIndex("", `{"sku":1}`, `{"sku":2}`, `{"sku":3}`, `{"sku":4}`, `{"sku":5}`)
+	s.load(baskets(1, "1 2"))
+	s.ok("sync", "--products-index", index, "--products-id-field", "sku")
+	s.load(baskets(2, "3 CUSTOM"), "--sync")
+	assert.Equal(t, "2", s.entries("id", "1", "undefined", "--no-fallback"))
+	assert.Contains(t, s.fails(1, "recommend", "undefined"), "neither the orders nor the catalogue")
+}

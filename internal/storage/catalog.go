@@ -131,6 +131,8 @@ func (v CatalogVersion) Equal(other CatalogVersion) bool {
 
 // Version is as of the last refresh.
 func (c *Catalog) Version(ctx context.Context) (CatalogVersion, error) {
+	// An alias may have moved to an index that maps the id in another way.
+	c.target.idField.Store(nil)
 	target, err := c.target.Fingerprint(ctx, cluster.Query{})
 	if err != nil {
 		return CatalogVersion{}, err
@@ -162,6 +164,16 @@ func (c *Catalog) UnknownFields(ctx context.Context) ([]string, error) {
 		}
 	}
 	return unknown, nil
+}
+
+// FindsByID reports whether a search by id finds products, given some that the target has.
+func (c *Catalog) FindsByID(ctx context.Context, ids []string) (bool, error) {
+	field, err := c.target.readIDField(ctx)
+	if err != nil || field.isText() {
+		return false, err
+	}
+	found, err := c.target.read(ctx, ProductRequest{IDs: ids}, true)
+	return len(found) > 0, err
 }
 
 // ShownSource gives each product's list as the value of ListField.

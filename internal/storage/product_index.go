@@ -1,12 +1,14 @@
 package storage
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
+
+	"github.com/tidwall/gjson"
 
 	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
@@ -25,28 +27,98 @@ const (
 type productIndex struct {
 	index
 	location catalog.Location
-	// nesting is the nested fields that the id lies within, once the mapping was read.
-	nesting atomic.Pointer[[]string]
+	// idField is nil until the mapping is read.
+	idField atomic.Pointer[idField]
 }
 
 func newProductIndex(client *cluster.Client, location catalog.Location) *productIndex {
 	return &productIndex{index: index{client: client, name: location.Index}, location: location}
 }
 
+// idField is how an index is searched for products' ids.
+type idField struct {
+	// path is the field itself, or its keyword where it is text.
+	path string
+	// kind is the type that path is mapped as, or empty.
+	kind string
+	// nesting is the nested fields that it lies within, the outermost first.
+	nesting []string
+}
+
+func mappingAt(index cluster.Index, path string) gjson.Result {
+	names := strings.Split(path, ".")
+	for i, name := range names {
+		names[i] = "properties." + gjson.Escape(name)
+	}
+	return index.Mappings.Get(strings.Join(names, "."))
+}
+
+func idFieldOf(index cluster.Index, path string) idField {
+	mapping := mappingAt(index, path)
+	field := idField{path: path, kind: mapping.Get("type").Str, nesting: index.NestedPaths(path)}
+	if !field.isText() {
+		return field
+	}
+	for name, subfield := range mapping.Get("fields").ForEach {
+		if subfield.Get("type").Str == "keyword" {
+			field.path += "." + name.Str
+			field.kind = "keyword"
+			break
+		}
+	}
+	return field
+}
+
+// isText says that the field is cut into words, among which a whole id is not found.
+func (f idField) isText() bool {
+	return f.kind == "text" || f.kind == "match_only_text"
+}
+
+// mayHold is false for an id that a numeric field would refuse the whole search for.
+func (f idField) mayHold(id string) bool {
+	var err error
+	switch f.kind {
+	case "long":
+		_, err = strconv.ParseInt(id, 10, 64)
+	case "unsigned_long":
+		_, err = strconv.ParseUint(id, 10, 64)
+	case "integer", "short", "byte":
+		_, err = strconv.ParseInt(id, 10, 32)
+	case "double", "float":
+		_, err = strconv.ParseFloat(id, 32)
+		return err == nil && gjson.Valid(id)
+	}
+	return err == nil
+}
+
+func (x *productIndex) readIDField(ctx context.Context) (idField, error) {
+	if x.location.SourceID() == "" {
+		return idField{path: "_id"}, nil
+	}
+	if known := x.idField.Load(); known != nil {
+		return *known, nil
+	}
+	field := idField{path: x.location.IDField}
+	indices, err := x.client.Indices(ctx, x.name)
+	if err != nil || len(indices) == 0 {
+		return field, err
+	}
+	// An index that has no documents yet may not map it.
+	mapped := slices.IndexFunc(indices, func(found cluster.Index) bool { return found.Maps(x.location.SourceID()) })
+	field = idFieldOf(indices[max(mapped, 0)], x.location.IDField)
+	x.idField.Store(&field)
+	return field, nil
+}
+
 // matching is a query for the documents of some products.
 func (x *productIndex) matching(ctx context.Context, ids []string) (cluster.Query, error) {
-	query := cluster.Terms(cmp.Or(x.location.IDField, "_id"), ids)
-	if !strings.Contains(x.location.SourceID(), ".") {
-		return query, nil
+	field, err := x.readIDField(ctx)
+	if err != nil {
+		return cluster.Query{}, err
 	}
-	if x.nesting.Load() == nil {
-		indices, err := x.client.Indices(ctx, x.name)
-		if err != nil || len(indices) == 0 {
-			return query, err
-		}
-		x.nesting.Store(new(indices[0].NestedPaths(x.location.SourceID())))
-	}
-	for _, path := range slices.Backward(*x.nesting.Load()) {
+	possible := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !field.mayHold(id) })
+	query := cluster.Terms(field.path, possible)
+	for _, path := range slices.Backward(field.nesting) {
 		query = cluster.Nested(path, query)
 	}
 	return query, nil
@@ -74,7 +146,7 @@ func (x *productIndex) each(
 		}
 		if err := x.client.Each(ctx, x.name, search, visit); err != nil {
 			// The index may have been rebuilt with another mapping.
-			x.nesting.Store(nil)
+			x.idField.Store(nil)
 			return err
 		}
 	}

@@ -75,7 +75,32 @@ func (r run) readProducts(ctx context.Context, in inputs) (*assortment.Assortmen
 		return nil, err
 	}
 	products.SetCatalog(listed, in.sources.Catalog.Coverage)
-	return products, nil
+	return products, checkIDField(ctx, in, products)
+}
+
+// checkIDField refuses a field that cannot be searched, since readers would take every product for gone.
+func checkIDField(ctx context.Context, in inputs, products *assortment.Assortment) error {
+	// Several are tried, since the shop may have deleted one just now.
+	const tried = 10
+	location := in.choices.Settings.Products
+	if location.SourceID() == "" {
+		return nil
+	}
+	var ids []string
+	for id, item := range products.Items {
+		if item.InTarget && len(ids) < tried {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	found, err := in.catalog.FindsByID(ctx, ids)
+	if err != nil || found {
+		return err
+	}
+	return advice.Errorf("%s cannot be searched for whole ids by %s; map that field as a keyword or a number, "+
+		"or name another with %s", in.catalog.Target(), location.IDField, advice.Named("products-id-field"))
 }
 
 // CheckFields refuses a field that is named for a role and that no product has, since its role would silently lapse.
