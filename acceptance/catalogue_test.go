@@ -280,3 +280,20 @@ func TestANumericIdFieldIsNotAskedForWords(t *testing.T) {
 	assert.Equal(t, "2", s.entries("id", "1", "undefined", "--no-fallback"))
 	assert.Contains(t, s.fails(1, "recommend", "undefined"), "neither the orders nor the catalogue")
 }
+
+func TestAnOftenReturnedPartnerDoesNotComeBackAsAFiller(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		orders := "order_id,sku,name,quantity\n8,BOOT,Boot,1\n8,WAX,Wax,1\n9,HAT,Hat,1\n"
+		for order := range 5 {
+			orders += fmt.Sprintf("%d,BOOT,Boot,1\n%[1]d,SOLE,Sole,1\n", order)
+		}
+		for order := range 3 {
+			orders += fmt.Sprintf("%d,SOLE,Sole,-1\n", order)
+		}
+		s.load(orders, "--sync", "--fill")
+		assert.Equal(t, "WAX HAT", s.entries("id", "BOOT"))
+		assert.Equal(t, "WAX HAT", s.entries("id", "BOOT", "--file", s.file("orders.csv", orders)))
+		assert.Equal(t, "WAX:1 HAT:0", s.listsIn(s.Products())["BOOT"])
+		assert.Equal(t, "BOOT SOLE HAT", s.entries("id", "WAX"), "it still fills other lists")
+	})
+}

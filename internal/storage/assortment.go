@@ -54,6 +54,9 @@ type itemColumns struct {
 	Sales      []int64  `json:"sales"`
 	Popularity []int64  `json:"popularity"`
 	Flags      []byte   `json:"flags"`
+
+	// ReturnedWith is by id, since few items have any.
+	ReturnedWith map[string][]string `json:"returned_with,omitempty"`
 }
 
 // The bits of itemColumns.Flags. They are stored, so they keep their values.
@@ -74,8 +77,11 @@ func flagIf(set bool, flag byte) byte {
 }
 
 func encodePart(items []*assortment.Item) (assortmentPart, error) {
-	var c itemColumns
+	c := itemColumns{ReturnedWith: make(map[string][]string)}
 	for _, item := range items {
+		if len(item.ReturnedWith) > 0 {
+			c.ReturnedWith[item.ID] = item.ReturnedWith
+		}
 		c.ID = append(c.ID, item.ID)
 		c.Category = append(c.Category, item.Category)
 		c.Seller = append(c.Seller, item.Seller)
@@ -88,7 +94,7 @@ func encodePart(items []*assortment.Item) (assortmentPart, error) {
 			flagIf(item.Unavailable, flagUnavailable)|flagIf(item.Charge, flagCharge)|
 			flagIf(item.Ordered, flagOrdered)|flagIf(item.Viewed, flagViewed))
 	}
-	encoded, err := json.Marshal(c)
+	encoded, err := json.Marshal(c, json.Deterministic(true))
 	return assortmentPart{Columns: s2.Encode(nil, encoded)}, err
 }
 
@@ -127,6 +133,7 @@ func (p assortmentPart) decode() ([]assortment.Item, error) {
 			Sales:       c.Sales[i],
 			Popularity:  c.Popularity[i],
 		}
+		items[i].ReturnedWith = c.ReturnedWith[c.ID[i]]
 	}
 	return items, nil
 }
@@ -207,6 +214,9 @@ func cutIntoParts(items []*assortment.Item) [][]*assortment.Item {
 	for i, item := range items {
 		bytes += itemOverhead + len(item.ID) + len(item.Category) + len(item.Seller) + len(item.Parent) +
 			len(item.LastSale.Seller)
+		for _, id := range item.ReturnedWith {
+			bytes += len(id) + len(`"",`)
+		}
 		if bytes >= partBytes || i+1 == len(items) {
 			parts = append(parts, items[start:i+1])
 			start, bytes = i+1, 0

@@ -45,6 +45,8 @@ type Item struct {
 	Sales int64
 	// Popularity orders the products that fill short lists. It is Sales, or where filled lists are stored, Sales of a while ago.
 	Popularity int64
+	// ReturnedWith are the products that may not fill its list.
+	ReturnedWith []string
 	// Viewed says that it has a list of its own from events.
 	Viewed bool
 }
@@ -143,6 +145,13 @@ func (a *Assortment) NoteSale(id string, sale basket.Sale) {
 	item := a.item(id)
 	item.Ordered = true
 	item.LastSale = item.LastSale.Later(sale)
+}
+
+// SetReturnedWith replaces every product's ReturnedWith.
+func (a *Assortment) SetReturnedWith(returnedWith map[string][]string) {
+	for id, item := range a.Items {
+		item.ReturnedWith = returnedWith[id]
+	}
 }
 
 // ForgetViews drops all that came from events.

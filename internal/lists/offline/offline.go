@@ -130,6 +130,7 @@ func (s *Shop) Recommender(chosen settings.Settings, now time.Time) *recommend.R
 	offer := s.Products.Offer(chosen.Choices())
 	ranked := rank.All(s.Set, rank.Request{Options: chosen.Options, Length: rank.ListLength, Visibility: offer, Now: now})
 	s.Products.SetSales(ranked.Sales)
+	s.Products.SetReturnedWith(ranked.ReturnedWith())
 	tables := map[storage.ListKind]rank.Table{storage.BoughtTogether: ranked.Lists}
 	return recommend.New(recommend.Memory{Tables: tables, Catalog: s.Catalog}, offer, chosen)
 }

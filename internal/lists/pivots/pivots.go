@@ -95,7 +95,7 @@ func (e *Engine) Rank(ctx context.Context, request rank.Request) (rank.Result, e
 			delete(lists, product)
 		}
 	}
-	return rank.Result{Lists: lists, Sales: sold.weighted}, nil
+	return rank.Result{Lists: lists, Sales: sold.weighted, Returned: returned}, nil
 }
 
 func (e *Engine) countPartners(ctx context.Context, pivot install.ListsPivot) (rank.Table, error) {

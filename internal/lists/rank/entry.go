@@ -78,4 +78,30 @@ type Result struct {
 	Lists Table
 	// Sales are as the function of that name gives them.
 	Sales map[string]int64
+	// Returned are the pairs of the orders that count.
+	Returned returns.Pairs
+}
+
+// ReturnedWith has, for each product whose list is short, those that it lacks and was returned with, the most
+// often first. Filling the list must not bring them back. Neither engine counts all the pairs of a long list.
+func (r Result) ReturnedWith() map[string][]string {
+	returnedWith := make(map[string][]string)
+	for product, losses := range r.Returned {
+		list := r.Lists[product]
+		if len(list) >= ListLength {
+			continue
+		}
+		var lacking []Entry
+		for partner, lost := range losses {
+			isListed := slices.ContainsFunc(list, func(entry Entry) bool { return entry.ID == partner })
+			if partner != product && !isListed {
+				lacking = append(lacking, Counted(partner, lost))
+			}
+		}
+		slices.SortFunc(lacking, Compare)
+		for _, entry := range lacking[:min(len(lacking), ListLength)] {
+			returnedWith[product] = append(returnedWith[product], entry.ID)
+		}
+	}
+	return returnedWith
 }

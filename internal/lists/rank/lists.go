@@ -221,5 +221,5 @@ func All(set *basket.Set, request Request) Result {
 	options := request.Options
 	counted := options.Counted(set, request.Now)
 	shape := request.Shape(options.ReturnedPairs(set, request.Now))
-	return Result{Lists: Lists(set, counted, options, shape), Sales: Sales(set, counted)}
+	return Result{Lists: Lists(set, counted, options, shape), Sales: Sales(set, counted), Returned: shape.Returned}
 }

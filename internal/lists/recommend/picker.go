@@ -75,14 +75,15 @@ func isWeakGuess(item Item) bool {
 // fill adds candidates until the list has the wanted length. It asks the catalogue
 // about them in batches, which grow while a filter turns most away.
 func (p *picker) fill(ctx context.Context, from []source, wanted int) error {
-	var current string
+	var current source
 	var spare, tried int
 	var failure error
 	wantsMore := func() bool { return failure == nil && p.checked < wanted && tried < maxCandidates }
 	consider := func(item Item) bool {
 		tried++
-		item.Source = current
-		if p.take(item) && len(p.items) >= wanted+spare {
+		item.Source = current.name
+		allowed := current.always || !p.query.wasReturnedWith(item.ID)
+		if allowed && p.take(item) && len(p.items) >= wanted+spare {
 			failure = p.check(ctx, wanted)
 			spare = min(4*spare+4, maxSpare)
 		}
@@ -90,7 +91,7 @@ func (p *picker) fill(ctx context.Context, from []source, wanted int) error {
 	}
 	for _, source := range from {
 		if wantsMore() && (source.always || !p.query.request.NoFallback) {
-			current = source.name
+			current = source
 			source.candidates(p.query, consider)
 		}
 	}
@@ -110,6 +111,10 @@ func (p *picker) take(item Item) bool {
 	p.taken[product] = true
 	p.items = append(p.items, item)
 	return true
+}
+
+func (q *query) wasReturnedWith(id string) bool {
+	return slices.ContainsFunc(q.anchors, func(a anchor) bool { return slices.Contains(a.returnedWith, id) })
 }
 
 func (q *query) mayShow(id string) bool {

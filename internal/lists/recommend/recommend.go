@@ -99,6 +99,16 @@ type anchor struct {
 	id    string
 	place group
 	lists storage.ProductLists
+	// returnedWith may not fill its list.
+	returnedWith []string
+}
+
+func (r *Recommender) anchorOf(id string, lists storage.ProductLists) anchor {
+	a := anchor{id: id, place: placeOf(r.offer, id), lists: lists}
+	if item := r.offer.Items[id]; item != nil {
+		a.returnedWith = item.ReturnedWith
+	}
+	return a
 }
 
 func (r *Recommender) findAnchors(ctx context.Context, asked []string) ([]anchor, error) {
@@ -117,7 +127,7 @@ func (r *Recommender) findAnchors(ctx context.Context, asked []string) ([]anchor
 	var strangers []string
 	for i, id := range ids {
 		if r.offer.Knows(id) || len(lists[i]) > 0 {
-			anchors = append(anchors, anchor{id: id, place: placeOf(r.offer, id), lists: lists[i]})
+			anchors = append(anchors, r.anchorOf(id, lists[i]))
 		} else {
 			strangers = append(strangers, id)
 		}

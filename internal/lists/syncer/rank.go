@@ -83,7 +83,7 @@ func (r run) isPublished(ctx context.Context, kind storage.ListKind, inputs stri
 	return index.Equal(last.Index), err
 }
 
-// rankPartners also gives the products their sales.
+// rankPartners also gives the products their sales, and what they were returned with.
 func (r run) rankPartners(ctx context.Context, engine engine, check recount, fill bool) (rank.Table, error) {
 	result, err := engine.Rank(ctx, check.request)
 	if err != nil {
@@ -94,6 +94,7 @@ func (r run) rankPartners(ctx context.Context, engine engine, check recount, fil
 	} else {
 		check.products.SetSales(result.Sales)
 	}
+	check.products.SetReturnedWith(result.ReturnedWith())
 	return result.Lists, r.noteMiscount(check.table(ctx, result.Lists))
 }
 
