@@ -214,3 +214,25 @@ func TestACacheOfAnotherHistoryIsNotTrusted(t *testing.T) {
 }
 
 var indexUUID = regexp.MustCompile(`"uuid":"[^"]*"`)
+
+func TestASyncThatStopsBeforeKeepingItsSettingsLeavesNothingOfThem(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load("sku,name\nA,Mug\nB,Tea\nC,Pot\n")
+	s.load(baskets(1, "A B C"), "--sync")
+	index := s.ownIndex("", "")
+	s.do("PUT", "/"+index+"/_doc/A", "{}")
+	s.do("PUT", "/"+index+"/_doc/B", "{}")
+	proxy := s.proxied()
+	proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if r.Method != http.MethodGet && strings.HasSuffix(r.URL.Path, "/settings") {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	s.fails(1, "sync", "--products-index", index)
+	proxy.Set(nil)
+	s.ok("sync")
+	assert.Equal(t, "B:1 C:1", s.lists()["A"])
+}

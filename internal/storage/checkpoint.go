@@ -26,6 +26,9 @@ type Checkpoint struct {
 	// These are set before lists are written, so that no crash skips the work.
 	PolicyPending bool `json:"policy_owed"`
 	PatchPending  bool `json:"patch_owed"`
+	// CommitPending says that the stored lists or assortment may be newer than
+	// the rest of the checkpoint says, and that readers were not told of them.
+	CommitPending bool `json:"commit_owed,omitzero"`
 	// Unpatched says that the settings kept the last sync from patching.
 	Unpatched bool `json:"unpatched"`
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/lists/assortment"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
 )
@@ -27,9 +28,8 @@ func (r run) commit(ctx context.Context, o outcome) error {
 	findings := r.journal.checkpoint.Findings
 	productsChanged := false
 	if o.given.catalogChanged || o.grouped.changed || len(o.ranked.drafts) > 0 {
-		o.given.products.Prune()
 		var err error
-		productsChanged, err = r.shop.Assortment.Save(ctx, o.given.products, r.options.Full)
+		productsChanged, err = r.saveProducts(ctx, o.given.products)
 		if err != nil {
 			return err
 		}
@@ -51,12 +51,23 @@ func (r run) commit(ctx context.Context, o outcome) error {
 		c.Findings = findings
 		c.Oversize = o.grouped.oversize
 		c.SyncedAt = r.now
+		c.CommitPending = false
 	})
-	if !productsChanged && !o.published.changed {
+	if !productsChanged && !o.published.changed && !o.given.interrupted {
 		return nil
 	}
 	// Readers need not wait for the products to be patched.
 	return r.journal.writeAhead(ctx, func(c *storage.Checkpoint) { c.ChangedAt = r.now })
+}
+
+func (r run) saveProducts(ctx context.Context, products *assortment.Assortment) (changed bool, err error) {
+	if !r.journal.checkpoint.CommitPending {
+		if err := r.journal.writeAhead(ctx, func(c *storage.Checkpoint) { c.CommitPending = true }); err != nil {
+			return false, err
+		}
+	}
+	products.Prune()
+	return r.shop.Assortment.Save(ctx, products, r.options.Full)
 }
 
 func (o outcome) sources() storage.Sources {

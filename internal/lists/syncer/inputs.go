@@ -22,6 +22,8 @@ type inputs struct {
 	// products follow the catalogue as it is. Later stages add what the orders and the events say.
 	products       *assortment.Assortment
 	catalogChanged bool
+	// interrupted says that the last sync stopped before its commit was done, perhaps under settings that were not kept.
+	interrupted bool
 }
 
 func (r run) readInputs(ctx context.Context) (in inputs, err error) {
@@ -53,7 +55,9 @@ func (r run) readInputs(ctx context.Context) (in inputs, err error) {
 			in.catalog.Target(), advice.Named("products-index"))
 	}
 	last := &r.journal.checkpoint
-	in.catalogChanged = r.options.Full || last.SyncedAt.IsZero() || freshness.Compare(last, in.sources).Catalog
+	in.interrupted = last.CommitPending
+	in.catalogChanged = r.options.Full || in.interrupted || last.SyncedAt.IsZero() ||
+		freshness.Compare(last, in.sources).Catalog
 	in.products, err = r.readProducts(ctx, in)
 	return in, err
 }

@@ -83,6 +83,7 @@ func (r run) apply(ctx context.Context, write pendingWrite) (storage.Publication
 	if write.changes() {
 		err := r.journal.writeAhead(ctx, func(c *storage.Checkpoint) {
 			c.Published[write.kind] = storage.Publication{Generation: rand.Text(), At: c.Published[write.kind].At}
+			c.CommitPending = true
 			if write.kind == storage.BoughtTogether {
 				c.PolicyPending = r.installed.Policy != ""
 				c.PatchPending = true

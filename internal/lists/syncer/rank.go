@@ -76,7 +76,7 @@ func (r run) rank(ctx context.Context, choice engineChoice, in inputs, orders gr
 // isPublished reports whether a kind's index holds what these inputs gave, and nothing that others wrote.
 func (r run) isPublished(ctx context.Context, kind storage.ListKind, inputs string) (bool, error) {
 	last := r.journal.checkpoint.Published[kind]
-	if r.options.Full || inputs != last.Inputs {
+	if r.options.Full || r.journal.checkpoint.CommitPending || inputs != last.Inputs {
 		return false, nil
 	}
 	index, err := r.shop.Lists(kind).FreshFingerprint(ctx)

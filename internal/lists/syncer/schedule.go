@@ -94,7 +94,8 @@ func hasWork(ctx context.Context, probe freshness.Probe, policyGap time.Duration
 	if err != nil {
 		return false, err
 	}
-	if checkpoint.PatchPending || checkpoint.PolicyPending && time.Since(checkpoint.PolicyAt) >= policyGap {
+	policyDue := checkpoint.PolicyPending && time.Since(checkpoint.PolicyAt) >= policyGap
+	if checkpoint.CommitPending || checkpoint.PatchPending || policyDue {
 		return true, nil
 	}
 	if err := probe.Shop.OrderLines.Refresh(ctx); err != nil {
