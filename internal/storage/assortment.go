@@ -67,6 +67,7 @@ const (
 	flagCharge      = 8
 	flagOrdered     = 16
 	flagViewed      = 32
+	flagShares      = 64
 )
 
 func flagIf(set bool, flag byte) byte {
@@ -92,7 +93,7 @@ func encodePart(items []*assortment.Item) (assortmentPart, error) {
 		c.Popularity = append(c.Popularity, item.Popularity)
 		c.Flags = append(c.Flags, flagIf(item.Listed, flagListed)|flagIf(item.InTarget, flagInTarget)|
 			flagIf(item.Unavailable, flagUnavailable)|flagIf(item.Charge, flagCharge)|
-			flagIf(item.Ordered, flagOrdered)|flagIf(item.Viewed, flagViewed))
+			flagIf(item.Ordered, flagOrdered)|flagIf(item.Viewed, flagViewed)|flagIf(item.SharesDocument, flagShares))
 	}
 	encoded, err := json.Marshal(c, json.Deterministic(true))
 	return assortmentPart{Columns: s2.Encode(nil, encoded)}, err
@@ -133,6 +134,7 @@ func (p assortmentPart) decode() ([]assortment.Item, error) {
 			Sales:       c.Sales[i],
 			Popularity:  c.Popularity[i],
 		}
+		items[i].SharesDocument = flags&flagShares != 0
 		items[i].ReturnedWith = c.ReturnedWith[c.ID[i]]
 	}
 	return items, nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/intern"
 	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/catalog"
@@ -175,13 +176,16 @@ func (x *productIndex) sourceFor(whole bool) cluster.SourceFilter {
 
 func (x *productIndex) read(ctx context.Context, request ProductRequest, isTarget bool) (map[string]catalog.Product, error) {
 	products := make(map[string]catalog.Product, len(request.IDs))
+	var indices intern.Table
 	err := x.each(ctx, request.IDs, x.sourceFor(request.Whole), func(hit *cluster.Hit) error {
 		fields := ""
 		if request.Whole {
 			fields = strings.Clone(hit.Source)
 		}
+		index := indices.At(indices.Add(hit.Index))
 		for _, product := range x.location.Parse(hit.ID, hit.Source) {
 			product.Fields = fields
+			product.Index = index
 			product.InTarget = isTarget
 			if earlier, has := products[product.ID]; has {
 				product = earlier.With(product)

@@ -32,6 +32,8 @@ type Item struct {
 
 	// These are the catalogue's. Parent is the furthest ancestor, as catalog.Product.Parent has it.
 	Category, Seller, Parent string
+	// SharesDocument says that it and its parent are ids of one product.
+	SharesDocument bool
 	// Listed says that a catalogue, and not just an order file, names it.
 	Listed                bool
 	InTarget, Unavailable bool
@@ -96,11 +98,12 @@ func (a *Assortment) SetCatalog(products map[string]catalog.Product, coverage Co
 			item.describe(catalog.Product{FromOrders: true})
 		}
 	}
+	joined := joinTranslations(products)
 	for id, product := range products {
 		if a.Items[id] == nil {
 			a.Items[id] = &Item{ID: id}
 		}
-		product.Parent = furthestAncestor(products, product)
+		product.Parent = joined.least(furthestAncestor(products, product))
 		a.Items[id].describe(product)
 	}
 }
@@ -109,6 +112,7 @@ func (i *Item) describe(product catalog.Product) {
 	i.Category = product.Category
 	i.Seller = product.Seller
 	i.Parent = product.Parent
+	i.SharesDocument = product.SharesDocument
 	i.Listed = !product.FromOrders
 	i.InTarget = product.InTarget
 	i.Unavailable = product.Unavailable
@@ -130,6 +134,36 @@ func furthestAncestor(products map[string]catalog.Product, product catalog.Produ
 		product = products[ancestor]
 	}
 	return ""
+}
+
+// sameProduct maps an id to a lesser one of the same product.
+type sameProduct map[string]string
+
+func (s sameProduct) least(id string) string {
+	for s[id] != "" {
+		id = s[id]
+	}
+	return id
+}
+
+func (s sameProduct) join(a, b string) {
+	a, b = s.least(a), s.least(b)
+	if a != b {
+		s[max(a, b)] = min(a, b)
+	}
+}
+
+// joinTranslations makes one product of documents that share an id, although not every language has every id.
+func joinTranslations(products map[string]catalog.Product) sameProduct {
+	joined := make(sameProduct)
+	for id, product := range products {
+		for _, translation := range product.Translations() {
+			if translation.SharesDocument {
+				joined.join(id, translation.Parent)
+			}
+		}
+	}
+	return joined
 }
 
 // ForgetOrders drops all that came from order lines.

@@ -29,12 +29,8 @@ type Offer struct {
 // Meant is what a merchandiser means by an id: the product or variant
 // itself, but the whole product where one document has several ids.
 func (a *Assortment) Meant(id string) string {
-	item := a.Items[id]
-	if a.Coverage != OwnIndex || item == nil {
-		return id
-	}
-	if first := a.Items[item.Parent]; first != nil && first.Parent == first.ID {
-		return first.ID
+	if item := a.Items[id]; item != nil && item.SharesDocument {
+		return cmp.Or(item.Parent, id)
 	}
 	return id
 }
@@ -240,6 +236,9 @@ func (o *Offer) hashOf(item *Item) uint64 {
 	hash := xxh3.HashStringSeed(item.Parent, xxh3.HashString(item.ID))
 	if !o.canBeBought(item) {
 		hash = xxh3.HashStringSeed("cannot be bought", hash)
+	}
+	if item.SharesDocument {
+		hash = xxh3.HashStringSeed("shares a document", hash)
 	}
 	if item.Charge {
 		hash = xxh3.HashStringSeed("charge", hash)

@@ -21,12 +21,18 @@ func TestADocumentGivesAProductForEachOfItsIds(t *testing.T) {
 		"an array": {
 			location: catalog.Location{IDField: "sku.keyword"},
 			source:   `{"sku":["S","M","S"]}`,
-			want:     []catalog.Product{{ID: "M", Parent: "M"}, {ID: "S", Parent: "M"}},
+			want: []catalog.Product{
+				{ID: "M", Parent: "M", SharesDocument: true},
+				{ID: "S", Parent: "M", SharesDocument: true},
+			},
 		},
 		"variants": {
 			location: catalog.Location{IDField: "variants.sku"},
 			source:   `{"variants":[{"sku":1,"available":false},{"sku":2}]}`,
-			want:     []catalog.Product{{ID: "1", Parent: "1", Unavailable: true}, {ID: "2", Parent: "1"}},
+			want: []catalog.Product{
+				{ID: "1", Parent: "1", SharesDocument: true, Unavailable: true},
+				{ID: "2", Parent: "1", SharesDocument: true},
+			},
 		},
 		"named fields": {
 			location: catalog.Location{Fields: map[string]string{"name": "label", "available": "stock.qty"}},

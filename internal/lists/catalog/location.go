@@ -154,6 +154,7 @@ func (l Location) Parse(documentID, source string) []Product {
 	ids := l.AppendIDs(nil, documentID, source)
 	if len(ids) > 1 && shared.Parent == "" {
 		shared.Parent = ids[0]
+		shared.SharesDocument = true
 	}
 	soldOut := l.soldOutVariants(source)
 	products := make([]Product, len(ids))

@@ -16,9 +16,12 @@ import (
 type Product struct {
 	ID, Name, Category, Seller string
 	// Parent is the product that this one is a variant of. It is ID itself for the variant that names its siblings.
-	Parent      string
-	Language    string
-	Unavailable bool
+	Parent string
+	// SharesDocument says that Parent is no more than the least id in a document that has several.
+	SharesDocument bool
+	// Language and Index tell a product's documents apart.
+	Language, Index string
+	Unavailable     bool
 	// InTarget says that the index that gets the lists has this product.
 	InTarget bool
 	// FromOrders says that only an order file has named it.
@@ -36,7 +39,10 @@ func (p Product) Over(other Product) Product {
 	p.Name = cmp.Or(p.Name, other.Name)
 	p.Category = cmp.Or(p.Category, other.Category)
 	p.Seller = cmp.Or(p.Seller, other.Seller)
-	p.Parent = cmp.Or(p.Parent, other.Parent)
+	if p.Parent == "" {
+		p.Parent = other.Parent
+		p.SharesDocument = other.SharesDocument
+	}
 	p.Fields = cmp.Or(p.Fields, other.Fields)
 	p.Unavailable = p.Unavailable || other.Unavailable
 	p.InTarget = p.InTarget || other.InTarget
@@ -71,7 +77,17 @@ func byLanguage(a, b Product) int {
 		}
 		return p.Language
 	}
-	return cmp.Or(strings.Compare(rank(a), rank(b)), strings.Compare(a.Name, b.Name))
+	return cmp.Or(strings.Compare(rank(a), rank(b)), strings.Compare(a.Index, b.Index), strings.Compare(a.Name, b.Name))
+}
+
+// Translations are the product's documents, if it has several and each is in a language or an index of its own.
+func (p Product) Translations() []Product {
+	for i := 1; i < len(p.Editions); i++ {
+		if p.Editions[i].Language == p.Editions[i-1].Language && p.Editions[i].Index == p.Editions[i-1].Index {
+			return nil
+		}
+	}
+	return p.Editions
 }
 
 // Filter is a field, and the values of which it must have one.
