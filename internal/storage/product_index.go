@@ -178,13 +178,8 @@ func (x *productIndex) read(ctx context.Context, request ProductRequest, isTarge
 	products := make(map[string]catalog.Product, len(request.IDs))
 	var indices intern.Table
 	err := x.each(ctx, request.IDs, x.sourceFor(request.Whole), func(hit *cluster.Hit) error {
-		fields := ""
-		if request.Whole {
-			fields = strings.Clone(hit.Source)
-		}
 		index := indices.At(indices.Add(hit.Index))
-		for _, product := range x.location.Parse(hit.ID, hit.Source) {
-			product.Fields = fields
+		for _, product := range x.parse(hit, request.Whole) {
 			product.Index = index
 			product.InTarget = isTarget
 			if earlier, has := products[product.ID]; has {
@@ -195,6 +190,13 @@ func (x *productIndex) read(ctx context.Context, request ProductRequest, isTarge
 		return nil
 	})
 	return products, err
+}
+
+func (x *productIndex) parse(hit *cluster.Hit, whole bool) []catalog.Product {
+	if whole {
+		return x.location.ParseWhole(hit.ID, strings.Clone(hit.Source))
+	}
+	return x.location.Parse(hit.ID, hit.Source)
 }
 
 func (x *productIndex) find(ctx context.Context, text string, limit int) ([]catalog.Product, error) {

@@ -156,14 +156,40 @@ func (l Location) Parse(documentID, source string) []Product {
 		shared.Parent = ids[0]
 		shared.SharesDocument = true
 	}
-	soldOut := l.soldOutVariants(source)
+	variants := l.variantsByID(source)
 	products := make([]Product, len(ids))
 	for i, id := range ids {
 		products[i] = shared
 		products[i].ID = id
-		products[i].Unavailable = shared.Unavailable || soldOut[id]
+		products[i].Unavailable = shared.Unavailable || l.soldOut(variants[id])
 	}
 	return products
+}
+
+// ParseWhole is Parse with the fields that filters look at. It keeps the source.
+func (l Location) ParseWhole(documentID, source string) []Product {
+	variants := l.variantsByID(source)
+	products := l.Parse(documentID, source)
+	for i := range products {
+		products[i].Fields = source
+		products[i].Variant = variants[products[i].ID]
+	}
+	return products
+}
+
+// variantsByID has the object that holds each id, where the id's path leads through objects.
+func (l Location) variantsByID(source string) map[string]*VariantFields {
+	path, idKey, nested := l.variantsPath()
+	if !nested {
+		return nil
+	}
+	variants := make(map[string]*VariantFields)
+	for _, object := range rawjson.Values(source, path) {
+		for _, id := range rawjson.Values(object.Raw, idKey) {
+			variants[text(id)] = &VariantFields{Path: path, Fields: object.Raw}
+		}
+	}
+	return variants
 }
 
 func (l Location) role(source, role string) string {
@@ -192,21 +218,14 @@ func allUnavailable(values []gjson.Result) bool {
 	return len(values) > 0 && !slices.ContainsFunc(values, inStock)
 }
 
-// soldOutVariants reads the availability that stands beside each id in an array of variants.
-func (l Location) soldOutVariants(source string) map[string]bool {
-	variants, idKey, nested := l.variantsPath()
-	if !nested {
-		return nil
+// soldOut reads the availability that stands beside an id. The variant may be nil.
+func (l Location) soldOut(variant *VariantFields) bool {
+	if variant == nil {
+		return false
 	}
-	soldOut := make(map[string]bool)
-	for _, variant := range rawjson.Values(source, variants) {
-		for _, field := range l.FieldsOf(RoleAvailable) {
-			if allUnavailable(rawjson.Values(variant.Raw, strings.TrimPrefix(field, variants+"."))) {
-				soldOut[text(rawjson.Field(variant.Raw, idKey))] = true
-			}
-		}
-	}
-	return soldOut
+	return slices.ContainsFunc(l.FieldsOf(RoleAvailable), func(field string) bool {
+		return allUnavailable(rawjson.Values(variant.Fields, strings.TrimPrefix(field, variant.Path+".")))
+	})
 }
 
 // text copies a scalar. A number keeps its spelling.

@@ -30,8 +30,17 @@ type Product struct {
 	Missing bool
 	// Fields is the whole entry as a JSON object, where it was asked for.
 	Fields string
+	// Variant is the part of Fields that is this id's alone, or nil.
+	Variant *VariantFields
 	// Editions are its documents, if it has several, as it may for each language. The first gives the name.
 	Editions []Product
+}
+
+// VariantFields are one of the objects that hold a document's ids.
+type VariantFields struct {
+	// Path is where all of them are in the document.
+	Path   string
+	Fields string
 }
 
 // Over fills the gaps in p from an entry of the same product in a lesser source, or from its parent's.
@@ -126,10 +135,7 @@ func (p Product) Offer(filters []Filter, parent Product) (name string, ok bool) 
 
 func (p Product) meets(filters []Filter, parent Product) bool {
 	for _, filter := range filters {
-		values := p.values(filter.Field)
-		if len(values) == 0 {
-			values = parent.values(filter.Field)
-		}
+		values := p.valuesUnder(parent, filter.Field)
 		wanted := func(value string) bool {
 			return slices.ContainsFunc(filter.Values, func(text string) bool { return strings.EqualFold(text, value) })
 		}
@@ -140,19 +146,40 @@ func (p Product) meets(filters []Filter, parent Product) bool {
 	return true
 }
 
-// values are all that a field has. Its name may be in any letter case.
+// valuesUnder are a field's in the product, or else in its parent. Those of its sibling variants do not count.
+func (p Product) valuesUnder(parent Product, field string) []string {
+	values := p.values(field)
+	if p.Variant != nil {
+		inner, inVariants := strings.CutPrefix(field, p.Variant.Path+".")
+		if inVariants {
+			return valuesIn(p.Variant.Fields, inner)
+		}
+		values = append(values, valuesIn(p.Variant.Fields, field)...)
+	}
+	if len(values) == 0 {
+		return parent.values(field)
+	}
+	return values
+}
+
 func (p Product) values(field string) []string {
-	var values []string
+	values := valuesIn(p.Fields, field)
 	if known := p.usualField(field); known != "" {
 		values = append(values, known)
 	}
-	for key := range gjson.Parse(p.Fields).ForEach {
+	return values
+}
+
+// valuesIn are all that a field of an object has. Its name may be in any letter case.
+func valuesIn(object, field string) []string {
+	var values []string
+	for key := range gjson.Parse(object).ForEach {
 		if strings.EqualFold(key.Str, field) {
 			field = key.Str
 			break
 		}
 	}
-	for _, value := range rawjson.Values(p.Fields, field) {
+	for _, value := range rawjson.Values(object, field) {
 		values = append(values, value.String())
 	}
 	return values

@@ -14,3 +14,22 @@ func TestNamesComeFromOneIndexWhereNoDocumentHasALanguage(t *testing.T) {
 	assert.Equal(t, "Becher", mug.Name)
 	assert.Equal(t, "Tasse", cup.Name)
 }
+
+func TestAFilterIsMetByAVariantItselfAndNotByItsSiblings(t *testing.T) {
+	const tee = `{"colour":"red","variants":[{"sku":"L","size":"L","available":false},{"sku":"S","size":"S"},{"sku":"X"}]}`
+	variants := catalog.Location{IDField: "variants.sku"}.ParseWhole("tee", tee)
+	meeting := func(field, value string) []string {
+		var ids []string
+		for _, variant := range variants {
+			if _, ok := variant.Offer([]catalog.Filter{{Field: field, Values: []string{value}}}, variants[0]); ok {
+				ids = append(ids, variant.ID)
+			}
+		}
+		return ids
+	}
+	assert.Equal(t, []string{"S"}, meeting("variants.size", "S"))
+	assert.Equal(t, []string{"S"}, meeting("size", "S"))
+	assert.Empty(t, meeting("variants.size", "L"))
+	assert.Empty(t, meeting("size", "L"))
+	assert.Equal(t, []string{"S", "X"}, meeting("colour", "red"))
+}
