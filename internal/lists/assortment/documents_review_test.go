@@ -2,10 +2,12 @@ package assortment_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"recs/internal/lists/assortment"
+	"recs/internal/lists/basket"
 	"recs/internal/lists/catalog"
 )
 
@@ -45,4 +47,48 @@ func TestHidingAVariantSparesAParentThatNamesItself(t *testing.T) {
 	offer := offerOfIndex(products, assortment.Choices{Hide: []string{"T-S"}})
 	assert.False(t, offer.Hidden("T"))
 	assert.NotContains(t, offer.Variants("T"), "T-S")
+}
+
+func TestAnIndexMayHaveOnlyTheParents(t *testing.T) {
+	offerOf := func(parent string, variantSoldOut bool) *assortment.Offer {
+		products := inOwnIndex(parent)
+		products["T-S"] = catalog.Product{ID: "T-S", Parent: "T", Unavailable: variantSoldOut}
+		offer := offerOfIndex(products, assortment.Choices{})
+		offer.NoteSale("T-S", basket.Sale{})
+		return offer
+	}
+	offer := offerOf(`{"sku":"T"}`, false)
+	unmatched, _ := offer.Unmatched()
+	assert.Zero(t, unmatched)
+	assert.False(t, offer.Hidden("T"))
+	assert.Empty(t, offer.Variants("T"))
+
+	for name, changed := range map[string]*assortment.Offer{
+		"the variant is sold out": offerOf(`{"sku":"T"}`, true),
+		"the parent is sold out":  offerOf(`{"sku":"T","available":false}`, false),
+		"the parent is gone":      offerOf(`{"sku":"OTHER"}`, false),
+	} {
+		assert.True(t, changed.Hidden("T"), name)
+		assert.NotEqual(t, offer.Digest(), changed.Digest(), name)
+	}
+}
+
+func TestAParentOfChargesIsACharge(t *testing.T) {
+	products := inOwnIndex(
+		`{"sku":"R1","parent_id":"77","name":"Shipping protection"}`,
+		`{"sku":"G1","parent_id":"88","name":"Manual"}`, `{"sku":"G2","parent_id":"88","name":"Automatic"}`)
+	offer := offerOfIndex(products, assortment.Choices{})
+	assert.True(t, offer.Hidden("77"))
+	assert.True(t, offer.Excluded("77"))
+	assert.False(t, offer.Hidden("88"))
+	assert.False(t, offerOfIndex(products, assortment.Choices{Include: []string{"R1"}}).Hidden("77"))
+}
+
+func TestANewHitLeadsAtOnceWhereParentsHaveNoDocuments(t *testing.T) {
+	products := inOwnIndex(`{"sku":"A1","parent_id":"A"}`, `{"sku":"B1","parent_id":"B"}`)
+	offer := offerOfIndex(products, assortment.Choices{})
+	now := time.Date(2026, 3, 2, 0, 0, 0, 0, time.UTC)
+	offer.SetSalesSteadily(map[string]int64{"A": 100, "B": 90}, now)
+	offer.SetSalesSteadily(map[string]int64{"A": 100, "B": 9000}, now.Add(time.Hour))
+	assert.Greater(t, offer.Items["B"].Popularity, offer.Items["A"].Popularity)
 }

@@ -37,7 +37,7 @@ func (o *Offer) Findings() Findings {
 func (o *Offer) charges() []string {
 	var ids []string
 	for id, item := range o.Items {
-		if item.Charge && item.Known() && !o.include[id] {
+		if item.Known() && o.isCharge(id, item) {
 			ids = append(ids, id)
 		}
 	}

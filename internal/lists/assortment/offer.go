@@ -20,10 +20,20 @@ type Choices struct {
 type Offer struct {
 	*Assortment
 	hide, exclude, include map[string]bool
-	// variants has an entry for each parent: its variants that can be bought, sorted.
-	variants map[string][]string
-	// firstVariant stands in for each parent where the catalogue says nothing of that.
-	firstVariant map[string]*Item
+	// families are by parent.
+	families map[string]*family
+}
+
+// family is what a parent's variants say of it.
+type family struct {
+	// first stands in for the parent where the catalogue says nothing of that.
+	first *Item
+	// buyable are sorted.
+	buyable []string
+	// inStock says that one could be bought if the catalogue had it, and inCatalog that the catalogue has one.
+	inStock, inCatalog bool
+	// hasProduct says that not all are charges.
+	hasProduct bool
 }
 
 // Meant is what a merchandiser means by an id: the product or variant
@@ -46,44 +56,44 @@ func (a *Assortment) setOf(ids []string) map[string]bool {
 // Offer applies a shop's choices.
 func (a *Assortment) Offer(choices Choices) *Offer {
 	o := &Offer{
-		Assortment:   a,
-		hide:         a.setOf(choices.Hide),
-		exclude:      a.setOf(choices.Exclude),
-		include:      a.setOf(choices.Include),
-		variants:     make(map[string][]string),
-		firstVariant: make(map[string]*Item),
+		Assortment: a,
+		hide:       a.setOf(choices.Hide),
+		exclude:    a.setOf(choices.Exclude),
+		include:    a.setOf(choices.Include),
+		families:   make(map[string]*family),
 	}
 	for _, item := range a.Items {
 		if item.Parent != "" {
 			o.addVariant(item)
 		}
 	}
-	for parent, first := range o.firstVariant {
-		slices.Sort(o.variants[parent])
+	for parent, f := range o.families {
+		slices.Sort(f.buyable)
 		// Shops also write a product's own id for no parent.
-		if first.ID == parent && !o.hasOtherVariants(parent) {
-			delete(o.variants, parent)
-			delete(o.firstVariant, parent)
+		if !f.first.IsVariant() {
+			delete(o.families, parent)
 		}
 	}
 	return o
 }
 
 func (o *Offer) addVariant(item *Item) {
-	buyable := o.variants[item.Parent]
-	if o.canBeBought(item) && !o.hide[item.ID] && !o.exclude[item.ID] {
-		buyable = append(buyable, item.ID)
+	f := o.families[item.Parent]
+	if f == nil {
+		f = &family{first: item}
+		o.families[item.Parent] = f
 	}
-	o.variants[item.Parent] = buyable
 	// The parent itself is first only where it is alone.
-	first := o.firstVariant[item.Parent]
-	if first == nil || item.IsVariant() && (!first.IsVariant() || item.ID < first.ID) {
-		o.firstVariant[item.Parent] = item
+	if item.IsVariant() && (!f.first.IsVariant() || item.ID < f.first.ID) {
+		f.first = item
 	}
-}
-
-func (o *Offer) hasOtherVariants(parent string) bool {
-	return o.firstVariant[parent].IsVariant()
+	inStock := !item.Unavailable && !o.hide[item.ID] && !o.exclude[item.ID]
+	if inStock && o.has(item) {
+		f.buyable = append(f.buyable, item.ID)
+	}
+	f.inStock = f.inStock || inStock
+	f.inCatalog = f.inCatalog || o.has(item)
+	f.hasProduct = f.hasProduct || !o.namedLikeCharge(item)
 }
 
 // has is false for what a complete catalogue lacks.
@@ -105,7 +115,7 @@ func (a *Assortment) Unmatched() (ordered int, example string) {
 		if !item.Ordered || item.Charge {
 			continue
 		}
-		if a.has(item) {
+		if parent := a.Items[item.Parent]; a.has(item) || parent != nil && a.has(parent) {
 			return 0, ""
 		}
 		ordered++
@@ -127,10 +137,20 @@ func (o *Offer) canBeBought(item *Item) bool {
 	return !item.Unavailable && o.has(item)
 }
 
-// IsCharge reports whether an id is shipping, a fee or the like.
+// IsCharge reports whether an id is shipping, a fee or the like. A parent that no catalogue names goes by its variants.
 func (o *Offer) IsCharge(id string) bool {
-	item := o.Items[id]
-	return item != nil && item.Charge && !o.include[id]
+	return o.isCharge(id, o.Items[id])
+}
+
+func (o *Offer) isCharge(id string, item *Item) bool {
+	if f := o.families[id]; f != nil && (item == nil || !item.Listed) {
+		return !f.hasProduct && !o.include[id]
+	}
+	return item != nil && o.namedLikeCharge(item)
+}
+
+func (o *Offer) namedLikeCharge(item *Item) bool {
+	return item.Charge && !o.include[o.Meant(item.ID)]
 }
 
 // Excluded reports whether something is in no list and has none.
@@ -141,11 +161,12 @@ func (o *Offer) Excluded(id string) bool {
 // Hidden reports whether a product is in no list. One with variants is shown while one of them can be bought.
 func (o *Offer) Hidden(id string) bool {
 	item := o.Items[id]
-	if o.hide[id] || o.exclude[id] || item != nil && item.Charge && !o.include[id] {
+	if o.hide[id] || o.exclude[id] || o.isCharge(id, item) {
 		return true
 	}
-	if buyable, isParent := o.variants[id]; isParent {
-		return len(buyable) == 0
+	// A shop may index only the parents, and import a catalogue that names their variants.
+	if f := o.families[id]; f != nil && (f.inCatalog || !f.inStock) {
+		return len(f.buyable) == 0
 	}
 	if item == nil {
 		return o.Coverage != Partial
@@ -155,17 +176,20 @@ func (o *Offer) Hidden(id string) bool {
 
 // HasVariants reports whether any product has.
 func (o *Offer) HasVariants() bool {
-	return len(o.variants) > 0
+	return len(o.families) > 0
 }
 
 // Variants are those of a product that can be bought. They must not be changed.
 func (o *Offer) Variants(id string) []string {
-	return o.variants[id]
+	if f := o.families[id]; f != nil {
+		return f.buyable
+	}
+	return nil
 }
 
 // CountedAs is a variant's parent, and any other id itself.
 func (o *Offer) CountedAs(id string) string {
-	if len(o.variants) > 0 && o.Items[id] != nil {
+	if o.HasVariants() && o.Items[id] != nil {
 		return cmp.Or(o.Items[id].Parent, id)
 	}
 	return id
@@ -173,16 +197,18 @@ func (o *Offer) CountedAs(id string) string {
 
 // Knows reports whether an id is a known product's, or the parent of one.
 func (o *Offer) Knows(id string) bool {
-	return o.Items[id].Known() || o.firstVariant[id] != nil
+	return o.Items[id].Known() || o.families[id] != nil
 }
 
 // Place is a product's category and seller.
 func (o *Offer) Place(id string) (category, seller string) {
-	for _, item := range [...]*Item{o.Items[id], o.firstVariant[id]} {
-		if item != nil {
-			category = cmp.Or(category, item.Category)
-			seller = cmp.Or(seller, item.SoldBy())
-		}
+	if item := o.Items[id]; item != nil {
+		category = item.Category
+		seller = item.SoldBy()
+	}
+	if f := o.families[id]; f != nil {
+		category = cmp.Or(category, f.first.Category)
+		seller = cmp.Or(seller, f.first.SoldBy())
 	}
 	return category, seller
 }
@@ -203,7 +229,7 @@ func (o *Offer) Products() []string {
 func (o *Offer) Count() int {
 	count := 0
 	for id, item := range o.Items {
-		if item.Known() && (!item.Charge || o.include[id]) {
+		if item.Known() && !o.isCharge(id, item) {
 			count++
 		}
 	}
@@ -214,7 +240,7 @@ func (o *Offer) Count() int {
 func (o *Offer) Digest() uint64 {
 	var sum uint64
 	for _, item := range o.Items {
-		if item.Ordered || item.Parent != "" {
+		if item.Ordered || item.Parent != "" || item.Listed && o.families[item.ID] != nil {
 			sum += o.hashOf(item)
 		}
 	}
@@ -234,8 +260,11 @@ func (o *Offer) WholeDigest() uint64 {
 
 func (o *Offer) hashOf(item *Item) uint64 {
 	hash := xxh3.HashStringSeed(item.Parent, xxh3.HashString(item.ID))
-	if !o.canBeBought(item) {
-		hash = xxh3.HashStringSeed("cannot be bought", hash)
+	if item.Unavailable {
+		hash = xxh3.HashStringSeed("sold out", hash)
+	}
+	if !o.has(item) {
+		hash = xxh3.HashStringSeed("gone", hash)
 	}
 	if item.SharesDocument {
 		hash = xxh3.HashStringSeed("shares a document", hash)

@@ -46,19 +46,20 @@ func (a *Assortment) SetSalesSteadily(sales map[string]int64, now time.Time) {
 }
 
 func (a *Assortment) popularityHolds() bool {
-	byPopularity := a.leadersSales(func(item *Item) int64 { return item.Popularity })
-	bySales := a.leadersSales(func(item *Item) int64 { return item.Sales })
+	offer := a.Offer(Choices{})
+	var sold []*Item
+	for id, item := range a.Items {
+		if item.Sales > 0 && !offer.Hidden(id) {
+			sold = append(sold, item)
+		}
+	}
+	byPopularity := leadersSales(sold, func(item *Item) int64 { return item.Popularity })
+	bySales := leadersSales(sold, func(item *Item) int64 { return item.Sales })
 	return byPopularity >= goodEnough*bySales
 }
 
 // leadersSales adds up the sales of the leaders by some measure, each place counting less than the one before.
-func (a *Assortment) leadersSales(measure func(*Item) int64) float64 {
-	var sold []*Item
-	for _, item := range a.Items {
-		if item.Sales > 0 && !item.Charge && !item.Unavailable && a.has(item) {
-			sold = append(sold, item)
-		}
-	}
+func leadersSales(sold []*Item, measure func(*Item) int64) float64 {
 	slices.SortFunc(sold, func(a, b *Item) int {
 		return cmp.Or(cmp.Compare(measure(b), measure(a)), strings.Compare(a.ID, b.ID))
 	})
