@@ -174,6 +174,11 @@ func (o *Offer) Hidden(id string) bool {
 	return !o.canBeBought(item)
 }
 
+// MayBeNew reports whether a product is hidden only because a complete catalogue had no such id at the last sync.
+func (o *Offer) MayBeNew(id string) bool {
+	return o.Coverage != Partial && o.Items[id] == nil && o.families[id] == nil && !o.hide[id] && !o.exclude[id]
+}
+
 // HasVariants reports whether any product has.
 func (o *Offer) HasVariants() bool {
 	return len(o.families) > 0

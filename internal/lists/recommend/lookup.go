@@ -60,6 +60,10 @@ func (q *query) shownVariants(parent string, most int) []string {
 // describe gives an item its name and its variant, and reports whether it can be bought under the filters.
 func (q *query) describe(item *Item, found lookup, filters []catalog.Filter) bool {
 	own, variants := &found.products[0], found.products[1:]
+	if own.ID == "" && q.offer.MayBeNew(item.ID) {
+		// Only the catalogue can vouch for a product that was pinned before any sync saw it.
+		return false
+	}
 	if len(filters) > 0 {
 		// The orders may name a seller where the catalogue does not.
 		own.Seller = cmp.Or(own.Seller, placeOf(q.offer, item.ID).seller)

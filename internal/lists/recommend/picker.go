@@ -118,7 +118,7 @@ func (q *query) wasReturnedWith(id string) bool {
 }
 
 func (q *query) mayShow(id string) bool {
-	if q.offer.Hidden(id) {
+	if q.offer.Hidden(id) && !q.offer.MayBeNew(id) {
 		return false
 	}
 	return q.rules.IsEmpty() || !slices.ContainsFunc(q.anchors, func(a anchor) bool { return !q.RulesAllow(a.id, id) })
