@@ -182,6 +182,7 @@ func TestNamedFieldsAreCheckedAndAddUp(t *testing.T) {
 	s.env["RECS_PRODUCTS_INDEX"] = index
 	assert.Contains(t, s.fails(1, "sync", "--products-field", "available=stok.qty"), "stok.qty")
 	assert.Contains(t, s.fails(1, "setup", "--products-field", "available=stok.qty"), "stok.qty")
+	assert.Contains(t, s.fails(1, "sync", "--products-field", "available=stock"), "only objects")
 	s.ok("sync", "--products-field", "available=stock.qty")
 	s.ok("sync", "--products-field", "name=label")
 	assert.Equal(t, "2:Tea", s.entries("id name", "1"))

@@ -214,16 +214,21 @@ func (x *productIndex) find(ctx context.Context, text string, limit int) ([]cata
 
 var errFound = errors.New("found")
 
-// hasField looks in the documents too, since a shop need not map all that it stores. An empty index has every field.
+// hasField is false for an object, which says nothing by itself. It looks in the documents
+// too, since a shop need not map all that it stores. An empty index has every field.
 func (x *productIndex) hasField(ctx context.Context, path string) (bool, error) {
+	mapsValue := func(index cluster.Index) bool {
+		return !slices.Contains([]string{"", "object", "nested"}, mappingAt(index, path).Get("type").Str)
+	}
+	isValue := func(value gjson.Result) bool { return !value.IsObject() }
 	indices, err := x.client.Indices(ctx, x.name)
-	if err != nil || slices.ContainsFunc(indices, func(found cluster.Index) bool { return found.Maps(path) }) {
+	if err != nil || slices.ContainsFunc(indices, mapsValue) {
 		return true, err
 	}
 	empty := true
 	err = x.each(ctx, nil, cluster.SourceFilter{Includes: []string{path}}, func(hit *cluster.Hit) error {
 		empty = false
-		if len(rawjson.Values(hit.Source, path)) > 0 {
+		if slices.ContainsFunc(rawjson.Values(hit.Source, path), isValue) {
 			return errFound
 		}
 		return nil

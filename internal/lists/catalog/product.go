@@ -198,9 +198,13 @@ func (p Product) usualField(field string) string {
 	return ""
 }
 
-var unavailableWords = regexp.MustCompile(`(?i)^(false|no|n|nein|falsch|0([.,]0*)?|-[\d.,]+|out.?of.?stock|` +
-	`sold.?out|unavailable|not.?available|discontinued|archived|draft|inactive|disabled|ausverkauft|` +
-	`nicht.?(verf.gbar|lieferbar))$`)
+var unavailableWords = regexp.MustCompile(`(?i)^(false|no|n|nein|falsch|0([.,]0*)?|-[\d.,]+|` +
+	`(https?://schema\.org/)?(out.?of.?stock|sold.?out|discontinued)|` +
+	`unavailable|not.?(available|in.?stock)|archived|draft|inactive|disabled|` +
+	`ausverkauft|nicht.?(verf.gbar|lieferbar|vorr.tig|auf.?lager)|` +
+	`agotado|sin.?stock|no.?disponible|n[ãa]o|esgotado|indispon[ií]vel|` +
+	`non|[ée]puis[ée]|(en.?)?rupture.?de.?stock|indisponible|esaurito|non.?disponibile|` +
+	`nee|uitverkocht|niet.?(op.?voorraad|leverbaar))$`)
 
 // Unavailable reads an availability: a flag, a word or a number in stock.
 func Unavailable(value string) bool {

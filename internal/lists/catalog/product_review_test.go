@@ -33,3 +33,14 @@ func TestAFilterIsMetByAVariantItselfAndNotByItsSiblings(t *testing.T) {
 	assert.Empty(t, meeting("size", "L"))
 	assert.Equal(t, []string{"S", "X"}, meeting("colour", "red"))
 }
+
+func TestSoldOutIsReadInTheLanguagesOfShops(t *testing.T) {
+	for _, value := range []string{
+		"https://schema.org/OutOfStock", "Nicht auf Lager", "Agotado", "Esgotado", "Épuisé", "Esaurito", "Uitverkocht",
+	} {
+		assert.True(t, catalog.Unavailable(value), value)
+	}
+	for _, value := range []string{"https://schema.org/InStock", "auf Lager", "disponible", "op voorraad"} {
+		assert.False(t, catalog.Unavailable(value), value)
+	}
+}

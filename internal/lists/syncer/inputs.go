@@ -113,6 +113,7 @@ func CheckFields(ctx context.Context, catalog *storage.Catalog) error {
 	if err != nil || len(unknown) == 0 {
 		return err
 	}
-	return advice.Errorf("%s names %s, but %s has no such field; mend the name, or give ROLE= to look for the usual ones",
+	return advice.Errorf("%s names %s, but %s has no such field, or only objects there; "+
+		"mend the name, or give ROLE= to look for the usual ones",
 		advice.Named("products-field"), strings.Join(unknown, ", "), catalog.Target())
 }
