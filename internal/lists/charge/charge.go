@@ -7,6 +7,7 @@ package charge
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -19,6 +20,10 @@ const (
 	certain role = "certain"
 	// doubtful words may name a product too, as "Manual" and "Carriage" do.
 	doubtful role = "doubtful"
+	// lone words name a product as soon as they are qualified or remarked on, as in "Service manual".
+	lone role = "lone"
+	// ending words make a certain word of any compound that ends in them.
+	ending role = "ending"
 	// payee words may follow a name that recs cannot know, as in "Acme commission".
 	payee role = "payee"
 	// qualifier words name no charge by themselves.
@@ -28,7 +33,31 @@ const (
 //go:embed words.txt
 var wordList string
 
-var roles = readRoles(wordList)
+var (
+	roles   = readRoles(wordList)
+	endings = wordsWith(ending)
+)
+
+func wordsWith(wanted role) []string {
+	var words []string
+	for word, has := range roles {
+		if has == wanted {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// roleOf is empty for a word that is not known.
+func roleOf(word string) role {
+	if known := roles[word]; known != "" && known != ending {
+		return known
+	}
+	if slices.ContainsFunc(endings, func(end string) bool { return strings.HasSuffix(word, end) }) {
+		return certain
+	}
+	return ""
+}
 
 func readRoles(list string) map[string]role {
 	roles := make(map[string]role)
@@ -50,43 +79,80 @@ const longestName = 80
 var (
 	// A remark names the carrier or the coupon.
 	remark = regexp.MustCompile(`\(.*\)|:.*`)
+	// A destination may follow only a certain word, or "Tip to toe" would be a charge.
+	destination = regexp.MustCompile(` (to|nach|naar) .*`)
+	// couponCode follows another word, as in "Discount SUMMER10".
+	couponCode = regexp.MustCompile(` [A-Z]{4,}\d+$`)
 	// articleNumber shows that the shop has numbered something as it does its products.
 	articleNumber = regexp.MustCompile(`\d{4}`)
+	// hashed ids spell "fee" by chance.
+	hashed = regexp.MustCompile(`(?i)^[\da-f][\da-f-]{7,}$`)
 )
 
-// Is reports whether something is a charge. It goes by its name, or by its id if it has no name.
+// Is reports whether something is a charge. It goes by its name, and by its id if the name says nothing.
 func Is(id, name string) bool {
-	if name == "" {
-		name = id
+	switch {
+	case name == "":
+		return isChargeName(id, id) && !hashed.MatchString(id)
+	case isChargeName(id, name):
+		return true
 	}
+	// A shipping line may be named for its method alone, as in "Flat rate".
+	return hasOnlyQualifiers(name) && isChargeName(id, id) && !hashed.MatchString(id)
+}
+
+func hasOnlyQualifiers(name string) bool {
+	for word := range wordsOf(name) {
+		if roles[word] != qualifier {
+			return false
+		}
+	}
+	return true
+}
+
+func isChargeName(id, name string) bool {
 	if len(name) > longestName || !mentionsCharge(name) {
 		return false
 	}
-	seen := make(map[role]int)
-	unknown := 0
-	var last role
-	for word := range wordsOf(remark.ReplaceAllString(name, "")) {
-		last = roles[word]
-		seen[last]++
-		if last == "" {
-			unknown++
-		}
-	}
-	switch {
-	case unknown == 0 && seen[certain] > 0:
+	bare := couponCode.ReplaceAllString(remark.ReplaceAllString(name, ""), "")
+	if words := countRoles(destination.ReplaceAllString(bare, "")); words.unknown == 0 && words.of[certain] > 0 {
 		return true
+	}
+	words := countRoles(bare)
+	switch {
 	case articleNumber.MatchString(id):
 		return false
-	case unknown == 0:
-		return seen[doubtful]+seen[payee] > 0
+	case words.unknown > 0:
+		return words.unknown == 1 && words.last == payee
+	case words.of[doubtful]+words.of[payee] > 0:
+		return true
 	}
-	return unknown == 1 && last == payee
+	return words.of[lone] > 0 && words.of[qualifier] == 0 && bare == name
+}
+
+// roleCounts describe the words of a name.
+type roleCounts struct {
+	of      map[role]int
+	unknown int
+	last    role
+}
+
+func countRoles(name string) roleCounts {
+	counts := roleCounts{of: make(map[role]int)}
+	for word := range wordsOf(name) {
+		counts.last = roleOf(word)
+		counts.of[counts.last]++
+		if counts.last == "" {
+			counts.unknown++
+		}
+	}
+	return counts
 }
 
 // mentionsCharge spares nearly all of a large catalogue the closer look.
 func mentionsCharge(name string) bool {
 	for word := range wordsOf(name) {
-		if known := roles[word]; known != "" && known != qualifier {
+		if known := roleOf(word); known != "" && known != qualifier {
 			return true
 		}
 	}
