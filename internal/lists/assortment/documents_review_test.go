@@ -46,7 +46,7 @@ func TestHidingAVariantSparesAParentThatNamesItself(t *testing.T) {
 	products := inOwnIndex(`{"sku":"T","parent_id":"T"}`, `{"sku":"T-M","parent_id":"T"}`, `{"sku":"T-S","parent_id":"T"}`)
 	offer := offerOfIndex(products, assortment.Choices{Hide: []string{"T-S"}})
 	assert.False(t, offer.Hidden("T"))
-	assert.NotContains(t, offer.Variants("T"), "T-S")
+	assert.Equal(t, []string{"T-M", "T"}, offer.Variants("T"))
 }
 
 func TestAnIndexMayHaveOnlyTheParents(t *testing.T) {

@@ -28,12 +28,20 @@ type Offer struct {
 type family struct {
 	// first stands in for the parent where the catalogue says nothing of that.
 	first *Item
-	// buyable are sorted.
+	// buyable are sorted by sort.
 	buyable []string
 	// inStock says that one could be bought if the catalogue had it, and inCatalog that the catalogue has one.
 	inStock, inCatalog bool
 	// hasProduct says that not all are charges.
 	hasProduct bool
+}
+
+// sort goes by id, but puts last a parent that names itself, whose own document may not be for sale.
+func (f *family) sort(parent string) {
+	slices.Sort(f.buyable)
+	if place := slices.Index(f.buyable, parent); place >= 0 && !f.first.SharesDocument {
+		f.buyable = append(slices.Delete(f.buyable, place, place+1), parent)
+	}
 }
 
 // Meant is what a merchandiser means by an id: the product or variant
@@ -68,7 +76,7 @@ func (a *Assortment) Offer(choices Choices) *Offer {
 		}
 	}
 	for parent, f := range o.families {
-		slices.Sort(f.buyable)
+		f.sort(parent)
 		// Shops also write a product's own id for no parent.
 		if !f.first.IsVariant() {
 			delete(o.families, parent)

@@ -111,6 +111,10 @@ func (p Product) Offer(filters []Filter, parent Product) (name string, ok bool) 
 	if p.Unavailable {
 		return "", false
 	}
+	if p.SharesDocument {
+		// Its parent is only a sibling, which may be missing from some language.
+		parent = Product{Seller: parent.Seller}
+	}
 	if len(filters) == 0 {
 		return cmp.Or(parent.Name, p.Name), true
 	}

@@ -44,3 +44,10 @@ func TestSoldOutIsReadInTheLanguagesOfShops(t *testing.T) {
 		assert.False(t, catalog.Unavailable(value), value)
 	}
 }
+
+func TestAnIdThatOneLanguageHasDoesNotNameItsSiblings(t *testing.T) {
+	large := catalog.Product{ID: "L", Parent: "L", SharesDocument: true, Name: "Hemd"}
+	small := catalog.Product{ID: "S", Parent: "L", SharesDocument: true, Name: "Shirt"}
+	name, _ := small.Offer(nil, large)
+	assert.Equal(t, "Shirt", name)
+}
