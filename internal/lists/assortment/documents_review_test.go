@@ -33,7 +33,8 @@ func offerOfIndex(products map[string]catalog.Product, choices assortment.Choice
 }
 
 func TestLanguagesThatLackSomeIdsAreStillOneProduct(t *testing.T) {
-	offer := offerOfIndex(inOwnIndex(`{"lang":"de","sku":["A","C"]}`, `{"lang":"en","sku":["B","C"]}`), assortment.Choices{})
+	products := inOwnIndex(`{"lang":"de","sku":["A","C"]}`, `{"lang":"en","sku":["B","C"]}`)
+	offer := offerOfIndex(products, assortment.Choices{})
 	assert.Equal(t, map[string]string{"B": "A", "C": "A"}, offer.Parents())
 }
 
@@ -43,7 +44,8 @@ func TestAPlaceholderIdJoinsNoProducts(t *testing.T) {
 }
 
 func TestHidingAVariantSparesAParentThatNamesItself(t *testing.T) {
-	products := inOwnIndex(`{"sku":"T","parent_id":"T"}`, `{"sku":"T-M","parent_id":"T"}`, `{"sku":"T-S","parent_id":"T"}`)
+	products := inOwnIndex(
+		`{"sku":"T","parent_id":"T"}`, `{"sku":"T-M","parent_id":"T"}`, `{"sku":"T-S","parent_id":"T"}`)
 	offer := offerOfIndex(products, assortment.Choices{Hide: []string{"T-S"}})
 	assert.False(t, offer.Hidden("T"))
 	assert.Equal(t, []string{"T-M", "T"}, offer.Variants("T"))

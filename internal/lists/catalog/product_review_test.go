@@ -16,7 +16,8 @@ func TestNamesComeFromOneIndexWhereNoDocumentHasALanguage(t *testing.T) {
 }
 
 func TestAFilterIsMetByAVariantItselfAndNotByItsSiblings(t *testing.T) {
-	const tee = `{"colour":"red","variants":[{"sku":"L","size":"L","available":false},{"sku":"S","size":"S"},{"sku":"X"}]}`
+	const tee = `{"colour":"red","variants":[
+		{"sku":"L","size":"L","available":false},{"sku":"S","size":"S"},{"sku":"X"}]}`
 	variants := catalog.Location{IDField: "variants.sku"}.ParseWhole("tee", tee)
 	meeting := func(field, value string) []string {
 		var ids []string

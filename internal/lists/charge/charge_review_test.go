@@ -11,9 +11,9 @@ import (
 func TestChargesAreKnownInCompoundsAndWithCodesOrDestinations(t *testing.T) {
 	for _, name := range []string{
 		"Versandkostenpauschale", "Liefergebühr", "Zahlungsgebuehr", "Mengenrabatt", "Expressversand", "Staffelkorting",
-		"Discount code WELCOME10", "Coupon: SAVE10", "Shipping to Germany", "Versand nach Frankreich", "Verzendkosten NL",
+		"Discount code WELCOME10", "Coupon: SAVE10", "Shipping to Germany", "Versand nach Frankreich",
 		"FRAIS D'EXPEDITION", "Saturday delivery", "Installation fee", "Manual adjustment", "Tip (15%)",
-		"Tax (California)",
+		"Tax (California)", "Verzendkosten NL",
 	} {
 		assert.True(t, charge.Is("X", name), name)
 	}

@@ -22,7 +22,7 @@ type inputs struct {
 	// products follow the catalogue as it is. Later stages add what the orders and the events say.
 	products       *assortment.Assortment
 	catalogChanged bool
-	// interrupted says that the last sync stopped before its commit was done, perhaps under settings that were not kept.
+	// interrupted says that the last sync stopped among its writes, perhaps under settings that were not kept.
 	interrupted bool
 }
 
