@@ -45,7 +45,7 @@ func sourceFiles(t *testing.T) []sourceFile {
 	t.Helper()
 	var files []sourceFile
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && slices.Contains([]string{".git", "bin", "dist", "node_modules"}, entry.Name()) {
+		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "bin", "dist", "node_modules"}, entry.Name()) {
 			return fs.SkipDir
 		}
 		if err != nil || filepath.Ext(path) != ".go" {
