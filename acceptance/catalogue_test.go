@@ -61,8 +61,10 @@ func TestWhatACompleteCatalogueLacksIsInNoList(t *testing.T) {
 		index := s.shopIndex("", `{"sku":"A"}`, `{"sku":"B"}`, `{"sku":"GONE"}`)
 		s.ok("sync", "--products-index", index, "--products-id-field", "sku.keyword")
 		assert.Equal(t, "B:1 GONE:1", s.listsIn(index)["1"])
-		lookup := fmt.Sprintf(`{"query":{"terms":{"sku.keyword":{"index":%q,"id":"1","path":"recommendation_ids.id"}}}}`, index)
-		assert.Equal(t, "B GONE", spelt(s.do("POST", "/"+index+"/_search?sort=sku.keyword", lookup).Get("hits.hits"), "_source.sku"))
+		lookup := fmt.Sprintf(
+			`{"query":{"terms":{"sku.keyword":{"index":%q,"id":"1","path":"recommendation_ids.id"}}}}`, index)
+		assert.Equal(t, "B GONE",
+			spelt(s.do("POST", "/"+index+"/_search?sort=sku.keyword", lookup).Get("hits.hits"), "_source.sku"))
 		s.do("DELETE", "/"+index+"/_doc/2?refresh", "")
 		assert.Equal(t, "GONE", s.entries("id", "A"), "even before the next sync")
 		s.ok("sync")
@@ -177,7 +179,8 @@ func TestEachParentComesWithAVariantThatCanBeBought(t *testing.T) {
 func TestNamedFieldsAreCheckedAndAddUp(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	index := s.shopIndex("", `{"label":"Mug","stock":{"qty":1}}`, `{"label":"Tea","stock":{"qty":3}}`, `{"stock":{"qty":0}}`)
+	index := s.shopIndex("", `{"label":"Mug","stock":{"qty":1}}`, `{"label":"Tea","stock":{"qty":3}}`,
+		`{"stock":{"qty":0}}`)
 	s.load(baskets(1, "1 2 3"))
 	s.env["RECS_PRODUCTS_INDEX"] = index
 	assert.Contains(t, s.fails(1, "sync", "--products-field", "available=stok.qty"), "stok.qty")
@@ -209,8 +212,8 @@ func TestTeardownOffersToTakeTheFieldOut(t *testing.T) {
 func TestEveryCommandCountsTheSameProductsAndOrders(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.load("order_id,sku,name,quantity,customer_id\n1,A,Mug,1,c\n1,b,,1,c\n1,P,Postage,1,c\n2,B,Tea,1,c\nC3,A,Mug,-1,c\n",
-		"--sync")
+	s.load("order_id,sku,name,quantity,customer_id\n"+
+		"1,A,Mug,1,c\n1,b,,1,c\n1,P,Postage,1,c\n2,B,Tea,1,c\nC3,A,Mug,-1,c\n", "--sync")
 	status := s.ok("status")
 	assert.JSONEq(t, `[2,3,3]`, status.Get("counts.[orders,order_numbers,products]").Raw)
 	assert.EqualValues(t, 2, s.ok("report", "sales").Get("rows.0.count").Int())

@@ -82,7 +82,8 @@ func modelList(baskets map[string]map[string]bool, product string) string {
 		}
 	}
 	maps.DeleteFunc(kept, func(id string, count int) bool { return lost[id] > count && count+lost[id] >= 5 })
-	ids := slices.SortedFunc(maps.Keys(kept), func(a, b string) int { return cmp.Or(kept[b]-kept[a], strings.Compare(a, b)) })
+	byCount := func(a, b string) int { return cmp.Or(kept[b]-kept[a], strings.Compare(a, b)) }
+	ids := slices.SortedFunc(maps.Keys(kept), byCount)
 	var entries []string
 	for _, id := range ids[:min(len(ids), 20)] {
 		entries = append(entries, fmt.Sprint(id, ":", kept[id]))
@@ -173,6 +174,7 @@ func TestListsFollowRandomImportsReturnsCreditNotesAndDeletes(t *testing.T) {
 			require.Empty(t, s.ok("status").Get("stale").Array(), "round %d", round)
 		}
 		credited := s.do("POST", "/"+s.OrderItems()+"/_count", `{"query":{"exists":{"field":"credited"}}}`)
-		require.Greater(t, credited.Get("count").Int(), int64(5), "the files hold too few credit notes to prove anything")
+		require.Greater(t, credited.Get("count").Int(), int64(5),
+			"the files hold too few credit notes to prove anything")
 	})
 }

@@ -59,7 +59,8 @@ func TestARuleBeginsAndEndsByItsDates(t *testing.T) {
 	s.ok("rules", "add", "hide", "A", "--from", "2999-01-01")
 	until := time.Now().Add(5 * time.Second).Format(time.RFC3339)
 	body := fmt.Sprintf(`{"kind":"hide","product":"B","until":%q}`, until)
-	require.Equal(t, http.StatusCreated, web.call("POST", "/v1/rules", body, "Authorization", "Bearer "+adminToken).status)
+	require.Equal(t, http.StatusCreated,
+		web.call("POST", "/v1/rules", body, "Authorization", "Bearer "+adminToken).status)
 	web.awaitList("A", "")
 	web.awaitList("A", "B")
 	web.awaitList("B", "A")

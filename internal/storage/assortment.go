@@ -241,7 +241,8 @@ func (r Assortments) Save(ctx context.Context, saved *assortment.Assortment, rew
 	if err != nil {
 		return false, err
 	}
-	same := slices.Equal(old.Parts, head.Parts) && old.Coverage == head.Coverage && old.PopularitySince == head.PopularitySince
+	same := slices.Equal(old.Parts, head.Parts) && old.Coverage == head.Coverage &&
+		old.PopularitySince == head.PopularitySince
 	if same && !rewrite {
 		return false, nil
 	}

@@ -242,7 +242,8 @@ func (p *patcher) patch(hit *cluster.Hit) error {
 
 // RemoveLists takes ListField out of the target's documents, past its default pipeline. The mapping stays.
 func (c *Catalog) RemoveLists(ctx context.Context) (int64, error) {
-	return c.target.rewrite(ctx, cluster.Query{}, cluster.BulkOptions{SkipPipeline: true}, func(hit *cluster.Hit) []byte {
+	options := cluster.BulkOptions{SkipPipeline: true}
+	return c.target.rewrite(ctx, cluster.Query{}, options, func(hit *cluster.Hit) []byte {
 		if !strings.Contains(hit.Source, ListField) || !rawjson.Field(hit.Source, ListField).Exists() {
 			return nil
 		}

@@ -59,7 +59,8 @@ type Sources struct {
 	InWindow int64 `json:"in_window"`
 }
 
-// Credits say that every credit note among the lines stamped below Watermark, which had these totals, is set against its sale.
+// Credits say that every credit note among the lines stamped below
+// Watermark, which had these totals, is set against its sale.
 type Credits struct {
 	Watermark int64          `json:"watermark"`
 	Lines     cluster.Totals `json:"lines"`

@@ -255,7 +255,9 @@ type ProductSales struct {
 }
 
 // EachProductSales visits the products of the matches in the byte order of their ids.
-func (r Orders) EachProductSales(ctx context.Context, query cluster.Query, times []int64, visit func(ProductSales)) error {
+func (r Orders) EachProductSales(
+	ctx context.Context, query cluster.Query, times []int64, visit func(ProductSales),
+) error {
 	aggs := cluster.Aggs{"partners": cluster.Sum(OrderSize)}
 	for i, before := range times {
 		older := cluster.Range(TimeField, cluster.Bounds{Below: before, Format: "epoch_millis"})
@@ -263,7 +265,11 @@ func (r Orders) EachProductSales(ctx context.Context, query cluster.Query, times
 	}
 	grouping := cluster.Grouping{Index: r.name, Query: query, Fields: []cluster.Field{{Field: OrderKept}}, Aggs: aggs}
 	return r.client.Groups(ctx, grouping, func(group cluster.Answer) {
-		sales := ProductSales{Product: group.Key(OrderKept), Baskets: group.Count(), Partners: group.Answer("partners").Int()}
+		sales := ProductSales{
+			Product:  group.Key(OrderKept),
+			Baskets:  group.Count(),
+			Partners: group.Answer("partners").Int(),
+		}
 		for i := range times {
 			sales.Older = append(sales.Older, group.Answer(fmt.Sprint("older", i)).Count())
 		}
@@ -293,7 +299,8 @@ func (r Orders) AwaitTransform(ctx context.Context) error {
 		return err
 	}
 	first, err := r.client.Transform(r.transform).Stats(ctx)
-	for stats := first; err == nil && stats.State == cluster.TransformIndexing && stats.Checkpoint == first.Checkpoint; {
+	stats := first
+	for err == nil && stats.State == cluster.TransformIndexing && stats.Checkpoint == first.Checkpoint {
 		if err := pause.For(ctx, pollEvery); err != nil {
 			return err
 		}

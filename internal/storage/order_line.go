@@ -135,7 +135,8 @@ func (r OrderLines) Each(ctx context.Context, query cluster.Query, visit func(*S
 
 // Crediting is what setting credit notes against lines did.
 type Crediting struct {
-	// Replaced are the totals of the versions that it overwrote, and Raised is how much higher the new ones' checksum is.
+	// Replaced are the totals of the versions that it overwrote,
+	// and Raised is how much higher the new ones' checksum is.
 	Replaced cluster.Totals
 	Raised   float64
 	// Conflicts counts the lines that someone else wrote first, and that are left as they are.
@@ -161,7 +162,13 @@ func (r OrderLines) WriteCredits(ctx context.Context, lines []*StoredLine) (Cred
 		for i, line := range lines {
 			source = line.appendWithCredit(source[:0])
 			hit := line.hit
-			item := cluster.Item{ID: hit.ID, Routing: hit.Routing, IfVersion: hit.Version(), Source: source, Tag: int64(i)}
+			item := cluster.Item{
+				ID:        hit.ID,
+				Routing:   hit.Routing,
+				IfVersion: hit.Version(),
+				Source:    source,
+				Tag:       int64(i),
+			}
 			if err := bulk.Add(item); err != nil {
 				return err
 			}

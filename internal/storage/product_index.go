@@ -174,7 +174,9 @@ func (x *productIndex) sourceFor(whole bool) cluster.SourceFilter {
 	return cluster.SourceFilter{Includes: x.location.SourceFields()}
 }
 
-func (x *productIndex) read(ctx context.Context, request ProductRequest, isTarget bool) (map[string]catalog.Product, error) {
+func (x *productIndex) read(
+	ctx context.Context, request ProductRequest, isTarget bool,
+) (map[string]catalog.Product, error) {
 	products := make(map[string]catalog.Product, len(request.IDs))
 	var indices intern.Table
 	err := x.each(ctx, request.IDs, x.sourceFor(request.Whole), func(hit *cluster.Hit) error {
@@ -200,7 +202,8 @@ func (x *productIndex) parse(hit *cluster.Hit, whole bool) []catalog.Product {
 }
 
 func (x *productIndex) find(ctx context.Context, text string, limit int) ([]catalog.Product, error) {
-	query := cluster.Any(cluster.Match(x.location.FieldsOf(catalog.RoleName), text), cluster.Terms("_id", []string{text}))
+	byName := cluster.Match(x.location.FieldsOf(catalog.RoleName), text)
+	query := cluster.Any(byName, cluster.Terms("_id", []string{text}))
 	result, err := x.client.Search(ctx, x.name, cluster.Search{Query: query, Size: limit, Source: x.sourceFor(false)})
 	var found []catalog.Product
 	for _, hit := range result.Hits() {

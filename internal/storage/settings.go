@@ -27,7 +27,9 @@ func (r Settings) Load(ctx context.Context) (settings.Settings, error) {
 
 // Changed is some settings with a change applied and checked. It names the excluded customers as
 // documents do, and drops those who were forgotten, whose orders carry the exclusion themselves.
-func (r Settings) Changed(ctx context.Context, kept settings.Settings, change settings.Change) (settings.Settings, error) {
+func (r Settings) Changed(
+	ctx context.Context, kept settings.Settings, change settings.Change,
+) (settings.Settings, error) {
 	changed, err := kept.With(change)
 	if err != nil || len(changed.ExcludeCustomers) == 0 {
 		return changed, err

@@ -22,6 +22,8 @@ const (
 	mostLines = 500
 )
 
+var notSource = []string{".git", "bin", "dist", "node_modules"}
+
 type sourceFile struct {
 	// path is relative to the checkout.
 	path   string
@@ -45,7 +47,7 @@ func sourceFiles(t *testing.T) []sourceFile {
 	t.Helper()
 	var files []sourceFile
 	err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && slices.Contains([]string{".git", "bin", "dist", "node_modules"}, entry.Name()) {
+		if err == nil && entry.IsDir() && slices.Contains(notSource, entry.Name()) {
 			return fs.SkipDir
 		}
 		if err != nil || filepath.Ext(path) != ".go" {

@@ -45,7 +45,8 @@ type Item struct {
 	LastSale basket.Sale
 	// Sales is the recency-weighted number of baskets.
 	Sales int64
-	// Popularity orders the products that fill short lists. It is Sales, or where filled lists are stored, Sales of a while ago.
+	// Popularity orders the products that fill short lists.
+	// It is Sales, or where filled lists are stored, Sales of a while ago.
 	Popularity int64
 	// ReturnedWith are the products that may not fill its list.
 	ReturnedWith []string

@@ -57,7 +57,10 @@ func TestAParentIsShownWhileAVariantCanBeBought(t *testing.T) {
 }
 
 func TestFindingsNameChargesAndCaseTwins(t *testing.T) {
-	a := shop(assortment.Partial, []string{"SHIPPING", "M", "15a", "15A", "16b"}, catalog.Product{ID: "M", Name: "Manual"})
+	a := shop(assortment.Partial, []string{"SHIPPING", "M", "15a", "15A", "16b"}, catalog.Product{
+		ID:   "M",
+		Name: "Manual",
+	})
 	want := assortment.Findings{
 		Products:      3,
 		Charges:       []string{"M", "SHIPPING"},

@@ -11,7 +11,8 @@ import (
 const (
 	// leadersCompared are those that fill most short lists.
 	leadersCompared = 10
-	// An order of the best sellers stands while it gives this share of the sales that today's would, for a week at most.
+	// An order of the best sellers stands while it gives this
+	// share of the sales that today's would, for a week at most.
 	goodEnough = 0.8
 	longestUse = 7 * 24 * time.Hour
 )

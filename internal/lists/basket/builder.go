@@ -219,7 +219,8 @@ func (b *Builder) Finish(parents map[string]string, sawAll bool) (changed []uint
 				items = items[:start]
 			}
 			order.Start = old.Start
-			if order != old || !slices.Equal(items[start:], oldBasket) || !slices.Equal(returned, set.Returned[number]) {
+			sameProducts := slices.Equal(items[start:], oldBasket) && slices.Equal(returned, set.Returned[number])
+			if order != old || !sameProducts {
 				changed = append(changed, number)
 				set.setReturned(number, returned)
 			}

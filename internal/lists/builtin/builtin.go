@@ -17,10 +17,23 @@ import (
 // earlyRefresh is the number of orders from which a refresh takes long enough to matter.
 const earlyRefresh = 20_000
 
+// Lines is the repository of order lines.
+type Lines interface {
+	Each(ctx context.Context, query cluster.Query, visit func(*storage.StoredLine)) error
+}
+
+// Orders is the repository of orders.
+type Orders interface {
+	Each(ctx context.Context, query cluster.Query, visit func(*storage.Order)) error
+	Write(ctx context.Context, orders func(yield func(*storage.Order) bool)) error
+	Refresh(ctx context.Context) error
+	FreshFingerprint(ctx context.Context) (storage.Fingerprint, error)
+}
+
 // Config is all that the engine sees.
 type Config struct {
-	Lines  storage.OrderLines
-	Orders storage.Orders
+	Lines  Lines
+	Orders Orders
 	// Parents maps each variant to the product that it counts as.
 	Parents map[string]string
 	// NoteSale is told of each product on the lines that are regrouped.
@@ -147,7 +160,8 @@ func (e *Engine) writeOrders(ctx context.Context, builder *basket.Builder, chang
 		var order storage.Order
 		for i, number := range changed {
 			if i == len(changed)*7/8 && i > earlyRefresh {
-				// A refresh uses one core. Doing most of it beside the last writes leaves little for the one that counts.
+				// A refresh uses one core.
+				// Doing most of it beside the last writes leaves little for the one that counts.
 				e.background.Go(func() { _ = e.config.Orders.Refresh(ctx) })
 			}
 			order = storage.Order{

@@ -13,9 +13,18 @@ import (
 	"recs/internal/storage"
 )
 
+// Lines is the repository of order lines.
+type Lines interface {
+	Refresh(ctx context.Context) error
+	Count(ctx context.Context, query cluster.Query) (int64, error)
+	Totals(ctx context.Context, query cluster.Query) (totals cluster.Totals, newestStamp int64, err error)
+	Each(ctx context.Context, query cluster.Query, visit func(*storage.StoredLine)) error
+	WriteCredits(ctx context.Context, lines []*storage.StoredLine) (storage.Crediting, error)
+}
+
 // Settle brings the credits on lines up to date with the notes. last is what it returned before, or zero.
 // The lines must have been refreshed.
-func Settle(ctx context.Context, lines storage.OrderLines, last storage.Credits) (storage.Credits, error) {
+func Settle(ctx context.Context, lines Lines, last storage.Credits) (storage.Credits, error) {
 	before, err := readState(ctx, lines)
 	if err != nil || before.Watermark == last.Watermark && before.Lines.Equal(last.Lines) {
 		return before, err
@@ -44,7 +53,9 @@ func Settle(ctx context.Context, lines storage.OrderLines, last storage.Credits)
 
 // SettleAndRead is Settle for a caller that needs every line, which is then read only once.
 // It visits each as it is once settled.
-func SettleAndRead(ctx context.Context, lines storage.OrderLines, visit func(*storage.StoredLine)) (storage.Credits, error) {
+func SettleAndRead(
+	ctx context.Context, lines Lines, visit func(*storage.StoredLine),
+) (storage.Credits, error) {
 	before, err := readState(ctx, lines)
 	if err != nil {
 		return before, err
@@ -67,14 +78,14 @@ func SettleAndRead(ctx context.Context, lines storage.OrderLines, visit func(*st
 }
 
 // readState describes the lines as they are, as if all were settled.
-func readState(ctx context.Context, lines storage.OrderLines) (storage.Credits, error) {
+func readState(ctx context.Context, lines Lines) (storage.Credits, error) {
 	totals, newest, err := lines.Totals(ctx, storage.StampedLines())
 	return storage.Credits{Watermark: newest + 1, Lines: totals}, err
 }
 
 // stateAfter counts the settlement's own writes as settled, if there were no others.
 func stateAfter(
-	ctx context.Context, lines storage.OrderLines, before storage.Credits, written storage.Crediting,
+	ctx context.Context, lines Lines, before storage.Credits, written storage.Crediting,
 ) (storage.Credits, error) {
 	if written.Conflicts > 0 {
 		// The next settlement looks at everything.
@@ -101,7 +112,7 @@ func stateAfter(
 const mostNewLines = 20_000
 
 // affectedCustomers are those on whose notes the lines since last may bear.
-func affectedCustomers(ctx context.Context, lines storage.OrderLines, last, now storage.Credits) (scope, error) {
+func affectedCustomers(ctx context.Context, lines Lines, last, now storage.Credits) (scope, error) {
 	everyone := scope{everyone: true}
 	if last.Watermark == 0 || now.Lines.Count-last.Lines.Count > mostNewLines {
 		return everyone, nil
@@ -120,7 +131,7 @@ func affectedCustomers(ctx context.Context, lines storage.OrderLines, last, now 
 
 // customersSince reads the whole orders of the new lines, since a line that voids
 // an order, or sells within a note's own order, need not name the customer itself.
-func customersSince(ctx context.Context, lines storage.OrderLines, watermark int64) ([]string, error) {
+func customersSince(ctx context.Context, lines Lines, watermark int64) ([]string, error) {
 	var orders, customers intern.Table
 	err := lines.Each(ctx, storage.Stamped(watermark, 0), func(line *storage.StoredLine) { orders.Add(line.Order) })
 	if err != nil {

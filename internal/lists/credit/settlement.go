@@ -13,14 +13,14 @@ import (
 
 // settlement works out some customers' credits, and writes those that differ from the stored ones.
 type settlement struct {
-	lines  storage.OrderLines
+	lines  Lines
 	ledger *returns.Ledger
 	// held are the lines that have a credit or may get one, by their documents' ids.
 	held map[string]*storage.StoredLine
 }
 
 // begin reads the notes of some customers, and the lines that have their credits.
-func begin(ctx context.Context, lines storage.OrderLines, customers scope) (*settlement, error) {
+func begin(ctx context.Context, lines Lines, customers scope) (*settlement, error) {
 	s := &settlement{lines: lines, ledger: returns.NewLedger(), held: make(map[string]*storage.StoredLine)}
 	err := s.each(ctx, customers.narrow(notesAndCredits()), func(line *storage.StoredLine) {
 		if returns.MayBeCreditNote(&line.Line) {

@@ -76,9 +76,15 @@ func Run(ctx context.Context, load offline.Loader, rules settings.Settings, tune
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{TrainOrders: s.train.Set.WithSale(), TestOrders: len(s.test), EnoughData: len(s.test) >= enoughOrders}
-	if report.Advice = "There are enough orders to compare rankings; trust a gain whose interval is above 0."; !report.EnoughData {
-		report.Advice = fmt.Sprintf("Only %d of the later orders have two products or more, and about %d are needed to compare rankings. Import more history, or keep the defaults.", len(s.test), enoughOrders)
+	report := Report{
+		TrainOrders: s.train.Set.WithSale(),
+		TestOrders:  len(s.test),
+		EnoughData:  len(s.test) >= enoughOrders,
+	}
+	report.Advice = "There are enough orders to compare rankings; trust a gain whose interval is above 0."
+	if !report.EnoughData {
+		report.Advice = fmt.Sprintf("Only %d of the later orders have two products or more, and about %d are needed "+
+			"to compare rankings. Import more history, or keep the defaults.", len(s.test), enoughOrders)
 	}
 	plain := rules
 	plain.Ranking, plain.OncePerCustomer, plain.MinCount, plain.Pins = rank.ByCount, false, 1, nil
@@ -87,7 +93,8 @@ func Run(ctx context.Context, load offline.Loader, rules settings.Settings, tune
 		return report, err
 	}
 	plainRecalls, _ := s.score(baseline)
-	report.Rows = []Row{s.row("best_sellers", s.bestSellers(plain), plainRecalls), s.row("plain_counts", baseline, plainRecalls)}
+	report.Rows = []Row{s.row("best_sellers", s.bestSellers(plain), plainRecalls),
+		s.row("plain_counts", baseline, plainRecalls)}
 	judge := func(name string, candidate settings.Settings) error {
 		lists, err := s.lists(ctx, candidate, false)
 		report.Rows = append(report.Rows, s.row(name, lists, plainRecalls))
@@ -144,7 +151,8 @@ func newSplit(load offline.Loader, shop *offline.Shop, rules settings.Settings) 
 		}
 	}
 	if cut == 0 || len(s.test) == 0 {
-		return nil, fmt.Errorf("%w: none of the last tenth of the %d orders has two products; import more history", ErrTooFewOrders, len(orders))
+		return nil, fmt.Errorf("%w: none of the last tenth of the %d orders has two products; "+
+			"import more history", ErrTooFewOrders, len(orders))
 	}
 	s.at = time.UnixMilli(set.Orders[orders[cut-1]].Time)
 	var err error
@@ -163,7 +171,11 @@ func (s *split) lists(ctx context.Context, rules settings.Settings, noFallback b
 	recommender := s.train.Recommender(rules, s.at)
 	lists := make(map[string][]string)
 	for _, id := range recommender.Offer().Products() {
-		response, err := recommender.Recommend(ctx, recommend.Request{Products: []string{id}, Limit: depth, NoFallback: noFallback})
+		response, err := recommender.Recommend(ctx, recommend.Request{
+			Products:   []string{id},
+			Limit:      depth,
+			NoFallback: noFallback,
+		})
 		if err != nil {
 			return nil, err
 		}
@@ -187,7 +199,8 @@ func (s *split) bestSellers(rules settings.Settings) map[string][]string {
 	return lists
 }
 
-// score gives each test order its recall and hit rate: each product in turn is the anchor, and the others are to be found.
+// score gives each test order its recall and hit rate: each
+// product in turn is the anchor, and the others are to be found.
 func (s *split) score(lists map[string][]string) (recalls, hits []float64) {
 	inOrder := make(map[string]bool)
 	for _, products := range s.test {
@@ -227,7 +240,8 @@ func (s *split) row(name string, lists map[string][]string, plainRecalls []float
 			shown[id], entries, row.Popularity = true, entries+1, row.Popularity+s.share[id]
 		}
 	}
-	row.Coverage, row.Popularity = round(float64(len(shown))/max(float64(len(lists)), 1)), round(row.Popularity/max(entries, 1))
+	row.Coverage, row.Popularity = round(float64(len(shown))/max(float64(len(lists)),
+		1)), round(row.Popularity/max(entries, 1))
 	return row
 }
 

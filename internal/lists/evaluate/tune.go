@@ -23,7 +23,8 @@ func tunedOf(s settings.Settings) *Tuned {
 }
 
 func (t *Tuned) config() string {
-	return fmt.Sprintf("ranking: %s\nhalf-life: %s\nsize-penalty: %g\ntrend-boost: %g\nonce-per-customer: %t\n", t.Ranking, t.HalfLife, t.SizePenalty, t.TrendBoost, t.OncePerCustomer)
+	return fmt.Sprintf("ranking: %s\nhalf-life: %s\nsize-penalty: %g\ntrend-boost: %g\nonce-per-customer: %t\n",
+		t.Ranking, t.HalfLife, t.SizePenalty, t.TrendBoost, t.OncePerCustomer)
 }
 
 // knobs are the values to try for each setting.
@@ -38,7 +39,9 @@ var knobs = []struct {
 }
 
 // search tries one setting at a time, twice over, on the last tenth of the training orders.
-func search(ctx context.Context, load offline.Loader, train *offline.Shop, rules settings.Settings) (settings.Settings, error) {
+func search(
+	ctx context.Context, load offline.Loader, train *offline.Shop, rules settings.Settings,
+) (settings.Settings, error) {
 	validation, err := newSplit(load, train, rules)
 	if err != nil {
 		return rules, err
@@ -60,7 +63,8 @@ func search(ctx context.Context, load offline.Loader, train *offline.Shop, rules
 		for _, knob := range knobs {
 			for _, value := range knob.values {
 				candidate := best
-				if knob.set(&candidate, value); recall(candidate) > recall(best) {
+				knob.set(&candidate, value)
+				if recall(candidate) > recall(best) {
 					best = candidate
 				}
 			}
@@ -70,7 +74,8 @@ func search(ctx context.Context, load offline.Loader, train *offline.Shop, rules
 	const margin = 1.01
 	for _, ranking := range []string{rank.ByLikelihood, rank.ByCount} {
 		candidate := rules
-		if candidate.Ranking = ranking; ranking == rank.ByCount && margin*recall(candidate) >= recall(best) || recall(candidate) > recall(best) {
+		candidate.Ranking = ranking
+		if ranking == rank.ByCount && margin*recall(candidate) >= recall(best) || recall(candidate) > recall(best) {
 			best = candidate
 		}
 	}

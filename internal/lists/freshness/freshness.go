@@ -62,7 +62,9 @@ func (p Probe) Check(ctx context.Context, checkpoint *storage.Checkpoint) (Stale
 }
 
 // Read gives the sources as they are at a time. last is what the checkpoint has.
-func (p Probe) Read(ctx context.Context, choices Choices, now time.Time, last storage.Sources) (storage.Sources, error) {
+func (p Probe) Read(
+	ctx context.Context, choices Choices, now time.Time, last storage.Sources,
+) (storage.Sources, error) {
 	sources := last
 	sources.Settings = Digest(choices.Settings)
 	sources.Rules = Digest(choices.Rules)

@@ -13,7 +13,11 @@ import (
 
 func TestEachSourceThatChangedIsNamed(t *testing.T) {
 	synced := storage.Sources{Lines: cluster.Totals{Count: 3, Checksum: 3}, Settings: "s", Rules: "r", InWindow: 2}
-	checkpoint := storage.Checkpoint{Sources: synced, Credits: storage.Credits{Lines: synced.Lines}, SyncedAt: time.Now()}
+	checkpoint := storage.Checkpoint{
+		Sources:  synced,
+		Credits:  storage.Credits{Lines: synced.Lines},
+		SyncedAt: time.Now(),
+	}
 	assert.False(t, freshness.Compare(&checkpoint, synced).Any())
 
 	for want, change := range map[string]func(*storage.Sources){
@@ -29,7 +33,8 @@ func TestEachSourceThatChangedIsNamed(t *testing.T) {
 	}
 
 	checkpoint.Credits.Lines.Count--
-	assert.True(t, freshness.Compare(&checkpoint, synced).Lines, "a line was grouped after the credit notes were settled")
+	assert.True(t, freshness.Compare(&checkpoint, synced).Lines,
+		"a line was grouped after the credit notes were settled")
 }
 
 func TestAShopWithNothingToSyncIsNotStale(t *testing.T) {

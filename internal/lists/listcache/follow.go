@@ -17,7 +17,8 @@ import (
 const (
 	pollEvery = 400 * time.Millisecond
 	pollLimit = 30 * time.Second
-	// rereadGap bounds how often a busy shop has everything read in, or its catalogue's changes followed without a sync.
+	// rereadGap bounds how often a busy shop has everything read
+	// in, or its catalogue's changes followed without a sync.
 	rereadGap = 30 * time.Second
 	// bytesEach is about what a product with a full list takes.
 	bytesEach = 3400

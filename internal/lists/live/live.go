@@ -8,14 +8,23 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/lists/rank"
+	"recs/internal/lists/returns"
 	"recs/internal/storage"
 )
 
 // firstLook is how many times a list's length is asked for at first, to make up for partners that may not be shown.
 const firstLook = 8
 
+// Orders is the repository of orders.
+type Orders interface {
+	ReturnedPairs(ctx context.Context, query cluster.Query) (returns.Pairs, error)
+	CommonestProducts(ctx context.Context, query cluster.Query, limit int) ([]rank.Entry, error)
+	AllProducts(ctx context.Context, query cluster.Query) ([]rank.Entry, error)
+	CountsOf(ctx context.Context, query cluster.Query, products []string) ([]int64, error)
+}
+
 // List is as of the orders' last refresh. It ignores the request's ranking.
-func List(ctx context.Context, orders storage.Orders, request rank.Request, product string) ([]rank.Entry, error) {
+func List(ctx context.Context, orders Orders, request rank.Request, product string) ([]rank.Entry, error) {
 	if request.Visibility.Excluded(product) {
 		return nil, nil
 	}
@@ -42,7 +51,7 @@ func List(ctx context.Context, orders storage.Orders, request rank.Request, prod
 
 // Recount is a list with its counts read again.
 func Recount(
-	ctx context.Context, orders storage.Orders, request rank.Request, product string, list []rank.Entry,
+	ctx context.Context, orders Orders, request rank.Request, product string, list []rank.Entry,
 ) ([]rank.Entry, error) {
 	ids := make([]string, len(list))
 	for i, entry := range list {

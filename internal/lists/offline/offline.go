@@ -128,7 +128,12 @@ func FromCluster(ctx context.Context, lines storage.OrderLines, products *storag
 // Recommender ranks the orders as a sync at that time would. It makes the shop's earlier recommenders stale.
 func (s *Shop) Recommender(chosen settings.Settings, now time.Time) *recommend.Recommender {
 	offer := s.Products.Offer(chosen.Choices())
-	ranked := rank.All(s.Set, rank.Request{Options: chosen.Options, Length: rank.ListLength, Visibility: offer, Now: now})
+	ranked := rank.All(s.Set, rank.Request{
+		Options:    chosen.Options,
+		Length:     rank.ListLength,
+		Visibility: offer,
+		Now:        now,
+	})
 	s.Products.SetSales(ranked.Sales)
 	s.Products.SetReturnedWith(ranked.ReturnedWith())
 	tables := map[storage.ListKind]rank.Table{storage.BoughtTogether: ranked.Lists}

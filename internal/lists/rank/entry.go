@@ -54,7 +54,8 @@ func (s Shape) allows(product string, partner Entry, options Options) bool {
 // Trim makes a list of a product's commonest partners, of which up to depth were counted. It reuses
 // their memory. The list is not complete if it is short and partners that were not counted could fill it.
 func (s Shape) Trim(product string, partners []Entry, depth int, options Options) (list []Entry, complete bool) {
-	mayHaveMore := len(partners) > 0 && len(partners) >= depth && partners[len(partners)-1].Count >= int64(options.MinCount)
+	mayHaveMore := len(partners) > 0 && len(partners) >= depth &&
+		partners[len(partners)-1].Count >= int64(options.MinCount)
 	list = slices.DeleteFunc(partners, func(partner Entry) bool { return !s.allows(product, partner, options) })
 	return list[:min(len(list), s.Length)], len(list) >= s.Length || !mayHaveMore
 }

@@ -46,7 +46,8 @@ type ranker struct {
 	// weights are by order, and boosts by product, under ByWeight.
 	weights []int64
 	boosts  []float64
-	// voters is how many baskets, or customers, hold each product, and allVoters how many there are, under ByLikelihood.
+	// voters is how many baskets, or customers, hold each product,
+	// and allVoters how many there are, under ByLikelihood.
 	voters    []float64
 	allVoters float64
 }

@@ -93,7 +93,10 @@ type counter struct {
 }
 
 func (o Options) counter(now time.Time) counter {
-	c := counter{excluded: map[basket.Customer]bool{basket.CustomerOf(basket.ExcludedCustomer): true}, leftOut: o.LeftOut(now)}
+	c := counter{
+		excluded: map[basket.Customer]bool{basket.CustomerOf(basket.ExcludedCustomer): true},
+		leftOut:  o.LeftOut(now),
+	}
 	for _, id := range o.ExcludeCustomers {
 		c.excluded[basket.CustomerOf(pseudonym.Digest(id))] = id != ""
 	}

@@ -30,13 +30,18 @@ func group(set *basket.Set, lines []basket.Line, sawAll bool) *basket.Set {
 
 func lists(set *basket.Set, options rank.Options) rank.Table {
 	everything := assortment.New().Offer(assortment.Choices{})
-	return rank.Lists(set, options.Counted(set, time.Now()), options, rank.Shape{Length: rank.ListLength, Visibility: everything})
+	return rank.Lists(set, options.Counted(set, time.Now()), options, rank.Shape{
+		Length:     rank.ListLength,
+		Visibility: everything,
+	})
 }
 
 var anyLine = rapid.Custom(func(t *rapid.T) basket.Line {
 	return basket.Line{
-		Order: rapid.StringMatching(`[1-6]`).Draw(t, "order"), Product: rapid.StringMatching(`[a-zA-D]`).Draw(t, "product"), Customer: rapid.StringMatching(`[xy]?`).Draw(t, "customer"),
-		Quantity: rapid.SampledFrom([]float64{1, 1, 2, -1}).Draw(t, "quantity"), Time: rapid.Int64Range(0, 200).Draw(t, "day") * rank.Day,
+		Order: rapid.StringMatching(`[1-6]`).Draw(t, "order"), Product: rapid.StringMatching(`[a-zA-D]`).Draw(t,
+			"product"), Customer: rapid.StringMatching(`[xy]?`).Draw(t, "customer"),
+		Quantity: rapid.SampledFrom([]float64{1, 1, 2, -1}).Draw(t, "quantity"), Time: rapid.Int64Range(0, 200).Draw(t,
+			"day") * rank.Day,
 	}
 })
 
@@ -61,7 +66,8 @@ func TestCountsEqualAPlainCount(t *testing.T) {
 			}
 		}
 		for id, list := range want {
-			slices.SortFunc(list, func(a, b rank.Entry) int { return cmp.Or(int(b.Count-a.Count), strings.Compare(a.ID, b.ID)) })
+			slices.SortFunc(list,
+				func(a, b rank.Entry) int { return cmp.Or(int(b.Count-a.Count), strings.Compare(a.ID, b.ID)) })
 			want[id] = list[:min(len(list), rank.ListLength)]
 		}
 		require.Equal(t, want, lists(group(new(basket.Set), lines, true), rank.Defaults()))
@@ -71,13 +77,15 @@ func TestCountsEqualAPlainCount(t *testing.T) {
 func TestNoRankingDependsOnOrderOrOnRegroupingInParts(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		options := rank.Defaults()
-		options.Ranking, options.OncePerCustomer, options.TrendBoost = rapid.SampledFrom(rank.Rankings).Draw(t, "ranking"), rapid.Bool().Draw(t, "once"), 0.5
+		options.Ranking, options.OncePerCustomer, options.TrendBoost = rapid.SampledFrom(rank.Rankings).Draw(t,
+			"ranking"), rapid.Bool().Draw(t, "once"), 0.5
 		lines := rapid.SliceOfN(anyLine, 20, 100).Draw(t, "lines")
 		want := lists(group(new(basket.Set), lines, true), options)
 
 		shuffled := rapid.Permutation(lines).Draw(t, "shuffled")
 		early := func(line basket.Line) bool { return line.Order < "4" }
-		set := group(new(basket.Set), append(shuffled[:10:10], basket.Line{Order: "gone", Product: "a", Quantity: 1}), true)
+		set := group(new(basket.Set), append(shuffled[:10:10], basket.Line{Order: "gone", Product: "a", Quantity: 1}),
+			true)
 		group(set, slices.DeleteFunc(slices.Clone(shuffled), early), true)
 		group(set, slices.DeleteFunc(shuffled, func(line basket.Line) bool { return !early(line) }), false)
 		require.Equal(t, want, lists(set, options))
@@ -92,7 +100,13 @@ func orders(texts ...string) *basket.Set {
 		var day int64
 		_, _ = fmt.Sscan(text, &customer, &day, &products)
 		for _, product := range products {
-			lines = append(lines, basket.Line{Order: fmt.Sprint(number), Customer: customer, Product: string(product), Quantity: 1, Time: day * rank.Day})
+			lines = append(lines, basket.Line{
+				Order:    fmt.Sprint(number),
+				Customer: customer,
+				Product:  string(product),
+				Quantity: 1,
+				Time:     day * rank.Day,
+			})
 		}
 	}
 	return group(new(basket.Set), lines, true)
@@ -101,9 +115,11 @@ func orders(texts ...string) *basket.Set {
 func TestWeightsAndCustomers(t *testing.T) {
 	set, options := orders("x 100 AB", "x 100 AB", "x 100 AB", "y 160 ACXYZ", "z 160 AC"), rank.Defaults()
 	options.OncePerCustomer = true
-	assert.Equal(t, []rank.Entry{{ID: "C", Count: 2, Score: 2}, {ID: "B", Count: 3, Score: 1}}, lists(set, options)["A"][:2])
+	assert.Equal(t, []rank.Entry{{ID: "C", Count: 2, Score: 2}, {ID: "B", Count: 3, Score: 1}},
+		lists(set, options)["A"][:2])
 	options.Ranking, options.OncePerCustomer, options.SizePenalty = rank.ByWeight, false, 1
-	assert.Equal(t, []rank.Entry{{ID: "B", Count: 3, Score: 1.5}, {ID: "C", Count: 2, Score: 1.25}}, lists(set, options)["A"][:2])
+	assert.Equal(t, []rank.Entry{{ID: "B", Count: 3, Score: 1.5}, {ID: "C", Count: 2, Score: 1.25}},
+		lists(set, options)["A"][:2])
 }
 
 func TestLikelihood(t *testing.T) {

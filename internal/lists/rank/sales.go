@@ -41,7 +41,8 @@ func TodayOf(perDay map[int64]int64) int64 {
 	}
 	stray := dated / 1000
 	for _, day := range slices.Backward(slices.Sorted(maps.Keys(perDay))) {
-		if stray -= perDay[day]; stray < 0 {
+		stray -= perDay[day]
+		if stray < 0 {
 			return day
 		}
 	}

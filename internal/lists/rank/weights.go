@@ -6,7 +6,8 @@ import (
 	"recs/internal/lists/basket"
 )
 
-// fullWeight is that of a basket that counts in full. Weights are whole numbers so that sums do not depend on their order.
+// fullWeight is that of a basket that counts in full.
+// Weights are whole numbers so that sums do not depend on their order.
 const fullWeight = 1 << 30
 
 // trendDays is the half-life of the sales that TrendBoost calls recent.

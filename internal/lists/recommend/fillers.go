@@ -22,7 +22,8 @@ func placeOf(offer *assortment.Offer, id string) group {
 type fillers struct {
 	// bestSellers are each group's products that have sold, the most popular first.
 	bestSellers map[group][]string
-	// unsold are the products that have never been ordered, of the shop and of each category, by the hashes of their ids.
+	// unsold are the products that have never been ordered, of
+	// the shop and of each category, by the hashes of their ids.
 	unsold map[group][]string
 }
 

@@ -153,7 +153,8 @@ func (r *Recommender) findUnsynced(ctx context.Context, ids []string) ([]anchor,
 	var anchors []anchor
 	for _, product := range products {
 		if product.ID != "" && !product.FromOrders {
-			anchors = append(anchors, anchor{id: product.ID, place: group{seller: product.Seller, category: product.Category}})
+			place := group{seller: product.Seller, category: product.Category}
+			anchors = append(anchors, anchor{id: product.ID, place: place})
 		}
 	}
 	return anchors, err

@@ -50,7 +50,8 @@ func teaShop() (*recommend.Recommender, recommend.Memory) {
 	}
 	products := assortment.New()
 	products.SetCatalog(memory.Catalog, assortment.WholeImport)
-	sales := map[string]int64{"POST": 99, "MILK": 50, "GLASS": 9, "SPOON": 8, "CUP": 7, "MUG": 6, "TEA": 5, "POT": 4, "TEE": 3}
+	sales := map[string]int64{"POST": 99, "MILK": 50, "GLASS": 9, "SPOON": 8, "CUP": 7, "MUG": 6, "TEA": 5, "POT": 4,
+		"TEE": 3}
 	for id := range sales {
 		products.NoteSale(id, basket.Sale{})
 	}
@@ -129,11 +130,12 @@ func TestRules(t *testing.T) {
 	pin := func(product, list string) rules.Rule { return rules.Rule{Kind: rules.Pin, Product: product, For: list} }
 	hide := func(product string) rules.Rule { return rules.Rule{Kind: rules.Hide, Product: product} }
 	for want, active := range map[string][]rules.Rule{
-		"POT CUP TEA TEE/TEE-M": {pin("POT", "MUG"), pin("CUP", rules.EveryList), pin("MILK", "POT"), pin("POST", "MUG")},
-		"TEE-S TEA":             {pin("TEE-S", "MUG")},
-		"TEA TEE/TEE-S":         {hide("TEE-M")},
-		"TEA":                   {hide("TEE-M"), hide("TEE-S"), pin("POT", "MUG"), hide("POT")},
-		"TEE/TEE-M":             {{Kind: rules.Block, Product: "TEA", For: "MUG"}},
+		"POT CUP TEA TEE/TEE-M": {pin("POT", "MUG"), pin("CUP", rules.EveryList), pin("MILK", "POT"),
+			pin("POST", "MUG")},
+		"TEE-S TEA":     {pin("TEE-S", "MUG")},
+		"TEA TEE/TEE-S": {hide("TEE-M")},
+		"TEA":           {hide("TEE-M"), hide("TEE-S"), pin("POT", "MUG"), hide("POT")},
+		"TEE/TEE-M":     {{Kind: rules.Block, Product: "TEA", For: "MUG"}},
 	} {
 		assert.Equal(t, want, ids(ask(t, r.WithRules(active), partnersOnly, "MUG")))
 	}
@@ -151,7 +153,11 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	r, _ := teaShop()
 	_, err := r.Recommend(t.Context(), recommend.Request{Products: []string{"mug"}, Limit: 1})
 	require.ErrorIs(t, err, recommend.ErrUnknownProduct)
-	for _, request := range []recommend.Request{{}, {Limit: recommend.MaxLimit + 1}, {Limit: 1, Filters: []string{"red"}}} {
+	for _, request := range []recommend.Request{
+		{Limit: 0},
+		{Limit: recommend.MaxLimit + 1},
+		{Limit: 1, Filters: []string{"red"}},
+	} {
 		assert.ErrorIs(t, request.Check(), recommend.ErrBadRequest)
 	}
 }

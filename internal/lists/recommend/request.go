@@ -40,8 +40,8 @@ type Request struct {
 func (r Request) Check() error {
 	tooMany := len(r.Products) > MaxCart || len(r.Exclude) > maxExclusions || len(r.Filters) > maxFilters
 	if r.Limit < 1 || r.Limit > MaxLimit || tooMany {
-		return fmt.Errorf("%w: the limit must be from 1 to %d, with up to %d products, as many filters, and %d exclusions",
-			ErrBadRequest, MaxLimit, MaxCart, maxExclusions)
+		return fmt.Errorf("%w: the limit must be from 1 to %d, with up to %d products, as many filters, "+
+			"and %d exclusions", ErrBadRequest, MaxLimit, MaxCart, maxExclusions)
 	}
 	for _, filter := range r.Filters {
 		if strings.Index(filter, "=") < 1 {

@@ -41,16 +41,20 @@ func keeping(t require.TestingT, lines []basket.Line) []string {
 }
 
 func TestACreditNoteTakesBackItsCustomersLatestSale(t *testing.T) {
-	sales := []basket.Line{line("1", "ann", 1, 1), line("2", "ann", 3, 2), line("3", "bob", 4, 1), line("4", "ann", 9, 1)}
+	sales := []basket.Line{line("1", "ann", 1, 1), line("2", "ann", 3, 2), line("3", "bob", 4, 1),
+		line("4", "ann", 9, 1)}
 	voided := basket.Line{Order: "2", Product: "B", OrderCancelled: true}
 	for name, test := range map[string]struct {
 		more []basket.Line
 		want string
 	}{
-		"up to its time":        {more: []basket.Line{line("C", "ann", 5, -2)}, want: "[1 3 4]"},
-		"at the same moment":    {more: []basket.Line{line("C", "ann", 9, -1)}, want: "[1 2 3]"},
-		"in part":               {more: []basket.Line{line("C", "ann", 5, -1)}, want: "[1 2 3 4]"},
-		"in two notes":          {more: []basket.Line{line("C", "ann", 5, -1), line("D", "ann", 6, -1)}, want: "[1 3 4]"},
+		"up to its time":     {more: []basket.Line{line("C", "ann", 5, -2)}, want: "[1 3 4]"},
+		"at the same moment": {more: []basket.Line{line("C", "ann", 9, -1)}, want: "[1 2 3]"},
+		"in part":            {more: []basket.Line{line("C", "ann", 5, -1)}, want: "[1 2 3 4]"},
+		"in two notes": {
+			more: []basket.Line{line("C", "ann", 5, -1), line("D", "ann", 6, -1)},
+			want: "[1 3 4]",
+		},
 		"never from two orders": {more: []basket.Line{line("C", "ann", 5, -9)}, want: "[1 3 4]"},
 		"with no customer":      {more: []basket.Line{line("C", "", 5, -2)}, want: "[1 2 3 4]"},
 		"before any sale":       {more: []basket.Line{line("C", "bob", 2, -1)}, want: "[1 2 3 4]"},

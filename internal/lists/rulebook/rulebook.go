@@ -66,7 +66,9 @@ type Products interface {
 }
 
 // Add stores a rule, and refuses one that names a product that the shop does not have.
-func Add(ctx context.Context, shop *storage.Shop, products Products, draft Draft, zone *time.Location) (rules.Rule, error) {
+func Add(
+	ctx context.Context, shop *storage.Shop, products Products, draft Draft, zone *time.Location,
+) (rules.Rule, error) {
 	rule, err := draft.rule(zone, time.Now())
 	if err != nil {
 		return rule, err

@@ -47,7 +47,8 @@ func (r run) chooseEngine(ctx context.Context, in inputs) (engineChoice, error) 
 	choice := engineChoice{name: in.choices.Settings.Engine, parents: in.products.Parents(), generation: rand.Text()}
 	obstacle := r.obstacleToTransforms(in.choices.Settings)
 	if choice.name == settings.EngineTransform && obstacle != "" {
-		return choice, advice.Errorf("the transform engine cannot run: %s; use %s", obstacle, advice.Set("engine", "auto"))
+		return choice, advice.Errorf("the transform engine cannot run: %s; use %s", obstacle,
+			advice.Set("engine", "auto"))
 	}
 	if choice.name == settings.EngineAuto {
 		var err error
@@ -140,7 +141,7 @@ func (r run) reasonForBuiltin(ctx context.Context, obstacle string, parents map[
 
 // selfTest runs once for each version of the server.
 func (r run) selfTest(ctx context.Context) (storage.SelfTest, error) {
-	server, err := r.shop.Client().Server(ctx)
+	server, err := r.shop.Server(ctx)
 	if err != nil {
 		return storage.SelfTest{}, err
 	}

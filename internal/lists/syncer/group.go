@@ -51,7 +51,8 @@ func (r run) group(ctx context.Context, choice engineChoice, in inputs) (grouped
 	var err error
 	out.oversize, err = r.shop.Orders.Count(ctx, storage.Oversize())
 	if out.oversize > last.Oversize {
-		zerolog.Ctx(ctx).Warn().Msgf("%d baskets of more than %d products are left out", out.oversize, basket.MaxProducts)
+		zerolog.Ctx(ctx).Warn().Msgf("%d baskets of more than %d products are left out", out.oversize,
+			basket.MaxProducts)
 	}
 	return out, err
 }

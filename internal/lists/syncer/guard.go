@@ -19,8 +19,8 @@ func checkRemoval(gone, published int) error {
 	if gone <= freeRemovals || 2*gone <= published {
 		return nil
 	}
-	return fmt.Errorf("this sync would remove %d of %d lists, so it has changed none; check the settings, the catalogue "+
-		"and recent deletes, then run %s with the same settings if that is meant",
+	return fmt.Errorf("this sync would remove %d of %d lists, so it has changed none; check the settings, "+
+		"the catalogue and recent deletes, then run %s with the same settings if that is meant",
 		gone, published, advice.Run("sync", advice.Named("force")))
 }
 
@@ -33,8 +33,8 @@ func checkCatalogMatches(in inputs) error {
 		return nil
 	case in.products.Coverage == assortment.WholeImport:
 		return advice.Errorf("none of the %d products in the orders is in the catalogue, which was imported as the "+
-			"whole of it; the orders have ids such as %q, so import it again and name the column that holds them with %s",
-			ordered, example, advice.Set("column", "product=NAME"))
+			"whole of it; the orders have ids such as %q, so import it again and name the column "+
+			"that holds them with %s", ordered, example, advice.Set("column", "product=NAME"))
 	}
 	return advice.Errorf("none of the %d products in the orders was found in %s by %s; "+
 		"the orders have ids such as %q, so name the field that holds them with %s",

@@ -23,7 +23,9 @@ func (d *fakeCheckpoint) LoadVersion(context.Context) (storage.Checkpoint, clust
 	return d.stored, d.version, nil
 }
 
-func (d *fakeCheckpoint) Swap(_ context.Context, old cluster.Version, value storage.Checkpoint) (cluster.Version, error) {
+func (d *fakeCheckpoint) Swap(
+	_ context.Context, old cluster.Version, value storage.Checkpoint,
+) (cluster.Version, error) {
 	if old == d.version {
 		d.stored = value
 		d.version.SeqNo++

@@ -14,8 +14,9 @@ import (
 	"recs/internal/storage/install"
 )
 
-// patch writes each list that differs into its product, and returns how many documents that changed. It looks
-// at every product if anyone else has written to them or a patch is overdue, and otherwise at those whose lists changed.
+// patch writes each list that differs into its product, and returns how many documents that changed.
+// It looks at every product if anyone else has written to them or a patch is overdue,
+// and otherwise at those whose lists changed.
 func (r run) patch(ctx context.Context, in inputs, lists ranked, done published) (int, error) {
 	noPatch := in.choices.Settings.NoPatch
 	resumed := r.journal.checkpoint.Unpatched && !noPatch
@@ -67,7 +68,9 @@ func (r run) listsToPatch(
 }
 
 // writeLists patches some products, or all if ids is nil.
-func (r run) writeLists(ctx context.Context, in inputs, shown storage.ShownSource, ids []string) (storage.Patched, error) {
+func (r run) writeLists(
+	ctx context.Context, in inputs, shown storage.ShownSource, ids []string,
+) (storage.Patched, error) {
 	if in.choices.Settings.NoPatch {
 		return storage.Patched{}, nil
 	}

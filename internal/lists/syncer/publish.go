@@ -65,14 +65,18 @@ func (r run) publish(ctx context.Context, drafts []draft) (published, error) {
 
 func (r run) compare(ctx context.Context, draft draft) (pendingWrite, error) {
 	index := r.shop.Lists(draft.kind)
-	write := pendingWrite{draft: draft, publisher: publish.Publisher{Index: index, Cache: r.cache.File(string(draft.kind))}}
+	write := pendingWrite{
+		draft:     draft,
+		publisher: publish.Publisher{Index: index, Cache: r.cache.File(string(draft.kind))},
+	}
 	fingerprint, err := index.FreshFingerprint(ctx)
 	if err != nil {
 		return write, err
 	}
 	last := r.journal.checkpoint.Published[draft.kind]
 	write.foreign = fingerprint.Count > 0 && !fingerprint.Equal(last.Index)
-	write.plan, err = write.publisher.Compare(ctx, diskcache.Key{Index: fingerprint, Generation: last.Generation}, draft.lists)
+	current := diskcache.Key{Index: fingerprint, Generation: last.Generation}
+	write.plan, err = write.publisher.Compare(ctx, current, draft.lists)
 	if err != nil || draft.kind != storage.BoughtTogether || r.options.Force {
 		return write, err
 	}

@@ -44,7 +44,12 @@ func (r run) rank(ctx context.Context, choice engineChoice, in inputs, orders gr
 	out.drafts = derived.drafts
 
 	shaper := newShaper(out.offer, in.choices)
-	request := rank.Request{Options: in.choices.Settings.Options, Length: shaper.depth(), Visibility: out.offer, Now: r.now}
+	request := rank.Request{
+		Options:    in.choices.Settings.Options,
+		Length:     shaper.depth(),
+		Visibility: out.offer,
+		Now:        r.now,
+	}
 	check := recount{orders: r.shop.Orders, request: request, products: in.products, engine: choice.name}
 	check.counted, err = check.fingerprint(ctx)
 	if err != nil {

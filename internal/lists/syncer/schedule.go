@@ -32,7 +32,9 @@ const (
 type Schedule func(after time.Time) time.Time
 
 // Repeat syncs until ctx ends, and reports each run. It outlives every failure but one that no retry can mend.
-func Repeat(ctx context.Context, shop *storage.Shop, options Options, next Schedule, report func(storage.SyncRun)) error {
+func Repeat(
+	ctx context.Context, shop *storage.Shop, options Options, next Schedule, report func(storage.SyncRun),
+) error {
 	if next == nil {
 		options.DerivedGap = derivedGap
 	}

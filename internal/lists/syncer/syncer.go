@@ -134,7 +134,7 @@ func (r run) executePolicy(ctx context.Context) (bool, error) {
 	if r.installed.Policy == "" || !due && !r.options.Force {
 		return false, nil
 	}
-	if err := r.shop.Client().ExecutePolicy(ctx, r.installed.Policy); err != nil {
+	if err := r.shop.ExecutePolicy(ctx, r.installed.Policy); err != nil {
 		return false, err
 	}
 	r.journal.note(func(c *storage.Checkpoint) {
