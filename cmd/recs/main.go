@@ -7,4 +7,6 @@ import (
 	"recs/internal/cli"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() {
+	os.Exit(cli.Main())
+}

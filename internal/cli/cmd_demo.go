@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -34,100 +33,144 @@ type demoOptions struct {
 }
 
 func newDemoCommand(env *Env) *cobra.Command {
-	opts := demoOptions{serve: serveOptions{cacheMiB: listcache.DefaultBytes >> 20}}
-	cmd := command(&cobra.Command{
+	opts := demoOptions{serve: serveOptions{cacheMiB: listcache.DefaultBytes / mebibyte}}
+	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Try everything on a generated shop",
 		Long: `Start the local node, import a generated shop, sync, show some results, and serve the
 dashboard. It always uses the local node and the prefix "demo", whatever else is configured.`,
-		Example: "  recs demo\n  recs demo --no-serve",
-		PreRunE: func(*cobra.Command, []string) error {
-			return env.typed.refuse(
-				noEffect(true, `on the demo, which uses the local node and the prefix "demo"`, clusterFlagNames()...),
-				noEffect(opts.noServe, "with --no-serve", flagsOf(new(serveOptions).addServerFlags)...),
-			)
+		Example: `  recs demo
+  recs demo --no-serve`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runDemo(cmd.Context(), env, opts)
 		},
-	}, func(ctx context.Context, _ []string) error { return runDemo(ctx, env, opts) })
-	cmd.Flags().BoolVar(&opts.noServe, "no-serve", false, "exit after showing the results")
-	opts.serve.addServerFlags(cmd.Flags())
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.noServe, "no-serve", false, "exit after showing the results")
+	opts.serve.addBasicFlags(flags)
 	// A real shop's configured archive must not be fed into the demo.
-	markOnceOnly(cmd.Flags(), "data-dir")
+	markOnceOnly(flags, "data-dir")
 	return cmd
 }
 
+func (o *demoOptions) refuseNoEffect(typed typedFlags) error {
+	return typed.refuse(
+		noEffect(true, `on the demo, which uses the local node and the prefix "demo"`, clusterFlagNames...),
+		noEffect(o.noServe, "with --no-serve", flagsOf(new(serveOptions).addBasicFlags)...),
+	)
+}
+
 func runDemo(ctx context.Context, env *Env, opts demoOptions) error {
-	url, err := localnode.Default(env.Getenv).Up(ctx)
+	if err := opts.refuseNoEffect(env.typed); err != nil {
+		return err
+	}
+	shop, err := openDemoShop(ctx, env)
 	if err != nil {
 		return err
 	}
-	env.cluster, env.prefix, env.sections = cluster.Config{URLs: []string{url}}, "demo", sections{}
-	s, err := env.writer(ctx)
+	env.out.notef("Importing a generated homeware shop")
+	imported, err := importDemoShop(ctx, shop)
 	if err != nil {
 		return err
 	}
-	env.notef("Importing a generated homeware shop")
-	var output importOutput
-	if output.Result, err = importDemo(ctx, s); err != nil {
+	synced, err := syncer.Run(ctx, shop, env.syncerOptions(nil))
+	if err != nil {
 		return err
 	}
-	synced, err := syncer.Run(ctx, s, env.syncOptions(nil))
-	if output.Sync = &synced; err != nil {
+	if err := finishImport(env.out, importOutput{Result: imported, Sync: &synced}); err != nil {
 		return err
 	}
-	if err := env.finishImport(output, false, nil); err != nil {
-		return err
-	}
-	if !env.json {
-		if err := showDemo(ctx, env, s); err != nil {
+	if !env.out.json {
+		if err := showDemo(ctx, env.out, shop); err != nil {
 			return err
 		}
 	}
 	if opts.noServe {
 		return nil
 	}
-	if opts.serve.Listen == defaultListen {
-		opts.serve.Listen = fmt.Sprint("127.0.0.1:", localnode.FreePort(8080))
+
+	if opts.serve.server.Listen == defaultListen {
+		opts.serve.server.Listen = fmt.Sprint("127.0.0.1:", localnode.FreePort(8080))
 	}
-	opts.serve.settings = addSettingsFlags(env, new(cobra.Command).Flags())
-	env.notef("Press Ctrl-C to stop serving; `recs local down` then stops the node.")
-	return runServe(ctx, env, s, opts.serve)
+	env.out.notef("Press Ctrl-C to stop serving; `recs local down` then stops the node.")
+	return serveShop(ctx, env, opts.serve, shop)
 }
 
-// importDemo replaces the last demo's records, whose dates have aged, and leaves any others.
-func importDemo(ctx context.Context, s *storage.Shop) (result importer.Result, err error) {
-	history, err := s.Imports.Load(ctx)
-	for _, entry := range history.Imports {
-		if err == nil && !entry.Deleted && strings.Contains(entry.Files[0], demoFolder) {
-			_, err = importer.Selection{Import: entry.ID}.Delete(ctx, s)
-		}
+// openDemoShop starts the local node, and sets aside all that is configured for a real shop.
+func openDemoShop(ctx context.Context, env *Env) (*storage.Shop, error) {
+	url, err := localnode.Default(env.Getenv).Up(ctx)
+	if err != nil {
+		return nil, err
 	}
-	dir, tempErr := os.MkdirTemp("", demoFolder)
-	if err := errors.Join(err, tempErr); err != nil {
-		return result, err
+	env.global.cluster = cluster.Config{URLs: []string{url}}
+	env.global.prefix = "demo"
+	env.sections = sections{}
+	return env.openToWrite(ctx)
+}
+
+// importDemoShop replaces the last demo's records, whose dates have aged, and leaves any others.
+func importDemoShop(ctx context.Context, shop *storage.Shop) (importer.Result, error) {
+	if err := deleteEarlierDemos(ctx, shop); err != nil {
+		return importer.Result{}, err
+	}
+	dir, err := os.MkdirTemp("", demoFolder)
+	if err != nil {
+		return importer.Result{}, err
 	}
 	defer os.RemoveAll(dir)
-	shop := sample.Shop{Seed: 1, Products: 360, End: time.Now(), Days: 90}
-	for name, write := range map[string]func(io.Writer){
-		"categories.csv": shop.WriteCategories, "shops.csv": shop.WriteShops, "products.csv": shop.WriteProducts,
-		"orders.csv":   func(out io.Writer) { shop.WriteOrders(out, 0, 8000) },
-		"events.jsonl": func(out io.Writer) { shop.WriteEvents(out, 60_000) },
-	} {
-		err = errors.Join(err, sample.WriteFile(filepath.Join(dir, name), write))
+	if err := writeDemoFiles(dir); err != nil {
+		return importer.Result{}, err
 	}
-	files, _, findErr := input.Find([]string{dir}, nil)
-	if err := errors.Join(err, findErr); err != nil {
-		return result, err
+	files, _, err := input.Find([]string{dir}, nil)
+	if err != nil {
+		return importer.Result{}, err
 	}
 	prepared, err := importer.Prepare(files, importer.Options{})
 	if err != nil {
-		return result, err
+		return importer.Result{}, err
 	}
-	return prepared.Run(ctx, s)
+	return prepared.Run(ctx, shop)
 }
 
-func showDemo(ctx context.Context, env *Env, s *storage.Shop) error {
+func deleteEarlierDemos(ctx context.Context, shop *storage.Shop) error {
+	history, err := shop.Imports.Load(ctx)
+	if err != nil {
+		return err
+	}
+	for _, entry := range history.Imports {
+		if entry.Deleted || !strings.Contains(entry.Files[0], demoFolder) {
+			continue
+		}
+		earlier := importer.Selection{Import: entry.ID}
+		if _, err := earlier.Delete(ctx, shop); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeDemoFiles(dir string) error {
+	const orders, events = 8000, 60_000
+	generated := sample.Shop{Seed: 1, Products: 360, End: time.Now(), Days: 90}
+	writers := map[string]func(io.Writer){
+		"categories.csv": generated.WriteCategories,
+		"shops.csv":      generated.WriteShops,
+		"products.csv":   generated.WriteProducts,
+		"orders.csv":     func(out io.Writer) { generated.WriteOrders(out, 0, orders) },
+		"events.jsonl":   func(out io.Writer) { generated.WriteEvents(out, events) },
+	}
+	for name, write := range writers {
+		if err := sample.WriteFile(filepath.Join(dir, name), write); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func showDemo(ctx context.Context, out *printer, shop *storage.Shop) error {
 	const product, rows = "SKU-00001", 5
-	stored, err := serving.Open(ctx, s, nil)
+	stored, err := serving.Open(ctx, shop, nil)
 	if err != nil {
 		return err
 	}
@@ -135,14 +178,15 @@ func showDemo(ctx context.Context, env *Env, s *storage.Shop) error {
 	if err != nil {
 		return err
 	}
-	env.linef("\nBought with a coffee grinder:  recs recommend %s --prefix demo\n", product)
-	env.printList(list)
-	result, err := report.Run(ctx, s, report.Request{Name: "zero-results", Limit: rows})
+	out.linef("\nBought with a coffee grinder:  recs recommend %s --prefix demo\n", product)
+	printList(out, list)
+
+	result, err := report.Run(ctx, shop, report.Request{Name: "zero-results", Limit: rows})
 	if err != nil {
 		return err
 	}
-	env.linef("\nSearches that found nothing:  recs report zero-results --prefix demo\n")
-	env.printReport(result)
-	env.linef("")
+	out.linef("\nSearches that found nothing:  recs report zero-results --prefix demo\n")
+	printReport(out, result)
+	out.linef("")
 	return nil
 }

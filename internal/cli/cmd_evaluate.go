@@ -12,21 +12,28 @@ import (
 )
 
 type evaluateOptions struct {
-	shop shopFlags
-	tune bool
+	source sourceFlags
+	tune   bool
 }
 
 func newEvaluateCommand(env *Env) *cobra.Command {
 	var opts evaluateOptions
-	cmd := command(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "evaluate",
 		Short: "Measure how good the lists are on your own later orders",
 		Long: `Make lists of ten from the earliest nine tenths of the orders, and measure how many of the
 later baskets' products they hold. It also takes the ranking settings of "recs sync".`,
-		Example: "  recs evaluate\n  recs evaluate --file orders.csv --tune",
-	}, func(ctx context.Context, _ []string) error { return runEvaluate(ctx, env, opts) })
-	cmd.Flags().BoolVar(&opts.tune, "tune", false, "search for the best settings, without looking at the last tenth, and print them")
-	opts.shop.add(env, cmd.Flags())
+		Example: `  recs evaluate
+  recs evaluate --file orders.csv --tune`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runEvaluate(cmd.Context(), env, opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.tune, "tune", false,
+		"search for the best settings, without looking at the last tenth, and print them")
+	opts.source.add(flags)
 	return cmd
 }
 
@@ -38,21 +45,14 @@ type evaluateOutput struct {
 
 func runEvaluate(ctx context.Context, env *Env, opts evaluateOptions) error {
 	paceForBatch()
-	if err := opts.shop.refuseNoEffect(env.typed); err != nil {
+	if err := opts.source.refuseForSource(env.typed); err != nil {
 		return err
 	}
-	work := func(load offline.Loader, rules settings.Settings) error {
-		result, err := evaluate.Run(ctx, load, rules, opts.tune)
-		if err != nil {
-			return err
-		}
-		output := evaluateOutput{Report: result, Ranking: rules.Ranking}
-		return env.print(output, func() { env.printEvaluation(output) })
+	if opts.source.fromFiles() {
+		return evaluateFromFiles(ctx, env, opts)
 	}
-	if opts.shop.file != "" {
-		return opts.shop.withFiles(env, work)
-	}
-	stored, err := opts.shop.openCluster(ctx, env)
+
+	stored, err := opts.source.openCluster(ctx, env)
 	if err != nil {
 		return err
 	}
@@ -60,29 +60,50 @@ func runEvaluate(ctx context.Context, env *Env, opts evaluateOptions) error {
 	if err != nil {
 		return err
 	}
-	return work(load, stored.Settings)
+	return showEvaluation(ctx, env.out, load, stored.Settings, opts.tune)
 }
 
-func (e *Env) printEvaluation(result evaluateOutput) {
-	grid := [][]string{{"lists", "recall@10 (95%)", "gain on plain counts", "hit rate", "coverage", "popularity"}}
-	for _, r := range result.Rows {
-		name := r.Name
+func evaluateFromFiles(ctx context.Context, env *Env, opts evaluateOptions) error {
+	shop, err := openFileShop(env, &opts.source)
+	if err != nil {
+		return err
+	}
+	defer shop.close()
+	if err := showEvaluation(ctx, env.out, shop.load, shop.settings, opts.tune); err != nil {
+		return err
+	}
+	return shop.outcome()
+}
+
+func showEvaluation(ctx context.Context, out *printer, load offline.Loader, chosen settings.Settings, tune bool) error {
+	result, err := evaluate.Run(ctx, load, chosen, tune)
+	if err != nil {
+		return err
+	}
+	output := evaluateOutput{Report: result, Ranking: chosen.Ranking}
+	return out.result(output, func() { printEvaluation(out, output) })
+}
+
+func printEvaluation(out *printer, result evaluateOutput) {
+	scores := newTable("lists", "recall@10 (95%)", "gain on plain counts", "hit rate", "coverage", "popularity")
+	for _, row := range result.Rows {
+		name := row.Name
 		if name == result.Ranking {
 			name += " (--ranking)"
 		}
-		grid = append(grid, []string{
+		scores.addRow(
 			name,
-			fmt.Sprintf("%.4f (%.3f to %.3f)", r.Recall, r.RecallLow, r.RecallHigh),
-			fmt.Sprintf("%+.4f (%+.3f to %+.3f)", r.Gain, r.GainLow, r.GainHigh),
-			fmt.Sprintf("%.3f", r.HitRate),
-			fmt.Sprintf("%.1f%%", 100*r.Coverage),
-			fmt.Sprintf("%.2f%%", 100*r.Popularity),
-		})
+			fmt.Sprintf("%.4f (%.3f to %.3f)", row.Recall, row.RecallLow, row.RecallHigh),
+			fmt.Sprintf("%+.4f (%+.3f to %+.3f)", row.Gain, row.GainLow, row.GainHigh),
+			fmt.Sprintf("%.3f", row.HitRate),
+			fmt.Sprintf("%.1f%%", 100*row.Coverage),
+			fmt.Sprintf("%.2f%%", 100*row.Popularity),
+		)
 	}
-	e.linef("Learnt from %d orders, tested on %d later ones.\n", result.TrainOrders, result.TestOrders)
-	e.table(grid, nil)
-	e.linef("\n%s", result.Advice)
+	out.linef("Learnt from %d orders, tested on %d later ones.\n", result.TrainOrders, result.TestOrders)
+	out.table(scores)
+	out.linef("\n%s", result.Advice)
 	if result.Config != "" {
-		e.linef("\nFor recs.yaml:\n\n%s", result.Config)
+		out.linef("\nFor recs.yaml:\n\n%s", result.Config)
 	}
 }

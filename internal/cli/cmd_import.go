@@ -12,21 +12,24 @@ import (
 
 	"recs/internal/files/importer"
 	"recs/internal/files/input"
+	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
 	"recs/internal/storage"
 )
 
 type importOptions struct {
-	importer.Options
-	input                inputFlags
-	settings             *settingsFlags
-	dryRun, sync, follow bool
-	dataDir              string
+	importer importer.Options
+	input    inputFlags
+	settings settingsFlags
+	dryRun   bool
+	sync     bool
+	follow   bool
+	dataDir  string
 }
 
 func newImportCommand(env *Env) *cobra.Command {
 	var opts importOptions
-	cmd := command(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "import [orders|products|events|categories|shops] FILE...",
 		Short: "Load files, installing what is missing",
 		Long: `Load files, folders, or - for stdin: CSV with any separator, .xlsx, JSON Lines or JSON
@@ -38,34 +41,48 @@ With --sync it also takes the settings of "recs sync".`,
   recs import orders sales.csv --column order=Ticket --date-format '%d/%m/%Y'
   recs import events /var/log/clicks/
   recs import events clicks.log --follow`,
-		Args: needs("a file", 0),
-	}, func(ctx context.Context, arguments []string) error { return runImport(ctx, env, opts, arguments) })
+		Args: needsOneOrMore("a file"),
+		RunE: func(cmd *cobra.Command, arguments []string) error {
+			return runImport(cmd.Context(), env, opts, arguments)
+		},
+	}
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.dryRun, "dry-run", false, "check the files and show their first records, with no cluster")
 	flags.BoolVar(&opts.sync, "sync", false, "sync afterwards")
 	opts.input.add(flags)
-	flags.StringSliceVar(&opts.Keep, "keep", nil, "further `columns` of orders, or fields of events, to store")
-	flags.StringVar(&opts.Source, "source", "", "a storefront's `name`, to keep its order numbers apart")
-	flags.BoolVar(&opts.Replace, "replace", false, "the files hold whole orders, or the whole catalogue: drop what is absent")
-	flags.StringVar(&opts.RejectsDir, "rejects-dir", ".", "the `folder` for rejects files")
+	flags.StringSliceVar(&opts.importer.Keep, "keep", nil, "further `columns` of orders, or fields of events, to store")
+	flags.StringVar(&opts.importer.Source, "source", "", "a storefront's `name`, to keep its order numbers apart")
+	flags.BoolVar(&opts.importer.Replace, "replace", false,
+		"the files hold whole orders, or the whole catalogue: drop what is absent")
+	flags.StringVar(&opts.importer.RejectsDir, "rejects-dir", ".", "the `folder` for rejects files")
 	flags.BoolVar(&opts.follow, "follow", false, "keep reading a log of events, across rotation and restarts")
-	addDataDirFlag(flags, &opts.dataDir)
-	flags.Lookup("data-dir").Usage = "the `folder` in which --follow keeps its place (default ~/.local/share/recs/PREFIX)"
-	addLayoutFlags(flags, &opts.Layout)
-	opts.settings = addHiddenSettingsFlags(env, flags)
+	flags.StringVar(&opts.dataDir, "data-dir", "",
+		"the `folder` in which --follow keeps its place (default ~/.local/share/recs/PREFIX)")
+	addLayoutFlags(flags, &opts.importer.Layout)
+	opts.settings.addHidden(flags)
 	markOnceOnly(flags, "replace")
 	return cmd
 }
 
+// splitKind takes the kind of the files, if it is named, off the front of the arguments.
+func splitKind(arguments []string) (kind string, paths []string) {
+	if slices.Contains(importer.Kinds, arguments[0]) {
+		return arguments[0], arguments[1:]
+	}
+	return "", arguments
+}
+
 func (o *importOptions) refuseNoEffect(typed typedFlags) error {
-	events := o.Kind == importer.Events || o.follow
-	named := o.Kind != "" || o.follow
+	kind := o.importer.Kind
+	kindIsKnown := kind != "" || o.follow
+	events := kind == importer.Events || o.follow
+	notOrders := kindIsKnown && kind != importer.Orders
 	return typed.refuse(
-		noEffect(o.follow, "with --follow; run `recs sync --watch` beside it", append(settingsFlagNames(), "sync")...),
-		noEffect(!o.sync, "without --sync", settingsFlagNames()...),
+		noEffect(o.follow, "with --follow; run `recs sync --watch` beside it", append(allSettings(), "sync")...),
+		noEffect(!o.sync, "without --sync", allSettings()...),
 		noEffect(events, "on events; map their fields under events in recs.yaml", "column", "decimal", "sheet"),
-		noEffect(named && o.Kind != importer.Orders, "on anything but orders", "source"),
-		noEffect(named && !events && o.Kind != importer.Orders, "on anything but orders and events", "keep"),
+		noEffect(notOrders, "on anything but orders", "source"),
+		noEffect(notOrders && !events, "on anything but orders and events", "keep"),
 	)
 }
 
@@ -75,139 +92,186 @@ type importOutput struct {
 	// LeftOut is what the folders hold besides the files that were read.
 	LeftOut []input.LeftOut  `json:"left_out"`
 	Sync    *storage.SyncRun `json:"sync,omitzero"`
+
+	dryRun  bool
+	syncErr error
 }
 
-func runImport(ctx context.Context, env *Env, opts importOptions, paths []string) (err error) {
-	if slices.Contains(importer.Kinds, paths[0]) {
-		if opts.Kind, paths = paths[0], paths[1:]; len(paths) == 0 {
-			return usagef("import %s needs a file", opts.Kind)
-		}
+func runImport(ctx context.Context, env *Env, opts importOptions, arguments []string) error {
+	kind, paths := splitKind(arguments)
+	if len(paths) == 0 {
+		return usagef("import %s needs a file", kind)
 	}
-	if opts.Options.Options, err = opts.input.options(); err != nil {
-		return err
-	}
-	change, err := opts.settings.change()
+	reading, err := opts.input.options()
 	if err != nil {
 		return err
 	}
+	change, err := opts.settings.change(env.sections)
+	if err != nil {
+		return err
+	}
+	opts.importer.Kind = kind
+	opts.importer.Options = reading
+	opts.importer.Events = env.sections.events
 	if err := opts.refuseNoEffect(env.typed); err != nil {
 		return err
 	}
-	if opts.Events = env.sections.Events; opts.follow {
-		return runFollow(ctx, env, opts, paths)
+
+	if opts.follow {
+		return followLog(ctx, env, opts, paths)
 	}
+	return importFiles(ctx, env, opts, paths, change)
+}
+
+func importFiles(ctx context.Context, env *Env, opts importOptions, paths []string, change settings.Change) error {
 	files, leftOut, err := input.Find(paths, env.Stdin)
 	if err != nil {
 		return err
 	}
 	defer files.Close()
 	for _, entry := range leftOut {
-		env.notef("Left out %s: %s", entry.Name, entry.Reason)
+		env.out.notef("Left out %s: %s", entry.Name, entry.Reason)
 	}
-	bar := env.newProgress(files)
-	opts.OnFile = bar.begin
-	prepared, err := importer.Prepare(files, opts.Options)
+	bar := newProgressBar(env.out, files)
+	opts.importer.OnFile = bar.beginFile
+	prepared, err := importer.Prepare(files, opts.importer)
 	if err != nil {
 		return err
 	}
-	env.noteColumns(prepared.Files())
-	output := importOutput{LeftOut: leftOut}
-	var s *storage.Shop
+	noteColumns(env.out, prepared.Files())
+
+	output := importOutput{LeftOut: leftOut, dryRun: opts.dryRun}
+	var shop *storage.Shop
 	if opts.dryRun {
 		output.Result, err = prepared.DryRun(ctx)
-	} else if s, err = env.writer(ctx); err == nil {
-		output.Result, err = prepared.Run(ctx, s)
+	} else {
+		shop, err = env.openToWrite(ctx)
+		if err != nil {
+			return err
+		}
+		output.Result, err = prepared.Run(ctx, shop)
 	}
 	bar.end()
-	if env.noteTrouble(output.Files); err != nil {
+	// An import that failed part of the way may have left a rejects file, too.
+	noteTrouble(env.out, output.Files)
+	if err != nil {
 		return err
 	}
-	var syncErr error
+
 	if opts.sync && !opts.dryRun {
 		paceForBatch()
-		output.Sync = new(storage.SyncRun)
-		*output.Sync, syncErr = syncer.Run(ctx, s, env.syncOptions(change))
+		synced, err := syncer.Run(ctx, shop, env.syncerOptions(change))
+		output.Sync = &synced
+		output.syncErr = err
 	}
-	return env.finishImport(output, opts.dryRun, syncErr)
+	return finishImport(env.out, output)
 }
 
-func runFollow(ctx context.Context, env *Env, opts importOptions, paths []string) error {
-	if len(paths) != 1 || paths[0] == "-" || opts.dryRun || opts.Kind != "" && opts.Kind != importer.Events {
+func followLog(ctx context.Context, env *Env, opts importOptions, paths []string) error {
+	oneFile := len(paths) == 1 && paths[0] != "-"
+	ofEvents := opts.importer.Kind == "" || opts.importer.Kind == importer.Events
+	if !oneFile || !ofEvents || opts.dryRun {
 		return usagef("--follow takes one log file of events, and no --dry-run")
 	}
-	s, err := env.writer(ctx)
+	shop, err := env.openToWrite(ctx)
 	if err != nil {
 		return err
 	}
-	result, err := importer.Follow(ctx, s, paths[0], filepath.Join(env.dataDir(ctx, s, opts.dataDir), "follow"), opts.Options)
+	stateDir := filepath.Join(env.dataDir(ctx, shop, opts.dataDir), "follow")
+	result, err := importer.Follow(ctx, shop, paths[0], stateDir, opts.importer)
 	if err != nil {
 		return err
 	}
-	env.noteTrouble(result.Files)
-	return env.finishImport(importOutput{Result: result}, false, nil)
+	noteTrouble(env.out, result.Files)
+	return finishImport(env.out, importOutput{Result: result})
 }
 
-func (e *Env) finishImport(output importOutput, dryRun bool, syncErr error) error {
-	err := e.print(output, func() {
-		if dryRun {
-			for _, file := range output.Files {
-				for _, record := range file.Preview {
-					e.linef("%s", record)
-				}
-			}
-			e.linef("Read %d records: %d would be imported and %d rejected. Nothing was written.", output.Read, output.Imported, output.Rejected)
-			return
-		}
-		e.linef("Imported %d of %d records, rejected %d (import %s).", output.Imported, output.Read, output.Rejected, output.ID)
-		if output.Removed > 0 {
-			e.linef("Dropped %d that the files no longer hold.", output.Removed)
-		}
-		if output.Repeats > 0 {
-			e.linef("%d were repeats of records that were stored already.", output.Repeats)
-		}
-		e.printNotIndexed(output.NotIndexed)
-		if output.Sync != nil && syncErr == nil {
-			e.printSync(*output.Sync)
-		}
-	})
+// finishImport prints what was imported, even if the sync after it failed, and chooses the exit code.
+func finishImport(out *printer, output importOutput) error {
+	printErr := out.result(output, func() { printImport(out, output) })
 	switch {
-	case syncErr != nil:
-		return fmt.Errorf("the import is done, but the sync failed: %w", syncErr)
-	case err == nil && output.Rejected > 0:
+	case output.syncErr != nil:
+		return fmt.Errorf("the import is done, but the sync failed: %w", output.syncErr)
+	case printErr != nil:
+		return printErr
+	case output.Rejected > 0:
 		return exitError(exitRejected)
 	}
-	return err
+	return nil
+}
+
+func printImport(out *printer, output importOutput) {
+	if output.dryRun {
+		printDryRun(out, output.Result)
+		return
+	}
+	out.linef("Imported %d of %d records, rejected %d (import %s).",
+		output.Imported, output.Read, output.Rejected, output.ID)
+	if output.Removed > 0 {
+		out.linef("Dropped %d that the files no longer hold.", output.Removed)
+	}
+	if output.Repeats > 0 {
+		out.linef("%d were repeats of records that were stored already.", output.Repeats)
+	}
+	printNotIndexed(out, output.NotIndexed)
+	if output.Sync != nil && output.syncErr == nil {
+		printSync(out, *output.Sync)
+	}
+}
+
+func printDryRun(out *printer, result importer.Result) {
+	for _, file := range result.Files {
+		for _, record := range file.Preview {
+			out.linef("%s", record)
+		}
+	}
+	out.linef("Read %d records: %d would be imported and %d rejected. Nothing was written.",
+		result.Read, result.Imported, result.Rejected)
+}
+
+func printNotIndexed(out *printer, events int) {
+	if events > 0 {
+		out.linef("%d events were not indexed: by the configuration, as a crawler's, or as a forgotten customer's.",
+			events)
+	}
 }
 
 // noteColumns says how each file was understood, but not again for a run of like files.
-func (e *Env) noteColumns(files []*importer.FileResult) {
-	var last string
+func noteColumns(out *printer, files []*importer.FileResult) {
+	var previous string
 	for _, file := range files {
-		found := []string{file.Kind}
-		for _, role := range slices.Sorted(maps.Keys(file.Columns)) {
-			found = append(found, fmt.Sprintf("%s=%q", role, file.Columns[role]))
+		understood := describeColumns(file)
+		if understood != previous {
+			out.notef("%s: %s", file.Name, understood)
 		}
-		if line := strings.Join(found, " "); line != last {
-			last = line
-			e.notef("%s: %s", file.Name, line)
-		}
+		previous = understood
 	}
 }
 
-func (e *Env) noteTrouble(files []*importer.FileResult) {
+func describeColumns(file *importer.FileResult) string {
+	words := []string{file.Kind}
+	for _, role := range slices.Sorted(maps.Keys(file.Columns)) {
+		words = append(words, fmt.Sprintf("%s=%q", role, file.Columns[role]))
+	}
+	return strings.Join(words, " ")
+}
+
+func noteTrouble(out *printer, files []*importer.FileResult) {
 	for _, file := range files {
 		for _, status := range slices.Sorted(maps.Keys(file.UnknownStatuses)) {
-			e.notef("%s: the status %.60q is unknown to recs, so its %d rows count as sales", file.Name, status, file.UnknownStatuses[status])
+			out.notef("%s: the status %.60q is unknown to recs, so its %d rows count as sales",
+				file.Name, status, file.UnknownStatuses[status])
 		}
 		for _, reject := range file.FirstRejects {
-			e.notef("%s line %d: %s", file.Name, reject.Line, reject.Reason)
+			out.notef("%s line %d: %s", file.Name, reject.Line, reject.Reason)
 		}
 		if file.RejectsTrouble != "" {
-			e.notef("%s: trouble in saving its rejected rows: %s; --rejects-dir names another folder",
+			out.notef("%s: trouble in saving its rejected rows: %s; --rejects-dir names another folder",
 				file.Name, file.RejectsTrouble)
 		}
 		if file.RejectsFile != "" {
-			e.notef("%d rejected rows are in %s; mend them there, and import that file with the same flags", file.Rejected, file.RejectsFile)
+			out.notef("%d rejected rows are in %s; mend them there, and import that file with the same flags",
+				file.Rejected, file.RejectsFile)
 		}
 	}
 }

@@ -15,209 +15,180 @@ import (
 	"recs/internal/cluster"
 )
 
+// bareCompare is the value of a --compare that is given none.
+const bareCompare = "previous"
+
 type reportOptions struct {
-	report.Request
-	format string
+	request report.Request
+	format  string
 }
 
 func newReportCommand(env *Env) *cobra.Command {
 	var opts reportOptions
-	var about strings.Builder
-	var names []string
-	for _, definition := range report.Definitions {
-		names = append(names, definition.Name)
-		fmt.Fprintf(&about, "\n  %-18s %s", definition.Name, definition.About)
-	}
-	cmd := command(&cobra.Command{
+	names := reportNames()
+	cmd := &cobra.Command{
 		Use:   "report NAME",
 		Short: "Answer a question about searches, the catalogue or sales",
 		Long: `Give an exact report, on all the data unless --since or --until is given.
 A range with no --until ends now.
-` + about.String(),
+` + describeReports(),
 		Example: `  recs report overview --since 7d --compare
   recs report zero-results --since 1d
   recs report searches --where 'category=Mobile Phones'
   recs report products --where shop=17 --since 2026-06-01 --until 2026-09-01 --format csv`,
-		Args:      needs("one of "+strings.Join(names, ", "), 2),
+		Args:      needs("one of "+strings.Join(names, ", "), 1, 2),
 		ValidArgs: names,
-	}, func(ctx context.Context, arguments []string) error { return runReport(ctx, env, opts, arguments) })
+		RunE: func(cmd *cobra.Command, arguments []string) error {
+			return runReport(cmd.Context(), env, opts, arguments)
+		},
+	}
 	flags := cmd.Flags()
-	addScopeFlags(flags, &opts.Scope)
-	flags.IntVar(&opts.Limit, "limit", report.DefaultLimit, "the number of rows; not for overview or trend")
-	flags.StringVar(&opts.Compare, "compare", "", "set another `period` beside it: previous or year")
-	flags.Lookup("compare").NoOptDefVal = "previous"
-	flags.StringVar(&opts.Interval, "interval", "", "for trend: hour, day, week, month or year")
-	flags.StringVar(&opts.By, "by", "", "for trend: add the views of the leading values of product, category or shop")
-	flags.StringVar(&opts.format, "format", "table", "table, csv or json")
-	markChoices(flags, "format", "table", "csv", "json")
+	request := &opts.request
+	addScopeFlags(flags, &request.Scope)
+	flags.IntVar(&request.Limit, "limit", report.DefaultLimit, "the number of rows; not for overview or trend")
 	markLargestLimit(flags, cluster.MaxTop)
+	flags.StringVar(&request.Compare, "compare", "", "set another `period` beside it: previous or year")
+	flags.Lookup("compare").NoOptDefVal = bareCompare
+	flags.StringVar(&request.Interval, "interval", "", "for trend: hour, day, week, month or year")
+	flags.StringVar(&request.By, "by", "",
+		"for trend: add the views of the leading values of product, category or shop")
+	addTableFormatFlag(flags, &opts.format)
 	return cmd
 }
 
-// checkFormat settles whether a report or facets are printed as JSON.
-func (e *Env) checkFormat(format string) error {
-	if !slices.Contains([]string{"table", "csv", "json"}, format) {
-		return usagef("--format is table, csv or json, not %q", format)
+func reportNames() []string {
+	var names []string
+	for _, definition := range report.Definitions {
+		names = append(names, definition.Name)
 	}
-	return e.settleJSON(format == "json")
+	return names
 }
 
-// settleJSON weighs --json against --format. One that is typed beats one that is configured.
-func (e *Env) settleJSON(formatIsJSON bool) error {
-	formatTyped, jsonTyped := e.typed.has("format"), e.typed.has("json")
-	switch {
-	case formatTyped && jsonTyped:
-		return e.typed.refuse(noEffect(e.json != formatIsJSON, "with --json, which says otherwise", "format"))
-	case formatTyped:
-		e.json = formatIsJSON
-	case !jsonTyped:
-		e.json = e.json || formatIsJSON
+func describeReports() string {
+	var text strings.Builder
+	for _, definition := range report.Definitions {
+		fmt.Fprintf(&text, "\n  %-18s %s", definition.Name, definition.About)
 	}
+	return text.String()
+}
+
+// takeArguments takes the report's name. A flag whose value is optional leaves the year of "--compare year" as a
+// second argument.
+func (o *reportOptions) takeArguments(typed typedFlags, arguments []string) error {
+	o.request.Name = arguments[0]
+	if len(arguments) == 1 {
+		return nil
+	}
+	if !typed.has("compare") || o.request.Compare != bareCompare {
+		return usagef("report takes one name; narrow it with --where")
+	}
+	o.request.Compare = arguments[1]
 	return nil
 }
 
 // settle refuses typed flags that the report does not take, and drops those that are only configured.
 func (o *reportOptions) settle(typed typedFlags) error {
-	definition, err := report.Find(o.Name)
+	definition, err := report.Find(o.request.Name)
 	if err != nil {
 		return err
 	}
-	var rules []flagRule
 	for _, option := range report.Options {
-		circumstance := fmt.Sprintf("on %s; it is for %s", o.Name, strings.Join(option.TakenBy(), ", "))
-		rules = append(rules, noEffect(!definition.Accepts(option), circumstance, string(option)))
+		circumstance := fmt.Sprintf("on %s; it is for %s", o.request.Name, strings.Join(option.TakenBy(), ", "))
+		if err := typed.refuse(noEffect(!definition.Accepts(option), circumstance, string(option))); err != nil {
+			return err
+		}
 	}
-	o.Request = o.KeepOptionsOf(definition)
-	if o.Since == "" && !typed.has("compare") {
-		o.Compare = ""
+	o.request = o.request.KeepOptionsOf(definition)
+	if o.request.Since == "" && !typed.has("compare") {
+		o.request.Compare = ""
 	}
-	return typed.refuse(rules...)
+	return nil
 }
 
 func runReport(ctx context.Context, env *Env, opts reportOptions, arguments []string) error {
-	opts.Name = arguments[0]
-	// A flag whose value is optional leaves "--compare year" as an argument.
-	if len(arguments) == 2 {
-		if !env.typed.has("compare") || opts.Compare != "previous" {
-			return usagef("report takes one name; narrow it with --where")
-		}
-		opts.Compare = arguments[1]
+	if err := opts.takeArguments(env.typed, arguments); err != nil {
+		return err
 	}
 	if err := opts.settle(env.typed); err != nil {
 		return err
 	}
-	if err := env.checkFormat(opts.format); err != nil {
-		return err
-	}
-	s, err := env.reader(ctx)
+	asCSV, err := env.settleTableFormat(opts.format)
 	if err != nil {
 		return err
 	}
-	result, err := report.Run(ctx, s, opts.Request)
+	shop, err := env.openToRead(ctx)
 	if err != nil {
 		return err
 	}
+	result, err := report.Run(ctx, shop, opts.request)
+	if err != nil {
+		return err
+	}
+
 	if result.Note() != "" {
-		env.notef("%s", result.Note())
+		env.out.notef("%s", result.Note())
 	}
-	if opts.format == "csv" && !env.json {
-		_, err := env.Stdout.Write(report.CSV(result.Grid()))
-		return err
+	if asCSV {
+		return env.out.raw(report.CSV(result.Grid()))
 	}
-	return env.print(result.Body(), func() { env.printReport(result) })
+	return env.out.result(result.Body(), func() { printReport(env.out, result) })
 }
 
-func (e *Env) printReport(result report.Result) {
-	if result.Figures != nil {
-		e.printFigures(result.Grid())
-	} else {
-		e.printRows(result.Table, result.Grid())
+func printReport(out *printer, result report.Result) {
+	switch {
+	case result.Figures != nil:
+		out.table(figuresTable(result))
+	case len(result.Table.Rows) == 0:
+		out.notef("Nothing matches.")
+	default:
+		out.table(rowsTable(result))
 	}
 	compared := result.Compared()
 	if !compared.Period.Since.IsZero() {
-		e.linef("\nPeriod:   %s", spellPeriod(compared.Period))
-		e.linef("Previous: %s", spellPeriod(compared.PreviousPeriod))
+		out.linef("\nPeriod:   %s", describePeriod(compared.Period))
+		out.linef("Previous: %s", describePeriod(compared.PreviousPeriod))
 	}
 }
 
-func spellPeriod(p period.Period) string {
-	return p.Since.Format(time.RFC3339) + " until " + p.Until.Format(time.RFC3339)
+func describePeriod(span period.Period) string {
+	return span.Since.Format(time.RFC3339) + " until " + span.Until.Format(time.RFC3339)
 }
 
-func (e *Env) printFigures(grid [][]string) {
-	for _, cells := range grid[1:] {
-		figure, values := cells[0], cells[1:]
-		if !strings.HasSuffix(figure, "rate") {
+// figuresTable gives rates as percentages, where CSV has fractions.
+func figuresTable(result report.Result) *table {
+	figures := tableOfGrid(result.Grid())
+	for _, cells := range figures.rows {
+		name, values := cells[0], cells[1:]
+		if !strings.HasSuffix(name, "rate") {
 			continue
 		}
 		for i, value := range values {
-			rate, err := strconv.ParseFloat(value, 64)
-			if err == nil {
-				values[i] = fmt.Sprintf("%.1f%%", 100*rate)
-			}
+			values[i] = asPercentage(value)
 		}
 	}
-	e.table(grid, nil)
+	return figures
 }
 
-func (e *Env) printRows(table *report.Table, grid [][]string) {
-	const keyColumn, nameColumn, countColumn = 0, 1, 2
-	if len(table.Rows) == 0 {
-		e.notef("Nothing matches.")
-		return
-	}
-	var bars []int64
-	for _, r := range table.Rows {
-		bars = append(bars, r.Count)
-	}
-	header := grid[0]
-	header[keyColumn] = table.Key
-	header[countColumn] = table.Counts
-	named := slices.ContainsFunc(table.Rows, func(r report.Row) bool { return r.Name != r.Key })
-	if !named {
-		for i := range grid {
-			grid[i] = slices.Delete(grid[i], nameColumn, nameColumn+1)
-		}
-	}
-	e.table(grid, bars)
-}
-
-func newRecentlyViewedCommand(env *Env) *cobra.Command {
-	var request report.RecentRequest
-	cmd := command(&cobra.Command{
-		Use:     "recently-viewed CUSTOMER",
-		Short:   "Show what a customer looked at, newest first",
-		Example: "  recs recently-viewed 1042\n  recs recently-viewed 1042 --until 2026-03-03 --within 30d",
-		Args:    needs("one customer's id", 1),
-	}, func(ctx context.Context, arguments []string) error {
-		request.Customer = arguments[0]
-		return runRecentlyViewed(ctx, env, request)
-	})
-	cmd.Flags().StringVar(&request.Until, "until", "", "the `time` to take for now")
-	cmd.Flags().StringVar(&request.Window, "within", report.DefaultRecentWindow, "how far back to look, as a `length`")
-	cmd.Flags().IntVar(&request.Limit, "limit", 10, "the number of products")
-	markLargestLimit(cmd.Flags(), report.MaxRecentLimit)
-	return cmd
-}
-
-func runRecentlyViewed(ctx context.Context, env *Env, request report.RecentRequest) error {
-	s, err := env.reader(ctx)
+// asPercentage leaves alone what is no number, such as the empty cell of a rate that is not known.
+func asPercentage(cell string) string {
+	rate, err := strconv.ParseFloat(cell, 64)
 	if err != nil {
-		return err
+		return cell
 	}
-	recent, err := report.RecentlyViewed(ctx, s, request)
-	if err != nil {
-		return err
+	return fmt.Sprintf("%.1f%%", 100*rate)
+}
+
+// rowsTable puts the report's own words over the key and the count, and drops names that only repeat the keys.
+func rowsTable(result report.Result) *table {
+	rows := tableOfGrid(result.Grid())
+	hasNames := slices.ContainsFunc(result.Table.Rows, func(row report.Row) bool { return row.Name != row.Key })
+	if !hasNames {
+		rows.dropColumn("name")
 	}
-	return env.print(recent, func() {
-		grid := [][]string{{"id", "name", "viewed", ""}}
-		for _, viewed := range recent.Products {
-			grid = append(grid, row(viewed.ID, viewed.Name, env.when(viewed.ViewedAt), map[bool]string{true: "favourite"}[viewed.Favourite]))
-		}
-		if len(grid) == 1 {
-			env.notef("This customer viewed nothing within %s; --within and --until move that span.", request.Window)
-			return
-		}
-		env.table(grid, nil)
-	})
+	rows.renameColumn("count", result.Table.Counts)
+	rows.renameColumn("key", result.Table.Key)
+	for _, row := range result.Table.Rows {
+		rows.bars = append(rows.bars, row.Count)
+	}
+	return rows
 }

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"context"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,51 +16,75 @@ import (
 type setupOptions struct {
 	layout   storage.Layout
 	print    bool
-	settings *settingsFlags
+	settings settingsFlags
 }
 
 func newSetupCommand(env *Env) *cobra.Command {
 	var opts setupOptions
-	cmd := command(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "setup",
 		Short: "Install or upgrade the indices, pipelines, transforms and enrich policy",
 		Long: `Install or upgrade all that recs needs. It can be run again, and never touches what recs did not make.
 It also takes the settings of "recs sync", and keeps them for the next sync.`,
-		Example: "  recs setup --shards 3 --replicas 1\n  recs setup --products-index shop --products-id-field sku\n  recs setup --print",
-	}, func(ctx context.Context, _ []string) error { return runSetup(ctx, env, opts) })
-	addLayoutFlags(cmd.Flags(), &opts.layout)
-	cmd.Flags().StringVar(&opts.layout.Lifecycle, "lifecycle", "", "your own lifecycle `policy` for new indices of events (Elasticsearch)")
-	cmd.Flags().BoolVar(&opts.print, "print", false, "print Elasticsearch's requests as JSON, and send none")
-	opts.settings = addHiddenSettingsFlags(env, cmd.Flags())
+		Example: `  recs setup --shards 3 --replicas 1
+  recs setup --products-index shop --products-id-field sku
+  recs setup --print`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runSetup(cmd.Context(), env, opts)
+		},
+	}
+	flags := cmd.Flags()
+	addLayoutFlags(flags, &opts.layout)
+	flags.StringVar(&opts.layout.Lifecycle, "lifecycle", "",
+		"your own lifecycle `policy` for new indices of events (Elasticsearch)")
+	flags.BoolVar(&opts.print, "print", false, "print Elasticsearch's requests as JSON, and send none")
+	opts.settings.addHidden(flags)
 	return cmd
 }
 
+func (o *setupOptions) refuseNoEffect(typed typedFlags) error {
+	printed := settingNames(func(s setting) bool { return s.shapesSetup })
+	unprinted := settingNames(func(s setting) bool { return !s.shapesSetup })
+	circumstance := "with --print; of the settings, only --" + strings.Join(printed, ", --") + " shapes the requests"
+	return typed.refuse(noEffect(o.print, circumstance, unprinted...))
+}
+
 func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
-	change, err := opts.settings.change()
+	change, err := opts.settings.change(env.sections)
 	if err != nil {
+		return err
+	}
+	if err := opts.refuseNoEffect(env.typed); err != nil {
 		return err
 	}
 	if opts.print {
-		return printSetup(env, opts)
+		names := storage.Names{Prefix: env.global.prefix}
+		idField := opts.settings.given.Products.SourceID()
+		return env.out.jsonLine(install.Requests(names, opts.layout, idField))
 	}
-	s, err := env.writer(ctx)
+
+	shop, err := env.openToWrite(ctx)
 	if err != nil {
 		return err
 	}
-	result, err := install.Install(ctx, s, opts.layout)
+	result, err := install.Install(ctx, shop, opts.layout)
 	if err != nil {
 		return err
 	}
-	if err := keepSettings(ctx, s, result.Installation, change); err != nil {
+	if err := keepSettings(ctx, shop, result.Installation, change); err != nil {
 		return err
 	}
-	return env.print(result, func() {
-		env.linef("recs is installed on %s: %d things created, %d upgraded.",
+	return env.out.result(result, func() {
+		env.out.linef("recs is installed on %s: %d things created, %d upgraded.",
 			result.Server, len(result.Created), len(result.Upgraded))
 	})
 }
 
-func keepSettings(ctx context.Context, shop *storage.Shop, installed storage.Installation, change settings.Change) error {
+// keepSettings checks the changed settings against the shop's own index, and stores them for the next sync.
+func keepSettings(
+	ctx context.Context, shop *storage.Shop, installed storage.Installation, change settings.Change,
+) error {
 	kept, err := shop.Settings.Load(ctx)
 	if err != nil {
 		return err
@@ -74,17 +98,4 @@ func keepSettings(ctx context.Context, shop *storage.Shop, installed storage.Ins
 		return err
 	}
 	return install.KeepSettings(ctx, shop, installed, kept, wanted)
-}
-
-func printSetup(env *Env, opts setupOptions) error {
-	unprinted := slices.DeleteFunc(settingsFlagNames(), func(name string) bool { return name == "products-id-field" })
-	err := env.typed.refuse(
-		noEffect(true, "with --print; of the settings, only --products-id-field shapes the requests", unprinted...),
-	)
-	if err != nil {
-		return err
-	}
-	env.json = true
-	idField := opts.settings.given.Products.SourceID()
-	return env.print(install.Requests(storage.Names{Prefix: env.prefix}, opts.layout, idField), nil)
 }

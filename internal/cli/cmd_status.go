@@ -12,140 +12,171 @@ import (
 	"github.com/spf13/cobra"
 
 	"recs/internal/lists/assortment"
-	"recs/internal/ops/doctor"
 	"recs/internal/ops/status"
+	"recs/internal/storage"
 )
 
+// The text shows only the latest of these. JSON has them all.
+const (
+	shownSyncs   = 5
+	shownImports = 10
+)
+
+type statusOptions struct {
+	limits status.Limits
+}
+
 func newStatusCommand(env *Env) *cobra.Command {
-	var limits status.Limits
-	cmd := command(&cobra.Command{
-		Use:     "status",
-		Short:   "Show the engine, counts, each stage's lag, and recent runs and imports",
-		Long:    "Show the engine, counts, each stage's lag, and recent runs and imports. The exit code is 1 if anything is wrong.",
-		Example: "  recs status\n  recs status --max-lag 1h --max-age 2d --json",
-	}, func(ctx context.Context, _ []string) error { return runStatus(ctx, env, limits) })
-	durationVar(cmd.Flags(), &limits.MaxLag, "max-lag", status.DefaultMaxLag, "the lag from which a stage is unhealthy")
-	durationVar(cmd.Flags(), &limits.MaxAge, "max-age", 0,
+	var opts statusOptions
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show the engine, counts, each stage's lag, and recent runs and imports",
+		Long: "Show the engine, counts, each stage's lag, and recent runs and imports. " +
+			"The exit code is 1 if anything is wrong.",
+		Example: `  recs status
+  recs status --max-lag 1h --max-age 2d --json`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runStatus(cmd.Context(), env, opts)
+		},
+	}
+	flags := cmd.Flags()
+	durationVar(flags, &opts.limits.MaxLag, "max-lag", status.DefaultMaxLag, "the lag from which a stage is unhealthy")
+	durationVar(flags, &opts.limits.MaxAge, "max-age", 0,
 		"the age from which the newest order or event is unhealthy (default: any age will do)")
 	return cmd
 }
 
-func runStatus(ctx context.Context, env *Env, limits status.Limits) error {
-	s, err := env.reader(ctx)
+func runStatus(ctx context.Context, env *Env, opts statusOptions) error {
+	shop, err := env.openToRead(ctx)
 	if err != nil {
 		return err
 	}
-	state, err := status.Read(ctx, s, limits)
+	state, err := status.Read(ctx, shop, opts.limits)
 	if err != nil {
 		return err
 	}
-	if err := env.print(state, func() { env.printStatus(state) }); err != nil || state.Healthy {
+	if err := env.out.result(state, func() { printStatus(env.out, state) }); err != nil {
 		return err
 	}
-	return exitError(exitFailed)
+	if !state.Healthy {
+		return exitError(exitFailed)
+	}
+	return nil
 }
 
-func (e *Env) printStatus(state status.Status) {
-	const shown = 5
-	c := state.Counts
-	e.linef("Cluster   %s, prefix %s", state.Cluster, state.Prefix)
-	e.linef("Engine    %s, ranking by %s", cmp.Or(state.Engine, "not chosen until the first sync"), state.Settings.Ranking)
-	if state.Why != "" {
-		e.linef("          because %s", state.Why)
+func printStatus(out *printer, state status.Status) {
+	printStatusSummary(out, state)
+	out.linef("")
+	out.table(stagesTable(out, state.Stages))
+	details := []*table{
+		transformsTable(state),
+		syncsTable(out, state.Runs),
+		importsTable(out, state.Imports),
+		collectorsTable(out, state.Collectors),
 	}
-	e.linef("Orders    %d lines in %d orders; newest: %s", c.OrderItems, c.Orders, e.when(state.NewestOrder))
-	if others := c.OrderNumbers - c.Orders; others > 0 {
-		e.linef("          %d more order numbers hold only credit notes or cancelled lines", others)
-	}
-	if c.Oversize > 0 {
-		e.linef("          %d baskets are left out for their size", c.Oversize)
-	}
-	e.linef("Products  %d in the orders or the catalogue", c.Products)
-	findings := assortment.Findings{Charges: state.Charges, CaseTwins: state.CaseTwins, CaseTwinCount: state.CaseTwinCount}
-	for _, line := range describeFindings(findings) {
-		e.linef("          %s", line)
-	}
-	e.linef("Lists     %d, of which %d found a product's document", c.Lists, c.Matched)
-	if len(state.Stale) > 0 {
-		e.linef("          the next sync takes in changes to the %s", strings.Join(state.Stale, ", "))
-	}
-	e.linef("Events    %d in %d visits, with %d searches; newest: %s\n", c.Events, c.Visits, c.Searches, e.when(state.NewestEvent))
-	grid := [][]string{{"stage", "last run", "lag", "pending"}}
-	for _, stage := range state.Stages {
-		grid = append(grid, row(stage.Name, e.when(stage.LastRun), roughly(time.Duration(stage.LagSeconds)*time.Second), stage.Pending))
-	}
-	e.table(grid, nil)
-	section := func(grid [][]string) {
-		if len(grid) > 1 {
-			e.linef("")
-			e.table(grid, nil)
+	for _, detail := range details {
+		if len(detail.rows) > 0 {
+			out.linef("")
+			out.table(detail)
 		}
 	}
-	grid = [][]string{{"transform", "state", "checkpoint", ""}}
-	for _, id := range slices.Sorted(maps.Keys(state.Transforms)) {
-		grid = append(grid, row(id, state.Transforms[id].State, state.Transforms[id].Checkpoint, state.Transforms[id].Reason))
-	}
-	section(grid)
-	grid = [][]string{{"sync", "seconds", "changed", "patched", "outcome"}}
-	for _, run := range state.Runs[:min(len(state.Runs), shown)] {
-		grid = append(grid, row(e.when(run.StartedAt), run.Seconds, run.Changed, run.Patched, cmp.Or(run.Error, "done")))
-	}
-	section(grid)
-	grid = [][]string{{"import", "when", "kind", "imported", "rejected", "files"}}
-	for _, entry := range state.Imports[:min(len(state.Imports), 2*shown)] {
-		files := strings.Join(entry.Files, ", ")
-		if entry.Deleted {
-			files += " (deleted)"
-		} else if !entry.Finished {
-			files += " (unfinished)"
-		}
-		grid = append(grid, row(entry.ID, e.when(entry.At), strings.Join(entry.Kinds, ","), entry.Imported, entry.Rejected, files))
-	}
-	section(grid)
-	section(e.collectorsGrid(state.Collectors))
 	for _, problem := range state.Problems {
-		e.linef("\nProblem: %s", problem)
+		out.linef("\nProblem: %s", problem)
 	}
+}
+
+func printStatusSummary(out *printer, state status.Status) {
+	counts := state.Counts
+	out.linef("Cluster   %s, prefix %s", state.Cluster, state.Prefix)
+
+	engine := cmp.Or(state.Engine, "not chosen until the first sync")
+	out.linef("Engine    %s, ranking by %s", engine, state.Settings.Ranking)
+	if state.Why != "" {
+		out.linef("          because %s", state.Why)
+	}
+
+	out.linef("Orders    %d lines in %d orders; newest: %s",
+		counts.OrderItems, counts.Orders, out.when(state.NewestOrder))
+	if others := counts.OrderNumbers - counts.Orders; others > 0 {
+		out.linef("          %d more order numbers hold only credit notes or cancelled lines", others)
+	}
+	if counts.Oversize > 0 {
+		out.linef("          %d baskets are left out for their size", counts.Oversize)
+	}
+
+	out.linef("Products  %d in the orders or the catalogue", counts.Products)
+	findings := assortment.Findings{
+		Charges:       state.Charges,
+		CaseTwins:     state.CaseTwins,
+		CaseTwinCount: state.CaseTwinCount,
+	}
+	for _, line := range describeFindings(findings) {
+		out.linef("          %s", line)
+	}
+
+	out.linef("Lists     %d, of which %d found a product's document", counts.Lists, counts.Matched)
+	if len(state.Stale) > 0 {
+		out.linef("          the next sync takes in changes to the %s", strings.Join(state.Stale, ", "))
+	}
+
+	out.linef("Events    %d in %d visits, with %d searches; newest: %s",
+		counts.Events, counts.Visits, counts.Searches, out.when(state.NewestEvent))
 }
 
 func describeFindings(findings assortment.Findings) []string {
 	var lines []string
 	if len(findings.Charges) > 0 {
-		lines = append(lines, fmt.Sprintf("Charges, which are in no list (--include-products overrules one): %s",
-			strings.Join(findings.Charges, ", ")))
+		charges := strings.Join(findings.Charges, ", ")
+		lines = append(lines, "Charges, which are in no list (--include-products overrules one): "+charges)
 	}
 	if findings.CaseTwinCount > 0 {
-		lines = append(lines, fmt.Sprintf("Ids that differ only in case count as different products: %s (%d such groups)",
-			strings.Join(findings.CaseTwins[0], " and "), findings.CaseTwinCount))
+		example := strings.Join(findings.CaseTwins[0], " and ")
+		line := fmt.Sprintf("Ids that differ only in case count as different products: %s (%d such groups)",
+			example, findings.CaseTwinCount)
+		lines = append(lines, line)
 	}
 	return lines
 }
 
-func newDoctorCommand(env *Env) *cobra.Command {
-	return command(&cobra.Command{
-		Use:   "doctor",
-		Short: "Check the cluster, and prove recs on it with a tiny shop",
-		Long: `Check the version, privileges and disk, then run a tiny known shop through the whole
-flow under a scratch prefix, and remove it. The exit code is 1 if a check fails.`,
-		Example: "  RECS_API_KEY=... recs doctor --url https://es.example:9200",
-	}, func(ctx context.Context, _ []string) error { return runDoctor(ctx, env) })
+func stagesTable(out *printer, stages []status.Stage) *table {
+	listing := newTable("stage", "last run", "lag", "pending")
+	for _, stage := range stages {
+		lag := time.Duration(stage.LagSeconds) * time.Second
+		listing.addRow(stage.Name, out.when(stage.LastRun), roughly(lag), stage.Pending)
+	}
+	return listing
 }
 
-func runDoctor(ctx context.Context, env *Env) error {
-	s, err := env.writer(ctx)
-	if err != nil {
-		return err
+func transformsTable(state status.Status) *table {
+	listing := newTable("transform", "state", "checkpoint", "")
+	for _, id := range slices.Sorted(maps.Keys(state.Transforms)) {
+		transform := state.Transforms[id]
+		listing.addRow(id, transform.State, transform.Checkpoint, transform.Reason)
 	}
-	found, err := doctor.Run(ctx, s, func(check doctor.Check) {
-		if !env.json {
-			env.linef("%-8s %-17s %s", check.Outcome, check.Name, check.Detail)
+	return listing
+}
+
+func syncsTable(out *printer, runs []storage.SyncRun) *table {
+	listing := newTable("sync", "seconds", "changed", "patched", "outcome")
+	for _, run := range runs[:min(len(runs), shownSyncs)] {
+		listing.addRow(out.when(run.StartedAt), run.Seconds, run.Changed, run.Patched, cmp.Or(run.Error, "done"))
+	}
+	return listing
+}
+
+func importsTable(out *printer, imports []storage.Import) *table {
+	listing := newTable("import", "when", "kind", "imported", "rejected", "files")
+	for _, entry := range imports[:min(len(imports), shownImports)] {
+		files := strings.Join(entry.Files, ", ")
+		switch {
+		case entry.Deleted:
+			files += " (deleted)"
+		case !entry.Finished:
+			files += " (unfinished)"
 		}
-	})
-	if err != nil {
-		return err
+		kinds := strings.Join(entry.Kinds, ",")
+		listing.addRow(entry.ID, out.when(entry.At), kinds, entry.Imported, entry.Rejected, files)
 	}
-	if err := env.print(found, func() {}); err != nil || found.Healthy {
-		return err
-	}
-	return exitError(exitFailed)
+	return listing
 }

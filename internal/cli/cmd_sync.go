@@ -4,10 +4,8 @@ import (
 	"context"
 	"time"
 
-	cron "github.com/netresearch/go-cron"
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
@@ -15,45 +13,21 @@ import (
 	"recs/internal/storage"
 )
 
+// defaultWait is how long a command waits for another that holds the shop.
 const defaultWait = 10 * time.Minute
 
-// repeatFlags say when to sync again.
-type repeatFlags struct {
-	schedule string
-	gap      time.Duration
-}
-
-func (f *repeatFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&f.schedule, "schedule", "", "keep syncing, at the times of a `cron` expression")
-	durationVar(flags, &f.gap, "min-gap", time.Minute, "when watching, the least time between executions of the enrich policy")
-}
-
-// next is nil when there is no schedule.
-func (f *repeatFlags) next() (func(time.Time) time.Time, error) {
-	if f.schedule == "" {
-		return nil, nil //nolint:nilnil // No schedule.
-	}
-	// Without DowOrDom a day and a weekday must both match, which is not what cron does.
-	schedule, err := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom).Parse(f.schedule)
-	if err != nil {
-		return nil, usagef("--schedule takes a cron expression such as '*/15 * * * *' or @hourly: %w", err)
-	}
-	if schedule.Next(time.Now()).IsZero() {
-		return nil, usagef("--schedule %q names no time that will ever come", f.schedule)
-	}
-	return schedule.Next, nil
-}
-
 type syncOptions struct {
-	repeat             repeatFlags
-	settings           *settingsFlags
-	watch, full, force bool
-	wait               time.Duration
+	repeat   repeatFlags
+	settings settingsFlags
+	watch    bool
+	full     bool
+	force    bool
+	wait     time.Duration
 }
 
 func newSyncCommand(env *Env) *cobra.Command {
 	var opts syncOptions
-	cmd := command(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "sync",
 		Short: "Bring orders, lists and products up to date",
 		Long: `Bring orders, lists and products up to date with all that was imported. Outside a
@@ -64,20 +38,21 @@ the cluster: one that is given replaces the kept one, and one left out stays.`,
   recs sync --ranking weighted --window 365d --fill
   recs sync --watch
   recs sync --schedule '*/15 * * * *'`,
-	}, func(ctx context.Context, _ []string) error { return runSync(ctx, env, opts) })
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runSync(cmd.Context(), env, opts)
+		},
+	}
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.watch, "watch", false, "keep syncing, whenever something changes")
 	opts.repeat.add(flags)
 	flags.BoolVar(&opts.full, "full", false, "regroup every order, and check the summaries of events")
-	flags.BoolVar(&opts.force, "force", false, "execute the policy and patch products even with no change; allow removing most lists")
+	flags.BoolVar(&opts.force, "force", false,
+		"execute the policy and patch products even with no change; allow removing most lists")
 	durationVar(flags, &opts.wait, "wait", defaultWait, "how long to wait for another sync")
-	opts.settings = addSettingsFlags(env, flags)
+	opts.settings.add(flags)
 	markOnceOnly(flags, "force", "full")
 	return cmd
-}
-
-func (e *Env) syncOptions(change settings.Change) syncer.Options {
-	return syncer.Options{Change: change, Lease: storage.Lease{Wait: defaultWait}, CacheDir: e.cacheDir(), SelfTest: doctor.ProveTransforms}
 }
 
 // settle lets a typed --watch beat a configured schedule, and refuses flags that have no effect.
@@ -93,68 +68,88 @@ func (o *syncOptions) settle(typed typedFlags) error {
 	)
 }
 
-func runSync(ctx context.Context, env *Env, opts syncOptions) error {
-	paceForBatch()
-	if err := opts.settle(env.typed); err != nil {
-		return err
-	}
-	change, err := opts.settings.change()
-	if err != nil {
-		return err
-	}
-	next, err := opts.repeat.next()
-	if err != nil {
-		return err
-	}
-	options := env.syncOptions(change)
-	options.Full = opts.full
-	options.Force = opts.force
-	options.Lease.Wait = opts.wait
-	repeats := opts.watch || next != nil
-	// Cron mails whatever is printed.
-	quiet := !repeats && !env.verbose && !isTerminal(env.Stderr)
-	open := env.writer
-	if quiet {
-		ctx = zerolog.Ctx(ctx).Level(zerolog.WarnLevel).WithContext(ctx)
-		open = env.upgraded
-	}
-	s, err := open(ctx)
-	if err != nil {
-		return err
-	}
-	if repeats {
-		return env.repeatSync(ctx, s, options, opts.repeat.gap, next)
-	}
-	result, err := syncer.Run(ctx, s, options)
-	if err != nil {
-		return err
-	}
-	return env.print(syncOutput{Cluster: s.Cluster(), SyncRun: result}, func() {
-		if !quiet {
-			env.printSync(result)
-		}
-	})
-}
-
 type syncOutput struct {
 	Cluster string `json:"cluster"`
 	storage.SyncRun
 }
 
-func (e *Env) repeatSync(ctx context.Context, s *storage.Shop, options syncer.Options, gap time.Duration, next func(time.Time) time.Time) error {
-	if next == nil {
-		options.PolicyGap = gap
+func runSync(ctx context.Context, env *Env, opts syncOptions) error {
+	paceForBatch()
+	if err := opts.settle(env.typed); err != nil {
+		return err
 	}
+	change, err := opts.settings.change(env.sections)
+	if err != nil {
+		return err
+	}
+	when, err := opts.repeat.repetition()
+	if err != nil {
+		return err
+	}
+	options := env.syncerOptions(change)
+	options.Full = opts.full
+	options.Force = opts.force
+	options.Lease.Wait = opts.wait
+
+	if !opts.watch && when.schedule == nil {
+		return syncOnce(ctx, env, options)
+	}
+	shop, err := env.openToWrite(ctx)
+	if err != nil {
+		return err
+	}
+	return syncRepeatedly(ctx, env.out, shop, options, when)
+}
+
+// syncerOptions are those of a sync that any command starts.
+func (e *Env) syncerOptions(change settings.Change) syncer.Options {
+	return syncer.Options{
+		Change:   change,
+		Lease:    storage.Lease{Wait: defaultWait},
+		CacheDir: e.cacheDir(),
+		SelfTest: doctor.ProveTransforms,
+	}
+}
+
+func syncOnce(ctx context.Context, env *Env, options syncer.Options) error {
+	// Cron mails whatever is printed.
+	quiet := !env.global.verbose && !env.out.stderrIsTerminal
+	open := env.openToWrite
+	if quiet {
+		ctx = zerolog.Ctx(ctx).Level(zerolog.WarnLevel).WithContext(ctx)
+		open = env.openQuietly
+	}
+	shop, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	run, err := syncer.Run(ctx, shop, options)
+	if err != nil {
+		return err
+	}
+	return env.out.result(syncOutput{Cluster: shop.Cluster(), SyncRun: run}, func() {
+		if !quiet {
+			printSync(env.out, run)
+		}
+	})
+}
+
+// syncRepeatedly prints every scheduled run. When watching, it prints the first and those that did something.
+func syncRepeatedly(
+	ctx context.Context, out *printer, shop *storage.Shop, options syncer.Options, when repetition,
+) error {
+	options.PolicyGap = when.minGap
 	first := true
-	return syncer.Repeat(ctx, s, options, next, func(result storage.SyncRun) {
-		if first || next != nil || !result.Idle() {
-			_ = e.print(result, func() { e.printSync(result) })
+	return syncer.Repeat(ctx, shop, options, when.schedule, func(run storage.SyncRun) {
+		if first || when.schedule != nil || !run.Idle() {
+			// A reader that has gone away is no reason to stop syncing.
+			_ = out.result(run, func() { printSync(out, run) })
 		}
 		first = false
 	})
 }
 
-func (e *Env) printSync(result storage.SyncRun) {
-	e.linef("Synced in %.1f s with the %s engine: %d lists, %d changed; %d found a product, %d products patched.",
-		result.Seconds, result.Engine, result.Lists, result.Changed, result.Matched, result.Patched)
+func printSync(out *printer, run storage.SyncRun) {
+	out.linef("Synced in %.1f s with the %s engine: %d lists, %d changed; %d found a product, %d products patched.",
+		run.Seconds, run.Engine, run.Lists, run.Changed, run.Matched, run.Patched)
 }

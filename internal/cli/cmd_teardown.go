@@ -13,19 +13,25 @@ import (
 )
 
 type teardownOptions struct {
-	yes, removeField bool
-	productsIndex    string
+	yes           bool
+	removeField   bool
+	productsIndex string
 }
 
 func newTeardownCommand(env *Env) *cobra.Command {
 	var opts teardownOptions
-	cmd := command(&cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "teardown",
 		Short: "Delete all that recs made under a prefix",
 		Long: `Delete all that recs made under a prefix, after listing it and asking. A shop's own index and the
 event archive stay. It offers to take the lists out of the shop's own documents.`,
-		Example: "  recs teardown --prefix demo\n  recs teardown --yes --remove-field",
-	}, func(ctx context.Context, _ []string) error { return runTeardown(ctx, env, opts) })
+		Example: `  recs teardown --prefix demo
+  recs teardown --yes --remove-field`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return runTeardown(cmd.Context(), env, opts)
+		},
+	}
 	flags := cmd.Flags()
 	flags.BoolVarP(&opts.yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&opts.removeField, "remove-field", false,
@@ -42,13 +48,11 @@ type teardownOutput struct {
 }
 
 func runTeardown(ctx context.Context, env *Env, opts teardownOptions) error {
-	s, err := env.announced(ctx)
+	shop, err := env.announcedShop(ctx)
 	if err != nil {
 		return err
 	}
-	shop := s
-	var output teardownOutput
-	output.Deleted, err = install.Removable(ctx, shop)
+	resources, err := install.Removable(ctx, shop)
 	if err != nil {
 		return err
 	}
@@ -56,32 +60,33 @@ func runTeardown(ctx context.Context, env *Env, opts teardownOptions) error {
 	if err != nil {
 		return err
 	}
-	for _, resource := range output.Deleted {
-		env.notef("  %s %s", resource.Kind, resource.Name)
+	for _, resource := range resources {
+		env.out.notef("  %s %s", resource.Kind, resource.Name)
 	}
-	question := fmt.Sprintf("Delete these %d things, with all their data?", len(output.Deleted))
-	if err := env.confirm(ctx, opts.yes || len(output.Deleted) == 0, question); err != nil {
-		return err
+	if !opts.yes && len(resources) > 0 {
+		question := fmt.Sprintf("Delete these %d things, with all their data?", len(resources))
+		if err := env.confirmDeletion(ctx, question); err != nil {
+			return err
+		}
 	}
 
 	// This comes first, so that after a failure the settings still name the index.
-	if products.IsOwn() && env.wantsFieldRemoved(ctx, opts, products.Target()) {
-		output.Cleaned, err = products.RemoveLists(ctx)
-		if err != nil {
-			return fmt.Errorf("take %s out of %s: %w", storage.ListField, products.Target(), err)
-		}
-		env.notef("Took %s out of %d documents of %s.", storage.ListField, output.Cleaned, products.Target())
+	cleaned, err := removeListsIfWanted(ctx, env, opts, products)
+	if err != nil {
+		return err
 	}
-	if err := install.Teardown(ctx, shop, output.Deleted); err != nil {
+	if err := install.Teardown(ctx, shop, resources); err != nil {
 		return err
 	}
 	if err := syncer.DropCache(env.cacheDir(), shop); err != nil {
 		return err
 	}
-	return env.print(output, func() { env.linef("Deleted %d things.", len(output.Deleted)) })
+	output := teardownOutput{Deleted: resources, Cleaned: cleaned}
+	return env.out.result(output, func() { env.out.linef("Deleted %d things.", len(resources)) })
 }
 
-func (o teardownOptions) catalog(ctx context.Context, shop *storage.Shop) (*storage.Catalog, error) {
+// catalog is the index of products that is named, or else the one that was synced.
+func (o *teardownOptions) catalog(ctx context.Context, shop *storage.Shop) (*storage.Catalog, error) {
 	location := catalog.Location{Index: o.productsIndex}
 	if location.Index == "" {
 		kept, err := shop.Settings.Load(ctx)
@@ -100,12 +105,27 @@ func (o teardownOptions) catalog(ctx context.Context, shop *storage.Shop) (*stor
 	return products, nil
 }
 
-func (e *Env) wantsFieldRemoved(ctx context.Context, opts teardownOptions, index string) bool {
-	question := fmt.Sprintf("Also take %s out of the documents of %s?", storage.ListField, index)
-	if opts.removeField || !opts.yes && e.ask(ctx, question) {
-		return true
+// removeListsIfWanted takes the lists out of a shop's own index, and says how many documents lost theirs.
+func removeListsIfWanted(
+	ctx context.Context, env *Env, opts teardownOptions, products *storage.Catalog,
+) (int64, error) {
+	if !products.IsOwn() {
+		return 0, nil
 	}
-	e.notef("The documents of %s keep their lists; `recs teardown --remove-field --products-index %s` takes them out.",
-		index, index)
-	return false
+	index := products.Target()
+	wanted := opts.removeField
+	if !wanted && !opts.yes {
+		wanted = env.ask(ctx, fmt.Sprintf("Also take %s out of the documents of %s?", storage.ListField, index))
+	}
+	if !wanted {
+		env.out.notef("The documents of %s keep their lists; "+
+			"`recs teardown --remove-field --products-index %s` takes them out.", index, index)
+		return 0, nil
+	}
+	cleaned, err := products.RemoveLists(ctx)
+	if err != nil {
+		return 0, fmt.Errorf("take %s out of %s: %w", storage.ListField, index, err)
+	}
+	env.out.notef("Took %s out of %d documents of %s.", storage.ListField, cleaned, index)
+	return cleaned, nil
 }

@@ -12,15 +12,26 @@ import (
 // Orders are held without pointers, so collecting often is cheap. A server, whose heap is not, keeps Go's pace.
 var paceForBatch = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		setPace(struct{}{})
+		keepPace()
 	}
 })
 
-// setPace runs again after each collection.
-func setPace(struct{}) {
-	const headroom, smallestHeap = 40 << 20, 10 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(10 + int(100*headroom/max(live[0].Value.Uint64(), smallestHeap)))
-	runtime.AddCleanup(new([64]byte), setPace, struct{}{})
+// keepPace sets the pace for the heap as it is now, and again after each collection.
+func keepPace() {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(samples)
+	debug.SetGCPercent(growthPercent(samples[0].Value.Uint64()))
+
+	// Nothing refers to this object, so its cleanup runs after the next collection.
+	garbage := new([64]byte)
+	runtime.AddCleanup(garbage, func(struct{}) { keepPace() }, struct{}{})
+}
+
+func growthPercent(liveBytes uint64) int {
+	const (
+		basePercent  = 10
+		headroom     = 40 << 20
+		smallestHeap = 10 << 20
+	)
+	return basePercent + int(100*headroom/max(liveBytes, smallestHeap))
 }

@@ -11,41 +11,53 @@ import (
 	"recs/internal/files/input"
 )
 
-// progress draws how much of the files has been read, on a terminal only.
-type progress struct {
-	env     *Env
-	total   int64
-	done    atomic.Int64
-	current atomic.Pointer[input.File]
-	stop    chan struct{}
-	drawing sync.WaitGroup
+const redrawEvery = 100 * time.Millisecond
+
+// progressBar draws how much of an import's files has been read, on a terminal only.
+type progressBar struct {
+	out        *printer
+	totalBytes int64
+	// finishedBytes is the size of the files before the current one.
+	finishedBytes atomic.Int64
+	current       atomic.Pointer[input.File]
+	stop          chan struct{}
+	drawing       sync.WaitGroup
 }
 
-func (e *Env) newProgress(files input.Files) *progress {
-	p := &progress{env: e, stop: make(chan struct{})}
+func newProgressBar(out *printer, files input.Files) *progressBar {
+	p := &progressBar{out: out, stop: make(chan struct{})}
 	for _, file := range files {
-		p.total += file.Size
+		p.totalBytes += file.Size
 	}
 	return p
 }
 
-func (p *progress) begin(file *input.File) {
+// beginFile moves on to a file. The bar appears with the first.
+func (p *progressBar) beginFile(file *input.File) {
 	file.Position.Store(0)
-	if previous := p.current.Swap(file); previous != nil {
-		p.done.Add(previous.Size)
-	} else if isTerminal(p.env.Stderr) {
+	previous := p.current.Swap(file)
+	if previous != nil {
+		p.finishedBytes.Add(previous.Size)
+		return
+	}
+	if p.out.stderrIsTerminal {
 		p.drawing.Go(p.draw)
 	}
 }
 
-func (p *progress) draw() {
-	screen := mpb.New(mpb.WithOutput(p.env.Stderr), mpb.WithWidth(50))
-	// One more than there is, since work remains after the last byte is read.
-	bar := screen.AddBar(p.total+1, mpb.PrependDecorators(decor.Name("Importing")), mpb.AppendDecorators(decor.Percentage(), decor.Name(" "), decor.Elapsed(decor.ET_STYLE_GO)))
-	for ticks := time.Tick(100 * time.Millisecond); ; {
+func (p *progressBar) draw() {
+	screen := mpb.New(mpb.WithOutput(p.out.stderr), mpb.WithWidth(50))
+	// The bar is a byte longer than the files, since work remains after the last byte is read.
+	bar := screen.AddBar(p.totalBytes+1,
+		mpb.PrependDecorators(decor.Name("Importing")),
+		mpb.AppendDecorators(decor.Percentage(), decor.Name(" "), decor.Elapsed(decor.ET_STYLE_GO)),
+	)
+	ticks := time.Tick(redrawEvery)
+	for {
 		select {
 		case <-ticks:
-			bar.SetCurrent(min(p.done.Load()+p.current.Load().Position.Load(), p.total))
+			read := p.finishedBytes.Load() + p.current.Load().Position.Load()
+			bar.SetCurrent(min(read, p.totalBytes))
 		case <-p.stop:
 			bar.Abort(true)
 			screen.Wait()
@@ -54,7 +66,8 @@ func (p *progress) draw() {
 	}
 }
 
-func (p *progress) end() {
+// end returns once the bar is off the screen.
+func (p *progressBar) end() {
 	close(p.stop)
 	p.drawing.Wait()
 }

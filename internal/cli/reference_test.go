@@ -26,7 +26,8 @@ func eachCommand(parent *cobra.Command, visit func(*cobra.Command)) {
 func TestCommandReferenceIsCurrent(t *testing.T) {
 	const path = "../../docs/commands.md"
 	var page strings.Builder
-	page.WriteString("# Commands\n\n`make docs` makes this page from the commands' help. Every command but `demo` takes the flags of `recs`.\n")
+	page.WriteString("# Commands\n\n`make docs` makes this page from the commands' help. " +
+		"Every command but `demo` takes the flags of `recs`.\n")
 	eachCommand(cli.NewRoot(&cli.Env{}), func(command *cobra.Command) {
 		about := command.Long
 		if about == "" {

@@ -10,7 +10,7 @@ import (
 // line. pflag's Changed cannot: it is also set for values from variables and recs.yaml.
 type typedFlags map[string]bool
 
-// noteTyped must run before Env.configure.
+// noteTyped must run before applyStandingValues.
 func noteTyped(flags *pflag.FlagSet) typedFlags {
 	typed := make(typedFlags)
 	flags.VisitAll(func(flag *pflag.Flag) { typed[flag.Name] = flag.Changed })
@@ -52,31 +52,10 @@ func (t typedFlags) refuse(rules ...flagRule) error {
 }
 
 // flagsOf names the flags that add defines.
-func flagsOf(add func(*pflag.FlagSet)) (names []string) {
+func flagsOf(add func(*pflag.FlagSet)) []string {
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	add(flags)
+	var names []string
 	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 	return names
-}
-
-// inputFlagNames are the flags that say how to read files.
-func inputFlagNames() []string { return flagsOf(new(inputFlags).add) }
-
-// settingsFlagNames are the flags that shape lists.
-func settingsFlagNames() []string {
-	return flagsOf(func(flags *pflag.FlagSet) { addSettingsFlags(nil, flags) })
-}
-
-// clusterFlagNames are the flags that say which shop to reach, and how. Scripts give them to every command alike,
-// so only the demo, which would seem to use them, refuses them.
-func clusterFlagNames() []string {
-	return []string{"url", "cloud-id", "prefix", "api-key", "username", "password", "ca-file", "timeout", "retry-for"}
-}
-
-// refuseOverruledConnectionFlags applies to every command.
-func (e *Env) refuseOverruledConnectionFlags() error {
-	return e.typed.refuse(
-		noEffect(e.cluster.CloudID != "", "with --cloud-id", "url"),
-		noEffect(e.cluster.APIKey != "", "with an API key, which is sent instead", "username", "password"),
-	)
 }

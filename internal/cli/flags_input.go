@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"recs/internal/base/period"
+	"recs/internal/files/input"
+)
+
+// inputFlags say how to read files.
+type inputFlags struct {
+	columns    []string
+	encoding   string
+	dateFormat string
+	timezone   string
+	decimal    string
+	sheet      string
+}
+
+func (f *inputFlags) add(flags *pflag.FlagSet) {
+	flags.StringArrayVar(&f.columns, "column", nil,
+		"name a column, as `ROLE=NAME` (order, product, date, quantity, ...); ROLE= ignores one")
+	flags.StringVar(&f.encoding, "encoding", "",
+		"the files' encoding, such as windows-1252 (default UTF-8, or as a byte-order mark says)")
+	flags.StringVar(&f.dateFormat, "date-format", "", "the dates' spelling as in strftime, such as '%d/%m/%Y'")
+	flags.StringVar(&f.timezone, "timezone", "", "the `zone` of times that name none (default UTC)")
+	flags.StringVar(&f.decimal, "decimal", "", "the decimal `mark`, . or , where no value shows it")
+	flags.StringVar(&f.sheet, "sheet", "", "the sheet of a workbook")
+}
+
+func inputFlagNames() []string {
+	return flagsOf(new(inputFlags).add)
+}
+
+// options checks the flags, and gives them as the readers of files take them.
+func (f *inputFlags) options() (input.Options, error) {
+	if !slices.Contains([]string{"", ".", ","}, f.decimal) {
+		return input.Options{}, usagef("--decimal is . or , and not %q", f.decimal)
+	}
+	if f.dateFormat != "" && !strings.Contains(f.dateFormat, "%") {
+		const example = "'%d/%m/%Y %H:%M'"
+		return input.Options{},
+			usagef("--date-format is spelt as in strftime, such as %s, and not %q", example, f.dateFormat)
+	}
+	zone, err := period.Zone(f.timezone)
+	if err != nil {
+		return input.Options{}, asUsage(err)
+	}
+	columns, err := parseRoles("column", f.columns)
+	if err != nil {
+		return input.Options{}, err
+	}
+	return input.Options{
+		Columns:    columns,
+		Encoding:   f.encoding,
+		DateFormat: f.dateFormat,
+		Timezone:   zone,
+		Decimal:    f.decimal,
+		Sheet:      f.sheet,
+	}, nil
+}
