@@ -13,7 +13,8 @@ import (
 	"golang.org/x/term"
 )
 
-// printer gives a command's result on stdout, and its notes on stderr.
+// printer gives a command's result on stdout, and its notes on stderr. Hand it errors as they are, whether as
+// values to format or as fields of a result, and it words them.
 type printer struct {
 	stdout           io.Writer
 	stderr           io.Writer
@@ -48,11 +49,19 @@ func (p *printer) result(value any, asText func()) error {
 }
 
 func (p *printer) jsonLine(value any) error {
-	encoded, err := json.Marshal(value, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	encoded, err := json.Marshal(value,
+		json.Deterministic(true),
+		jsontext.AllowInvalidUTF8(true),
+		json.WithMarshalers(json.MarshalToFunc(encodeError)),
+	)
 	if err != nil {
 		return err
 	}
 	return p.raw(append(encoded, '\n'))
+}
+
+func encodeError(encoder *jsontext.Encoder, err error) error {
+	return encoder.WriteToken(jsontext.String(word(err)))
 }
 
 // raw prints a result that is encoded already.
@@ -63,12 +72,23 @@ func (p *printer) raw(encoded []byte) error {
 
 // linef prints a line of the result.
 func (p *printer) linef(format string, values ...any) {
-	fmt.Fprintln(p.stdout, printableLines(fmt.Sprintf(format, values...)))
+	fmt.Fprintln(p.stdout, printableLines(sprintWorded(format, values...)))
 }
 
 // notef tells the operator something, in one line on stderr.
 func (p *printer) notef(format string, values ...any) {
-	fmt.Fprintln(p.stderr, printable(fmt.Sprintf(format, values...)))
+	fmt.Fprintln(p.stderr, printable(sprintWorded(format, values...)))
+}
+
+// sprintWorded is fmt.Sprintf, with each error among the values put into words.
+// It hands on values itself, and no copy, so that go vet checks its callers' formats.
+func sprintWorded(format string, values ...any) string {
+	for i, value := range values {
+		if err, ok := value.(error); ok {
+			values[i] = word(err)
+		}
+	}
+	return fmt.Sprintf(format, values...)
 }
 
 // when is relative on a terminal, and RFC 3339 in a pipe.

@@ -5,15 +5,12 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-
-	"github.com/rs/zerolog"
 )
 
 // Main runs recs in this process and returns its exit code.
 func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	zerolog.ErrorMarshalFunc = func(err error) any { return word(err) }
 	// The first signal asks the command to stop. A second one kills it at once.
 	context.AfterFunc(ctx, stop)
 

@@ -36,7 +36,7 @@ func tableOfGrid(grid [][]string) *table {
 func (t *table) addRow(values ...any) {
 	cells := make([]string, len(values))
 	for i, value := range values {
-		cells[i] = fmt.Sprint(value)
+		cells[i] = sprintWorded("%v", value)
 	}
 	t.rows = append(t.rows, cells)
 }
