@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
@@ -69,7 +70,7 @@ func Run(ctx context.Context, s *storage.Shop, found func(Check)) (report Report
 
 func verdict(err error, severity string) (outcome, detail string) {
 	if err != nil {
-		return severity, "the self-test failed: " + err.Error()
+		return severity, "the self-test failed: " + advice.Word(err, advice.AsFlag)
 	}
 	return OK, "a small known shop went through the whole flow and came out right"
 }
@@ -112,7 +113,7 @@ func checkDisk(ctx context.Context, s *storage.Shop) (outcome, detail string) {
 	used, err := s.Client().FullestDisk(ctx)
 	switch detail = fmt.Sprintf("the fullest node's disk is %.0f%% used", 100*used); {
 	case err != nil:
-		return Warning, "cannot read the nodes' disks: " + err.Error()
+		return Warning, "cannot read the nodes' disks: " + advice.Word(err, advice.AsFlag)
 	case used >= lowWatermark:
 		return Warning, detail + "; by default a node takes no new shards from 85% and no writes from 95%, so free some space"
 	}
@@ -125,7 +126,7 @@ func checkInstallation(ctx context.Context, s *storage.Shop) (outcome, detail st
 	case errors.Is(err, storage.ErrNotInstalled):
 		return OK, fmt.Sprintf("nothing is installed under %q yet; `recs import` or `recs setup` does that", s.Names.Prefix)
 	case err != nil:
-		return Failed, err.Error()
+		return Failed, advice.Word(err, advice.AsFlag)
 	case !state.Healthy:
 		return Failed, strings.Join(state.Problems, "; ")
 	}

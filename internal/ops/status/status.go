@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
@@ -121,8 +122,8 @@ func (status *Status) problemf(format string, values ...any) {
 }
 
 func (status *Status) note(problem error) {
-	if problem != nil && !slices.Contains(status.Problems, problem.Error()) {
-		status.problemf("%v", problem)
+	if problem != nil && !slices.Contains(status.Problems, advice.Word(problem, advice.AsFlag)) {
+		status.problemf("%s", advice.Word(problem, advice.AsFlag))
 	}
 }
 
