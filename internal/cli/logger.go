@@ -9,7 +9,13 @@ import (
 
 // wordLoggedErrors runs once, since zerolog has one such setting for the whole process.
 var wordLoggedErrors = sync.OnceFunc(func() {
-	zerolog.ErrorMarshalFunc = func(err error) any { return word(err) }
+	zerolog.ErrorMarshalFunc = func(err error) any {
+		if err == nil {
+			// This leaves the field out of the entry.
+			return nil
+		}
+		return word(err)
+	}
 })
 
 // newLogger logs to stderr: as text on a terminal, and as JSON lines in a pipe.
