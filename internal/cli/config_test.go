@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,13 +17,19 @@ import (
 func configured(t *testing.T, yaml string, variables map[string]string, line, flag string) (string, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "recs.yaml")
-	require.NoError(t, os.WriteFile(path, []byte(yaml), 0o600))
+	writeFile(t, path, yaml)
+	return parsed(t, variables, append(strings.Fields(line), "--config", path), flag)
+}
+
+// parsed is configured for a command line that finds its own configuration.
+func parsed(t *testing.T, variables map[string]string, arguments []string, flag string) (string, error) {
+	t.Helper()
 	getenv := func(name string) string { return variables[name] }
 	root := cli.NewRoot(&cli.Env{Stdout: io.Discard, Stderr: io.Discard, Getenv: getenv})
 	eachCommand(root, func(command *cobra.Command) {
 		command.RunE = func(*cobra.Command, []string) error { return nil }
 	})
-	root.SetArgs(append(strings.Fields(line), "--config", path))
+	root.SetArgs(arguments)
 	command, err := root.ExecuteContextC(t.Context())
 	return command.Flag(flag).Value.String(), err
 }
@@ -70,4 +75,97 @@ func TestAStandingValueThatNoCommandTakesIsAnError(t *testing.T) {
 		_, err := configured(t, yaml, nil, "export", "format")
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
+	variables := map[string]string{"RECS_MIN_COUNT": "3", "RECS_HIDE": "C,D", "RECS_PREFIX": ""}
+	for _, c := range []struct {
+		yaml             string
+		variables        map[string]string
+		line, flag, want string
+	}{
+		{line: "sync", flag: "min-count", want: "1"},
+		{yaml: "min-count: 2", line: "sync", flag: "min-count", want: "2"},
+		{yaml: "min-count: 2", variables: variables, line: "sync", flag: "min-count", want: "3"},
+		{yaml: "min-count: 2", variables: variables, line: "sync --min-count 1", flag: "min-count", want: "1"},
+		{yaml: "hide: [A, B]", variables: variables, line: "sync", flag: "hide", want: "[C,D]"},
+		{yaml: "hide: [A, B]", variables: variables, line: "sync --hide E", flag: "hide", want: "[E]"},
+		{yaml: "prefix: shop", variables: variables, line: "sync", flag: "prefix", want: "shop"},
+		{yaml: "cloud-id: x", line: "sync --url http://127.0.0.1:1", flag: "cloud-id", want: ""},
+	} {
+		got, err := configured(t, c.yaml, c.variables, c.line, c.flag)
+		require.NoError(t, err, c)
+		assert.Equal(t, c.want, got, c)
+	}
+}
+
+func TestTheFileIsReadAsItWasTyped(t *testing.T) {
+	for _, c := range []struct{ yaml, flag, want string }{
+		{yaml: "hide: [00417, 1e3, no]", flag: "hide", want: "[00417,1e3,no]"},
+		{yaml: "Min_Count: 2", flag: "min-count", want: "2"},
+		{yaml: "min-count:", flag: "min-count", want: "1"},
+		{yaml: "column: {product: SKU, order: Ticket}", flag: "column", want: "[order=Ticket,product=SKU]"},
+		{yaml: "# Nothing yet.", flag: "prefix", want: "recs"},
+	} {
+		got, err := configured(t, c.yaml, nil, "import o.csv", c.flag)
+		require.NoError(t, err, c)
+		assert.Equal(t, c.want, got, c)
+	}
+}
+
+func TestAMistakeInTheFileIsNamed(t *testing.T) {
+	for yaml, want := range map[string]string{
+		"prefx: shop":           `recs.yaml: "prefx" is not a setting`,
+		"yes: true":             `recs.yaml: "yes" is not a setting`,
+		"- url":                 "recs.yaml: it must hold keys and values",
+		"url: [":                "recs.yaml: yaml: ",
+		"prefix: [a, b]":        "recs.yaml: prefix: it takes one value",
+		"events: {feilds: {}}":  "feilds",
+		"events: {index: [hi]}": `recs.yaml: events: the type "hi"`,
+		"pins: [{four: MUG}]":   "four",
+	} {
+		_, err := configured(t, yaml, nil, "sync", "prefix")
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func TestDrasticFlagsAreNeverLeftStanding(t *testing.T) {
+	variables := map[string]string{"RECS_YES": "true", "RECS_FORCE": "true", "RECS_REPLACE": "true"}
+	for line, flag := range map[string]string{
+		"teardown":     "yes",
+		"delete":       "yes",
+		"sync":         "force",
+		"import o.csv": "replace",
+	} {
+		got, err := configured(t, "", variables, line, flag)
+		require.NoError(t, err, line)
+		assert.Equal(t, "false", got, line)
+	}
+}
+
+func TestTheNearestFileIsTheOnlyOneRead(t *testing.T) {
+	t.Chdir(t.TempDir())
+	variables := map[string]string{"HOME": "home"}
+	prefix := func(arguments ...string) string {
+		got, err := parsed(t, variables, append(arguments, "status"), "prefix")
+		require.NoError(t, err)
+		return got
+	}
+
+	writeFile(t, "home/.config/recs/recs.yaml", "prefix: home")
+	assert.Equal(t, "home", prefix())
+
+	writeFile(t, "xdg/recs/recs.yaml", "prefix: xdg")
+	variables["XDG_CONFIG_HOME"] = "xdg"
+	assert.Equal(t, "xdg", prefix())
+
+	writeFile(t, "recs.yaml", "verbose: true")
+	assert.Equal(t, "recs", prefix())
+
+	writeFile(t, "variable.yaml", "prefix: variable")
+	variables["RECS_CONFIG"] = "variable.yaml"
+	assert.Equal(t, "variable", prefix())
+
+	writeFile(t, "flag.yaml", "prefix: flag")
+	assert.Equal(t, "flag", prefix("--config", "flag.yaml"))
 }

@@ -20,10 +20,10 @@ func TestAnErrorNamesFlagsByEveryPath(t *testing.T) {
 	const want = "read a.xlsx: give --sheet Orders"
 	failure := fmt.Errorf("read a.xlsx: %w", advice.Errorf("give %s", advice.Set("sheet", "Orders")))
 	paths := map[string]func(out *printer){
-		"the failure of a command": func(out *printer) { reportFailure(out.stderr, new(cobra.Command), failure) },
-		"a usage error":            func(out *printer) { reportFailure(out.stderr, new(cobra.Command), asUsage(failure)) },
-		"a note":                   func(out *printer) { out.notef("Left out: %v", failure) },
-		"a line":                   func(out *printer) { out.linef("%s", failure) },
+		"a failure":     func(out *printer) { reportFailure(out.stderr, new(cobra.Command), failure) },
+		"a usage error": func(out *printer) { reportFailure(out.stderr, new(cobra.Command), asUsage(failure)) },
+		"a note":        func(out *printer) { out.notef("Left out: %v", failure) },
+		"a line":        func(out *printer) { out.linef("%s", failure) },
 		"a cell": func(out *printer) {
 			reasons := newTable("reason")
 			reasons.addRow(failure)

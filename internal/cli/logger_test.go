@@ -14,3 +14,14 @@ func TestALogEntryWithNoErrorHasNoSuchField(t *testing.T) {
 	assert.Contains(t, log.String(), "GET /")
 	assert.NotContains(t, log.String(), "error")
 }
+
+func TestTheLogIsJSONInAPipeAndTextOnATerminal(t *testing.T) {
+	var pipe, terminal bytes.Buffer
+	for _, out := range []*printer{{stderr: &pipe}, {stderr: &terminal, stderrIsTerminal: true}} {
+		logger := newLogger(out, false)
+		logger.Debug().Msg("detail")
+		logger.Warn().Msg("trouble")
+	}
+	assert.Regexp(t, `^\{"level":"warn","time":"[^"]+","message":"trouble"\}\n$`, pipe.String())
+	assert.Regexp(t, `^[^{]*WRN.*trouble.*\n$`, terminal.String())
+}

@@ -1,51 +1,10 @@
 package cli_test
 
 import (
-	"bytes"
-	"context"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-
-	"recs/internal/cli"
 )
-
-const exitUsage = 2
-
-type outcome struct {
-	code           int
-	stdout, stderr string
-}
-
-// run runs a command line in a folder that holds o.csv and the given recs.yaml. No cluster can be reached.
-func run(ctx context.Context, t *testing.T, yaml, line string) outcome {
-	t.Helper()
-	dir := t.TempDir()
-	t.Chdir(dir)
-	require.NoError(t, os.WriteFile("o.csv", []byte("order_id,product_id\n1,A\n1,B\n"), 0o600))
-	require.NoError(t, os.WriteFile("recs.yaml", []byte(yaml), 0o600))
-	variables := map[string]string{
-		"HOME":           dir,
-		"RECS_LOCAL_DIR": filepath.Join(dir, "node"),
-		"RECS_URL":       "http://127.0.0.1:1",
-	}
-	var stdout, stderr bytes.Buffer
-	env := &cli.Env{Stdout: &stdout, Stderr: &stderr, Getenv: func(name string) string { return variables[name] }}
-	code := cli.Run(ctx, env, strings.Fields(line))
-	return outcome{code: code, stdout: stdout.String(), stderr: stderr.String()}
-}
-
-// check runs a command line only as far as the checks of its flags: any work fails at once.
-func check(t *testing.T, yaml, line string) outcome {
-	t.Helper()
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	return run(ctx, t, yaml, line)
-}
 
 func TestTypedFlagsThatHaveNoEffectAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
@@ -75,6 +34,13 @@ func TestTypedFlagsThatHaveNoEffectAreRefused(t *testing.T) {
 		"sync --watch --schedule @hourly":               "--watch has no effect with --schedule",
 		"setup --print --window 30d":                    "--window has no effect with --print",
 		"replay backup --data-dir data":                 "--data-dir has no effect when archives are named",
+		"import o.csv --window 30d":                     "--window has no effect without --sync",
+		"import o.csv --follow --sync":                  "--sync has no effect with --follow",
+		"import events o.csv --sheet Clicks":            "--sheet has no effect on events",
+		"import products o.csv --source web":            "--source has no effect on anything but orders",
+		"import shops o.csv --keep city":                "--keep has no effect on anything but orders and events",
+		"serve --hide A":                                "--hide has no effect without --sync",
+		"serve --sync --schedule @hourly --min-gap 5s":  "--min-gap has no effect with --schedule",
 		"demo --no-serve --listen 127.0.0.1:0":          "--listen has no effect with --no-serve",
 		"demo --prefix shop":                            "--prefix has no effect on the demo",
 		"status --url http://127.0.0.1:1 --cloud-id x":  "--url has no effect with --cloud-id",
@@ -95,6 +61,7 @@ func TestTypedFlagsThatHaveAnEffectAreTaken(t *testing.T) {
 		"recommend A --hide B --products-index shop",
 		"recommend A --live --window 30d --min-count 2",
 		"recommend A --file o.csv --ranking weighted --half-life 30d --timezone UTC",
+		"recommend A --file o.csv --half-life 0 --size-penalty 0",
 		"export --json",
 		"evaluate --window 30d --half-life 30d",
 		"sync --watch --min-gap 5s",
