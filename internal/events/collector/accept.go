@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"recs/internal/base/advice"
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
 	"recs/internal/events/normalize"
@@ -166,7 +167,8 @@ func (r *requestReader) take(record input.Record) error {
 	}
 	if err := r.parse(record); err != nil {
 		id := r.parsed.GivenID
-		rejection := Rejection{Index: r.receipt.events(), ID: id[:min(len(id), input.MaxIDBytes)], Reason: err.Error()}
+		reason := advice.Word(err, advice.AsFlag)
+		rejection := Rejection{Index: r.receipt.events(), ID: id[:min(len(id), input.MaxIDBytes)], Reason: reason}
 		r.receipt.Errors = append(r.receipt.Errors, rejection)
 		r.receipt.Rejected++
 		return nil

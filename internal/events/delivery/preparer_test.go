@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/advice"
 	"recs/internal/base/rawjson"
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
@@ -52,7 +53,7 @@ func TestFormats(t *testing.T) {
 		`{"recs":3,"event":{}}`:                     "upgrade recs",
 	} {
 		_, err := prepare(record)
-		assert.ErrorContains(t, err, want)
+		assert.Contains(t, advice.Word(err, advice.AsFlag), want)
 	}
 }
 

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"time"
 
+	"recs/internal/base/advice"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/events/retention"
 	"recs/internal/events/summary"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 // Selection is records to delete: those last written by an import, those of a span of dates, or those that are both.
@@ -41,60 +41,71 @@ func (sel Selection) query() cluster.Query {
 	return cluster.All(sel.Period.Query(), storage.OfImport(sel.Import))
 }
 
-// target is an index that a selection reaches, and where its records are counted.
-type target struct {
-	kind, index string
-	count       *int64
+// deletable is a repository that imports write to.
+type deletable interface {
+	Refresh(ctx context.Context) error
+	Count(ctx context.Context, query cluster.Query) (int64, error)
+	Delete(ctx context.Context, query cluster.Query) (int64, error)
 }
 
-// apply gives each target to act, which says how many records it met.
-func (sel Selection) apply(s store.Store, act func(target) (int64, error)) (Tally, error) {
-	var tally Tally
+// target is a repository that a selection reaches, and where in a tally its records are counted.
+type target struct {
+	kind    string
+	records deletable
+	count   *int64
+}
+
+// targets are none for an empty selection, which would otherwise match everything.
+func (sel Selection) targets(shop *storage.Shop, tally *Tally) []target {
 	if sel.query().IsZero() {
-		return tally, nil
+		return nil
 	}
-	targets := []target{
-		{kind: Orders, index: s.OrderItems(), count: &tally.OrderLines},
-		{kind: Products, index: s.Products(), count: &tally.Products},
-		{kind: Events, index: s.Events(), count: &tally.Events},
-		{kind: Categories, index: s.Labels(), count: &tally.Names},
+	all := []target{
+		{kind: Orders, records: shop.OrderLines, count: &tally.OrderLines},
+		{kind: Products, records: shop.Products, count: &tally.Products},
+		{kind: Events, records: shop.Events, count: &tally.Events},
+		{kind: Categories, records: shop.Labels(), count: &tally.Names},
 	}
-	for _, t := range targets {
-		if sel.Kind != "" && sel.Kind != t.kind {
-			continue
-		}
-		count, err := act(t)
+	if sel.Kind == "" {
+		return all
+	}
+	return slices.DeleteFunc(all, func(t target) bool { return t.kind != sel.Kind })
+}
+
+// Count is how many records Delete would remove. It fails if some of them could not be.
+func (sel Selection) Count(ctx context.Context, shop *storage.Shop) (Tally, error) {
+	var tally Tally
+	for _, t := range sel.targets(shop, &tally) {
+		count, err := sel.countIn(ctx, shop, t)
 		if err != nil {
 			return tally, err
 		}
 		*t.count = count
 		tally.Total += count
 	}
+	if tally.Total > 0 || sel.Import == "" {
+		return tally, nil
+	}
+	history, err := shop.Imports.Load(ctx)
+	if err != nil {
+		return tally, err
+	}
+	if history.Find(sel.Import) == nil {
+		return tally, fmt.Errorf("there is no import %q; %s lists the recent ones", sel.Import, advice.Run("status"))
+	}
 	return tally, nil
 }
 
-// Count is how many records Delete would remove. It fails if some of them could not be.
-func (sel Selection) Count(ctx context.Context, shop *storage.Shop) (Tally, error) {
-	s := store.New(shop.Client(), shop.Names.Prefix)
-	tally, err := sel.apply(s, func(t target) (int64, error) {
-		if err := s.Refresh(ctx, t.index); err != nil {
+func (sel Selection) countIn(ctx context.Context, shop *storage.Shop, t target) (int64, error) {
+	if err := t.records.Refresh(ctx); err != nil {
+		return 0, err
+	}
+	if t.kind == Events {
+		if err := sel.checkWritable(ctx, shop); err != nil {
 			return 0, err
 		}
-		if t.kind == Events {
-			if err := sel.checkWritable(ctx, s.Shop()); err != nil {
-				return 0, err
-			}
-		}
-		return s.Count(ctx, t.index, sel.query())
-	})
-	if err != nil || tally.Total > 0 || sel.Import == "" {
-		return tally, err
 	}
-	history, err := s.Shop().Imports.Load(ctx)
-	if err == nil && history.Find(sel.Import) == nil {
-		return tally, fmt.Errorf("there is no import %q; `recs status` lists the recent ones", sel.Import)
-	}
-	return tally, err
+	return t.records.Count(ctx, sel.query())
 }
 
 // checkWritable fails if an index that is closed or blocked may hold selected events.
@@ -128,40 +139,47 @@ func (sel Selection) checkWritable(ctx context.Context, shop *storage.Shop) erro
 
 // Delete removes the records. Reports follow at once, and lists at the next sync.
 func (sel Selection) Delete(ctx context.Context, shop *storage.Shop) (Tally, error) {
-	s := store.New(shop.Client(), shop.Names.Prefix)
 	progress, err := shop.SummaryProgress.Load(ctx)
 	if err != nil {
 		return Tally{}, err
 	}
-	resumed := false
-	tally, err := sel.apply(s, func(t target) (int64, error) {
-		if t.kind != Events {
-			return s.DeleteByQuery(ctx, t.index, sel.query())
+	var tally Tally
+	for _, t := range sel.targets(shop, &tally) {
+		count, err := sel.deleteFrom(ctx, shop, t)
+		if err != nil {
+			return tally, err
 		}
-		resumed = progress.Deleting
-		return sel.deleteEvents(ctx, shop)
-	})
-	if err != nil {
-		return tally, err
+		*t.count = count
+		tally.Total += count
+		if t.kind == Events {
+			tally.Resumed = progress.Deleting
+		}
 	}
-	tally.Resumed = resumed
-
 	// The history is written even if it stays the same, which tells servers to drop their cached reports.
-	_, err = shop.Imports.Update(ctx, func(history *storage.Imports) {
-		history.ChangedAt = time.Now().UTC()
-		// What is left of a catalogue that lost an import is not all that the shop sells.
-		history.WholeCatalog = history.WholeCatalog && tally.Products == 0
-		if entry := history.Find(sel.Import); entry != nil && sel == (Selection{Import: sel.Import}) {
-			entry.Deleted = true
-		}
-	})
+	_, err = shop.Imports.Update(ctx, func(history *storage.Imports) { sel.noteIn(history, tally) })
 	return tally, err
 }
 
-func (sel Selection) deleteEvents(ctx context.Context, shop *storage.Shop) (int64, error) {
-	if sel.Import == "" {
+func (sel Selection) deleteFrom(ctx context.Context, shop *storage.Shop, t target) (int64, error) {
+	switch {
+	case t.kind != Events:
+		return t.records.Delete(ctx, sel.query())
+	case sel.Import == "":
 		return retention.DeleteSpan(ctx, shop, sel.Period)
 	}
 	// An import's events are in no queue or archive, so they need no tombstone.
 	return summary.New(shop, summary.DefaultWait).Delete(ctx, sel.query())
+}
+
+// noteIn changes the history for a deletion that is done.
+func (sel Selection) noteIn(history *storage.Imports, deleted Tally) {
+	history.ChangedAt = time.Now().UTC()
+	if deleted.Products > 0 {
+		// What is left of the catalogue is not all that the shop sells.
+		history.WholeCatalog = false
+	}
+	isWholeImport := sel == Selection{Import: sel.Import}
+	if entry := history.Find(sel.Import); entry != nil && isWholeImport {
+		entry.Deleted = true
+	}
 }

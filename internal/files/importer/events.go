@@ -2,28 +2,20 @@ package importer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
+	"recs/internal/base/advice"
 	"recs/internal/events/delivery"
 	"recs/internal/events/normalize"
 	"recs/internal/events/placement"
 	"recs/internal/files/input"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
-
-// eventLoader imports events. It is the delivery.Source of their files.
-type eventLoader struct {
-	im    *Import
-	parts []*part
-	// bad counts each part's rejects, but for the events that only wait for their index.
-	bad []int
-}
 
 func (im *Import) checkEventOptions() error {
 	if im.options.Replace {
-		return errors.New("--replace is for orders and catalogues; take events out with `recs delete`")
+		return advice.Errorf("%s is for orders and catalogues; take events out with %s",
+			replaceOption, advice.Run("delete"))
 	}
 	return im.options.Events.Check()
 }
@@ -38,25 +30,47 @@ func (im *Import) deliveryOptions() delivery.Options {
 	}
 }
 
+// isEvent tells an event from a wrapper of events.
+func (im *Import) isEvent() input.IsRecord {
+	return normalize.New(im.options.Events, im.options.Options).IsRecord
+}
+
 func (im *Import) noteDelivered(counts delivery.Counts) {
 	im.result.Repeats += counts.Repeats
 	im.result.NotIndexed += counts.NotIndexed
 }
 
+// eventLoader imports events. It is the delivery.Source of their files.
+type eventLoader struct {
+	im *Import
+	// parts are numbered as in delivery.Record.File.
+	parts []*eventPart
+}
+
+// eventPart is a file of events.
+type eventPart struct {
+	part *part
+	// bad counts its rejects, but for the events that only wait for their index.
+	bad int
+}
+
 func (l *eventLoader) add(p *part) error {
-	l.parts = append(l.parts, p)
-	l.bad = append(l.bad, 0)
-	return l.im.checkEventOptions()
+	if err := l.im.checkEventOptions(); err != nil {
+		return err
+	}
+	l.parts = append(l.parts, &eventPart{part: p})
+	return nil
 }
 
 // each visits the records of every file. An error from visit is not the file's.
 func (l *eventLoader) each(visit func(delivery.Record) error) error {
-	isEvent := normalize.New(l.im.options.Events, l.im.options.Options).IsRecord
-	for number, p := range l.parts {
+	isEvent := l.im.isEvent()
+	for number, file := range l.parts {
+		p := file.part
 		l.im.beginReading(p)
 		var visitErr error
 		err := p.file.Records(l.im.options.Options, isEvent, func(record input.Record) error {
-			p.Read++
+			p.result.Read++
 			visitErr = visit(delivery.Record{Record: record, File: number})
 			return visitErr
 		})
@@ -64,7 +78,7 @@ func (l *eventLoader) each(visit func(delivery.Record) error) error {
 			return visitErr
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", p.Name, err)
+			return fmt.Errorf("%s: %w", p.result.Name, err)
 		}
 	}
 	return nil
@@ -75,18 +89,19 @@ func (l *eventLoader) Feed(ctx context.Context, sink delivery.Sink) error {
 	return l.each(func(record delivery.Record) error { return sink.Add(ctx, record) })
 }
 
-// Keep implements delivery.Source.
+// Keep implements delivery.Source. It keeps all the refusals before it gives up on any file.
 func (l *eventLoader) Keep(_ context.Context, refusals []delivery.Refusal) error {
 	for _, refusal := range refusals {
-		l.parts[refusal.File].rejectEvent(refusal)
+		file := l.parts[refusal.File]
+		file.part.rejectEvent(refusal)
 		if !refusal.Blocked {
-			l.bad[refusal.File]++
+			file.bad++
 		}
 	}
 	for _, refusal := range refusals {
-		p := l.parts[refusal.File]
-		if err := p.stopIfHopeless(l.bad[refusal.File]); err != nil {
-			return fmt.Errorf("%s: %w", p.Name, err)
+		file := l.parts[refusal.File]
+		if err := file.part.stopIfHopeless(file.bad); err != nil {
+			return fmt.Errorf("%s: %w", file.part.result.Name, err)
 		}
 	}
 	return nil
@@ -96,20 +111,21 @@ func (l *eventLoader) preview(ctx context.Context) error {
 	preparer := delivery.NewPreparer(l.im.deliveryOptions())
 	return l.each(func(record delivery.Record) error {
 		prepared, err := preparer.Prepare(record.Record)
-		switch p := l.parts[record.File]; {
-		case err != nil:
+		if err != nil {
 			return l.Keep(ctx, []delivery.Refusal{{Record: record, Reason: err}})
-		case prepared.Verdict != delivery.Store:
+		}
+		p := l.parts[record.File].part
+		if prepared.Verdict != delivery.Store {
 			l.im.result.NotIndexed++
-		case p.wantsPreview():
+		} else if p.wantsPreview() {
 			p.addPreview(storage.AppendEvent(nil, prepared.Event))
 		}
 		return ctx.Err()
 	})
 }
 
-func (l *eventLoader) load(ctx context.Context, s store.Store) error {
-	counts, err := delivery.Once(ctx, s.Shop(), "import", placement.NewCatalog(s.Shop()), l.im.deliveryOptions(), l)
+func (l *eventLoader) load(ctx context.Context, shop *storage.Shop) error {
+	counts, err := delivery.Once(ctx, shop, "import", placement.NewCatalog(shop), l.im.deliveryOptions(), l)
 	l.im.noteDelivered(counts)
 	return err
 }

@@ -10,17 +10,16 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/base/advice"
 	"recs/internal/base/pause"
 	"recs/internal/cluster"
 	"recs/internal/events/delivery"
-	"recs/internal/events/normalize"
 	"recs/internal/events/placement"
 	"recs/internal/events/summary"
 	"recs/internal/events/tail"
 	"recs/internal/files/input"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
-	"recs/internal/store"
 )
 
 const (
@@ -32,12 +31,11 @@ const (
 
 // Follow imports a log of events as it grows, until ctx ends. It keeps its place in a file under stateDir.
 func Follow(ctx context.Context, shop *storage.Shop, path, stateDir string, options Options) (Result, error) {
-	s := store.New(shop.Client(), shop.Names.Prefix)
 	im := newImport(options)
 	if err := im.checkEventOptions(); err != nil {
 		return Result{}, err
 	}
-	if _, err := install.Ensure(ctx, s.Shop(), options.Layout); err != nil {
+	if _, err := install.Ensure(ctx, shop, options.Layout); err != nil {
 		return Result{}, err
 	}
 	// The identity tells a cluster that was emptied from the one that has the earlier lines.
@@ -50,22 +48,18 @@ func Follow(ctx context.Context, shop *storage.Shop, path, stateDir string, opti
 		return Result{}, err
 	}
 	defer log.Close()
-	log.IsRecord = normalize.New(im.options.Events, im.options.Options).IsRecord
+	log.IsRecord = im.isEvent()
 
 	f := &follower{im: im, shop: shop, log: log, part: im.newPart(&input.File{Name: path}, Events)}
 	defer im.closeRejects()
 	began := time.Now().UTC()
-	if err := im.record(ctx, shop, began, false); err != nil {
+	if err := noteInHistory(ctx, shop, im.result.historyEntry(began)); err != nil {
 		return Result{}, err
 	}
-	err = f.run(ctx, placement.NewCatalog(s.Shop()))
-
-	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingLimit)
-	defer cancel()
-	recordErr := im.record(closing, shop, began, err == nil)
-	if err := errors.Join(recordErr, summary.New(shop, summariseEvery).Update(closing)); err != nil {
-		zerolog.Ctx(ctx).Warn().Err(err).Msg("the latest events are stored but not summarised; the next import does that")
-	}
+	err = f.run(ctx)
+	entry := im.result.historyEntry(began)
+	entry.Finished = err == nil
+	f.finish(ctx, entry)
 	return im.result.total(), err
 }
 
@@ -91,7 +85,7 @@ func (f *follower) Feed(ctx context.Context, sink delivery.Sink) error {
 		if err := sink.Flush(ctx); err != nil {
 			return err
 		}
-		f.part.Read += len(records)
+		f.part.result.Read += len(records)
 		return nil
 	})
 }
@@ -102,12 +96,16 @@ func (f *follower) Keep(ctx context.Context, refusals []delivery.Refusal) error 
 		f.part.rejectEvent(refusal)
 	}
 	f.part.rejects.flush()
-	zerolog.Ctx(ctx).Warn().Str("rejects_file", f.part.RejectsFile).
-		Msgf("%d lines were rejected; on line %d, %v", len(refusals), refusals[0].Line, refusals[0].Reason)
+	first := refusals[0]
+	reason := advice.Word(first.Reason, f.im.options.Spelling)
+	zerolog.Ctx(ctx).Warn().Str("rejects_file", f.part.result.RejectsFile).
+		Msgf("%d lines were rejected; on line %d, %s", len(refusals), first.Line, reason)
 	return nil
 }
 
-func (f *follower) run(ctx context.Context, catalog delivery.FreshCatalog) error {
+// run delivers the log's new lines until ctx ends, or until a failure that waiting cannot mend.
+func (f *follower) run(ctx context.Context) error {
+	catalog := placement.NewCatalog(f.shop)
 	deliverer, err := delivery.Start(ctx, f.shop, "followed import", catalog, f.im.deliveryOptions())
 	if err != nil {
 		return err
@@ -124,12 +122,11 @@ func (f *follower) run(ctx context.Context, catalog delivery.FreshCatalog) error
 
 	for ctx.Err() == nil {
 		err := deliverer.Deliver(ctx, f)
-		switch {
-		case err == nil || ctx.Err() != nil:
-		case cluster.Passing(err) || cluster.IsBlocked(err):
+		if err != nil && ctx.Err() == nil {
+			if !cluster.Passing(err) && !cluster.IsBlocked(err) {
+				return fmt.Errorf("follow %s: %w", f.part.result.Name, err)
+			}
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("the events wait in the log")
-		default:
-			return fmt.Errorf("follow %s: %w", f.part.Name, err)
 		}
 		_ = pause.For(ctx, followEvery)
 	}
@@ -139,7 +136,8 @@ func (f *follower) run(ctx context.Context, catalog delivery.FreshCatalog) error
 func (f *follower) keepSummarising(ctx context.Context) {
 	summariser := summary.New(f.shop, 2*storage.DefaultLapse)
 	for pause.For(ctx, followEvery) == nil {
-		if f.summarised.Swap(true) {
+		wasSummarised := f.summarised.Swap(true)
+		if wasSummarised {
 			continue
 		}
 		if err := summariser.Update(ctx); err != nil && ctx.Err() == nil {
@@ -147,5 +145,17 @@ func (f *follower) keepSummarising(ctx context.Context) {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("cannot summarise events")
 		}
 		_ = pause.For(ctx, summariseEvery)
+	}
+}
+
+// finish records the import and summarises its last events, although ctx has mostly ended by then.
+func (f *follower) finish(ctx context.Context, entry storage.Import) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), closingLimit)
+	defer cancel()
+	historyErr := noteInHistory(ctx, f.shop, entry)
+	summaryErr := summary.New(f.shop, summariseEvery).Update(ctx)
+	if err := errors.Join(historyErr, summaryErr); err != nil {
+		zerolog.Ctx(ctx).Warn().Err(err).
+			Msg("the latest events are stored but not summarised; the next import does that")
 	}
 }

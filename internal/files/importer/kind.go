@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"fmt"
 	"slices"
 
 	"recs/internal/events/delivery"
@@ -10,53 +11,92 @@ import (
 	"recs/internal/files/productfile"
 )
 
-// kindOf takes a file for orders unless it is plainly something else, so that
-// an order file with unusual columns is refused and not stored as a catalogue.
-func (im *Import) kindOf(file *input.File) (string, error) {
-	if im.options.Kind != "" {
-		return im.options.Kind, nil
+// The kinds of file.
+const (
+	Orders     = "orders"
+	Products   = "products"
+	Events     = "events"
+	Categories = "categories"
+	Shops      = "shops"
+)
+
+// Kinds are in the order in which they are imported, so that events find their catalogue.
+var Kinds = []string{Categories, Shops, Products, Orders, Events}
+
+func (im *Import) newLoader(kind string) (loader, error) {
+	switch kind {
+	case Categories:
+		return &tableLoader{im: im, kind: &labels{im: im, kind: kind, file: productfile.Categories}}, nil
+	case Shops:
+		return &tableLoader{im: im, kind: &labels{im: im, kind: kind, file: productfile.Shops}}, nil
+	case Products:
+		return &tableLoader{im: im, kind: &products{im: im}}, nil
+	case Orders:
+		return &tableLoader{im: im, kind: newOrders(im)}, nil
+	case Events:
+		return &eventLoader{im: im}, nil
 	}
-	if im.options.Columns["order"] != "" {
+	return nil, fmt.Errorf("%q is no kind of file; the kinds are %q", kind, Kinds)
+}
+
+// anyTable finds the header of a table whose kind is not yet known.
+var anyTable = input.Vocabulary{Roles: slices.Concat(
+	orderfile.Vocabulary.Roles,
+	productfile.Vocabulary.Roles,
+	productfile.Categories.Vocabulary.Roles,
+	productfile.Shops.Vocabulary.Roles,
+)}
+
+func kindOf(file *input.File, options Options) (string, error) {
+	if options.Kind != "" {
+		return options.Kind, nil
+	}
+	if options.Columns[orderfile.OrderRole.Name] != "" {
 		return Orders, nil
 	}
-	if isEvents, err := im.holdsEvents(file); err != nil || isEvents {
-		return Events, err
-	}
-	anyKind := input.Vocabulary{Roles: slices.Concat(orderfile.Vocabulary.Roles, productfile.Vocabulary.Roles, productfile.CategoryNames.Roles, productfile.ShopNames.Roles)}
-	table, err := input.OpenTable(file, im.options.Options, anyKind)
+	isEvents, err := holdsEvents(file, options)
 	if err != nil {
 		return "", err
 	}
-	if table.IsJSON && len(table.Header) == 0 {
-		// A log may well be empty.
+	if isEvents {
 		return Events, nil
 	}
-	_, notOrders := table.Resolve(orderfile.Vocabulary)
-	switch {
-	case notOrders == nil || table.Mentions(orderfile.OrderRole) || slices.ContainsFunc(table.Header, input.NamesLineItems):
-		return Orders, nil
-	case !table.Mentions(orderfile.ProductRole) && !table.Mentions(orderfile.PriceRole) && !table.Mentions(input.Role{Ranks: input.Ranked("id product")}):
-		if table.Mentions(productfile.CategoryIDRole) {
-			return Categories, nil
-		}
-		if table.Mentions(productfile.ShopIDRole) {
-			return Shops, nil
-		}
+	table, err := input.OpenTable(file, options.Options, anyTable)
+	if err != nil {
+		return "", err
 	}
-	if productfile.Resembles(table) {
-		return Products, nil
-	}
-	return Orders, nil
+	return kindOfTable(table), nil
 }
 
-func (im *Import) holdsEvents(file *input.File) (bool, error) {
-	if isJSON, err := file.IsJSON(im.options.Options); err != nil || !isJSON {
+// kindOfTable takes a table for orders unless it is plainly something else, so that
+// an order file with unusual columns is refused and not stored as a catalogue.
+func kindOfTable(table *input.Table) string {
+	switch {
+	case table.IsJSON && len(table.Header) == 0:
+		// A log may well be empty.
+		return Events
+	case orderfile.Resembles(table):
+		return Orders
+	case productfile.Categories.Resembles(table):
+		return Categories
+	case productfile.Shops.Resembles(table):
+		return Shops
+	case productfile.Resembles(table):
+		return Products
+	}
+	return Orders
+}
+
+// holdsEvents reports whether half or more of a file's first good records are events.
+func holdsEvents(file *input.File, options Options) (bool, error) {
+	isJSON, err := file.IsJSON(options.Options)
+	if err != nil || !isJSON {
 		return false, err
 	}
 	const enough = 20
-	normalizer := normalize.New(im.options.Events, im.options.Options)
+	normalizer := normalize.New(options.Events, options.Options)
 	var records, events int
-	err := file.Records(im.options.Options, normalizer.IsRecord, func(record input.Record) error {
+	err = file.Records(options.Options, normalizer.IsRecord, func(record input.Record) error {
 		if record.Err != nil {
 			return nil
 		}

@@ -3,66 +3,54 @@ package importer
 import (
 	"context"
 
-	"recs/internal/base/rawjson"
-	"recs/internal/cluster"
-	"recs/internal/files/input"
 	"recs/internal/files/productfile"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
 // labels is the tableKind of the files that say what categories or shops are called.
 type labels struct {
 	im   *Import
 	kind string
-	// field is the events' field that the ids are values of.
-	field      string
-	vocabulary input.Vocabulary
+	file productfile.LabelFile
 }
 
-func newLabels(im *Import, kind string) *labels {
-	if kind == Categories {
-		return &labels{im: im, kind: kind, field: storage.EventCategory, vocabulary: productfile.CategoryNames}
+func (k *labels) open(p *part) (openTable, error) {
+	reader, err := k.file.Open(p.file, k.im.options.Options)
+	if err != nil {
+		return openTable{}, err
 	}
-	return &labels{im: im, kind: kind, field: storage.EventShop, vocabulary: productfile.ShopNames}
+	each := func(visit func(*row) error) error { return k.each(reader, visit) }
+	return openTable{table: reader.Table, columns: reader.Columns, each: each}, nil
 }
 
-func (k *labels) open(p *part) (*input.Table, eachRow, error) {
-	table, err := input.OpenTable(p.file, k.im.options.Options, k.vocabulary)
-	if err != nil {
-		return nil, nil, err
-	}
-	columns, err := table.Resolve(k.vocabulary)
-	if err != nil {
-		return nil, nil, err
-	}
-	p.Columns = columns.Named(table)
-	each := func(visit func(*row) error) error {
-		return productfile.EachName(table, columns, func(name productfile.Name, from *input.Row, reject error) error {
-			r := row{Row: from, id: k.field + ":" + name.ID, source: k.source(name), reject: reject, repeat: true}
-			if reject == nil {
-				r.reject = input.CheckID("id", r.id)
-			}
-			return visit(&r)
+func (k *labels) each(reader *productfile.LabelReader, visit func(*row) error) error {
+	return reader.Each(func(entry *productfile.LabelEntry) error {
+		label := entry.Label
+		label.ImportID = k.im.result.ID
+		return visit(&row{
+			from:   entry.Row,
+			id:     label.DocumentID(),
+			source: storage.AppendLabel(nil, &label),
+			reject: entry.Err,
+			// These files are small, so every row is held back as if it were a repeat.
+			repeat: true,
 		})
-	}
-	return table, each, nil
+	})
 }
 
-func (k *labels) source(name productfile.Name) []byte {
-	source := rawjson.NewObject(nil)
-	source.String("kind", k.field)
-	source.OptionalString("id", name.ID)
-	source.OptionalString("name", name.Name)
-	source.OptionalString("family", name.Family)
-	source.String(storage.ImportField, k.im.result.ID)
-	return source.Close()
-}
-
-func (k *labels) load(ctx context.Context, s store.Store, write func(destination) error) error {
-	if err := write(destination{index: s.Labels()}); err != nil {
+func (k *labels) load(ctx context.Context, shop *storage.Shop, write func(destination) error) error {
+	stored := shop.Labels()
+	if err := write(destination{repository: stored}); err != nil {
 		return err
 	}
-	_, err := k.im.dropAbsent(ctx, s, k.kind, s.Labels(), cluster.Term("kind", k.field))
+	replaced, err := k.im.replacesAll(ctx, k.kind)
+	if err != nil {
+		return err
+	}
+	if !replaced {
+		return stored.Refresh(ctx)
+	}
+	removed, err := stored.DeleteAbsent(ctx, k.im.result.ID, k.file.Kind)
+	k.im.result.Removed += removed
 	return err
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -15,42 +14,19 @@ import (
 	"recs/internal/files/orderfile"
 )
 
-const (
-	shownRejects = 5
-	// A file stops once this many of its rows, and most of those read, are bad.
-	hopelessRows = 1000
-)
+// ownColumnPrefix begins the names of the columns that a rejects file puts before those of the table.
+const ownColumnPrefix = "recs_"
 
-func (p *part) countReject(line int, reason error) {
-	p.Rejected++
-	if len(p.FirstRejects) < shownRejects {
-		p.FirstRejects = append(p.FirstRejects, Reject{Line: line, Reason: reason.Error()})
-	}
+// ownCells are the values of those columns.
+type ownCells struct {
+	reason, file, fileLine, lineNumber string
 }
 
-// stopIfHopeless takes the number of rejected rows that were the file's own fault.
-func (p *part) stopIfHopeless(bad int) error {
-	if bad < hopelessRows || 2*bad <= p.Read {
-		return nil
-	}
-	first := p.FirstRejects[0]
-	return fmt.Errorf("stopped, as %d of the first %d rows are bad; on line %d, %s; see how the file is read with "+
-		"--dry-run", bad, p.Read, first.Line, first.Reason)
-}
-
-func (p *part) rejectRow(r *row) error {
-	p.countReject(r.Line, r.reject)
-	if p.rejects != nil {
-		p.rejects.writeRow(r)
-	}
-	return p.stopIfHopeless(p.Rejected)
-}
-
-func (p *part) rejectEvent(refusal delivery.Refusal) {
-	p.countReject(refusal.Line, refusal.Reason)
-	if p.rejects != nil {
-		p.rejects.writeEvent(refusal)
-	}
+var ownHeader = ownCells{
+	reason:     input.ReasonColumn,
+	file:       "recs_file",
+	fileLine:   "recs_file_line",
+	lineNumber: orderfile.NumberColumn,
 }
 
 // rejectsFile holds a file's bad rows in a form that can be mended and imported. It is made on the
@@ -59,11 +35,12 @@ func (p *part) rejectEvent(refusal delivery.Refusal) {
 type rejectsFile struct {
 	result    *FileResult
 	dir, stem string
-	// table is nil for events.
+	// table is nil for events, which are written as JSON Lines and not as CSV.
 	table *input.Table
 
-	tried    bool
-	file     *os.File
+	tried bool
+	file  *os.File
+	// buffered keeps the error of a failed write, and flush reports it.
 	buffered *bufio.Writer
 	rows     *csv.Writer
 }
@@ -75,18 +52,19 @@ func (f *rejectsFile) ready() bool {
 	}
 	f.tried = true
 	err := f.create(f.dir)
-	if err != nil {
-		f.result.RejectsTrouble = err.Error()
-		err = f.create(os.TempDir())
+	if err == nil {
+		return true
 	}
-	return err == nil
+	f.result.RejectsTrouble = err.Error()
+	return f.create(os.TempDir()) == nil
 }
 
 func (f *rejectsFile) create(dir string) error {
-	path := filepath.Join(dir, f.stem+".jsonl")
-	if f.table != nil {
-		path = filepath.Join(dir, f.stem+".csv")
+	extension := ".csv"
+	if f.table == nil {
+		extension = ".jsonl"
 	}
+	path := filepath.Join(dir, f.stem+extension)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -99,45 +77,47 @@ func (f *rejectsFile) create(dir string) error {
 	f.buffered = bufio.NewWriter(file)
 	if f.table != nil {
 		f.rows = csv.NewWriter(f.buffered)
-		// The same separator, so that numbers are read the same way again.
+		// The separator is the table's own, so that numbers are read the same way again.
 		f.rows.Comma = f.table.Separator()
-		f.writeCells([]string{input.ReasonColumn, "recs_file", "recs_file_line", orderfile.TurnColumn}, f.table.Header)
+		f.writeCells(ownHeader, f.table.Header)
 	}
 	return nil
 }
 
-// A failed write is kept by the buffer, and flush reports it.
 func (f *rejectsFile) writeEvent(refusal delivery.Refusal) {
 	if f.ready() {
 		_, _ = f.buffered.Write(delivery.AppendRejectLine(nil, refusal, f.result.Name))
 	}
 }
 
-func (f *rejectsFile) writeRow(r *row) {
+func (f *rejectsFile) writeRow(r *row, reason string) {
 	if !f.ready() {
 		return
 	}
-	occurrence, cells := r.occurrence, r.Cells
-	if r.JSON != "" && r.Err != nil {
+	own := ownCells{reason: reason, file: f.result.Name, fileLine: strconv.Itoa(r.from.Line)}
+	if r.from.JSON != "" && r.from.Err != nil {
 		// A record that could not be read has no cells.
-		occurrence, cells = "", []string{r.JSON}
+		f.writeCells(own, []string{r.from.JSON})
+		return
 	}
-	f.writeCells([]string{r.reject.Error(), f.result.Name, strconv.Itoa(r.Line), occurrence}, cells)
+	own.lineNumber = r.lineNumber
+	f.writeCells(own, r.from.Cells)
 }
 
 // writeCells puts recs's own columns first, and drops those of an earlier rejects file.
-func (f *rejectsFile) writeCells(own, cells []string) {
+func (f *rejectsFile) writeCells(own ownCells, cells []string) {
 	header := f.table.Header
-	var guarded []string
-	for _, cell := range own {
-		guarded = append(guarded, input.Guard(cell))
-	}
+	record := []string{own.reason, own.file, own.fileLine, own.lineNumber}
 	for column, cell := range cells {
-		if column >= len(header) || !strings.HasPrefix(header[column], "recs_") {
-			guarded = append(guarded, input.Guard(cell))
+		wasOwn := column < len(header) && strings.HasPrefix(header[column], ownColumnPrefix)
+		if !wasOwn {
+			record = append(record, cell)
 		}
 	}
-	_ = f.rows.Write(guarded)
+	for i, cell := range record {
+		record[i] = input.Guard(cell)
+	}
+	_ = f.rows.Write(record)
 }
 
 func (f *rejectsFile) flush() {

@@ -1,10 +1,16 @@
 package importer
 
 import (
+	"slices"
+	"time"
+
 	"github.com/go-json-experiment/json/jsontext"
 
 	"recs/internal/storage"
 )
+
+// namedFiles is how many of an import's files its history names.
+const namedFiles = 3
 
 // Result is what an import did.
 type Result struct {
@@ -52,4 +58,18 @@ func (r *Result) total() Result {
 		r.Rejected += file.Rejected
 	}
 	return *r
+}
+
+// historyEntry is the import as the shop's history keeps it, not yet finished.
+func (r *Result) historyEntry(began time.Time) storage.Import {
+	entry := storage.Import{ID: r.ID, At: began, ImportCounts: r.total().ImportCounts}
+	for _, file := range r.Files {
+		if len(entry.Files) < namedFiles {
+			entry.Files = append(entry.Files, file.Name)
+		}
+		if !slices.Contains(entry.Kinds, file.Kind) {
+			entry.Kinds = append(entry.Kinds, file.Kind)
+		}
+	}
+	return entry
 }

@@ -18,8 +18,10 @@ const (
 type extent struct {
 	depth           int
 	quoted, escaped bool
-	// closed says that the last mark was a closing bracket, and onNewLine that a line end has followed it.
-	closed, onNewLine bool
+	// closed says that nothing but white space has followed a closing bracket.
+	closed bool
+	// onNewLine says that this white space holds a line end.
+	onNewLine bool
 }
 
 // measure is the length of the value that text begins with, if that ends within the limit for a record.
@@ -40,8 +42,7 @@ func (e *extent) scan(text string) (int, ending) {
 		case e.breaksAt(c):
 			return i, broken
 		case e.quoted:
-			e.quoted = e.escaped || c != '"'
-			e.escaped = !e.escaped && c == '\\'
+			e.takeQuoted(c)
 			if !e.quoted && e.depth == 0 {
 				return i + 1, whole
 			}
@@ -50,7 +51,7 @@ func (e *extent) scan(text string) (int, ending) {
 		case c == '\n':
 			e.onNewLine = e.closed
 		case c != ' ' && c != '\t':
-			e.mark(c)
+			e.takeUnquoted(c)
 			if e.closed && e.depth == 0 {
 				return i + 1, whole
 			}
@@ -67,7 +68,20 @@ func (e *extent) breaksAt(c byte) bool {
 	return e.onNewLine && strings.IndexByte(",]} \t", c) < 0
 }
 
-func (e *extent) mark(c byte) {
+// takeQuoted takes a byte of a string, which may be its closing quote.
+func (e *extent) takeQuoted(c byte) {
+	switch {
+	case e.escaped:
+		e.escaped = false
+	case c == '\\':
+		e.escaped = true
+	case c == '"':
+		e.quoted = false
+	}
+}
+
+// takeUnquoted takes a byte that is neither white space nor in a string.
+func (e *extent) takeUnquoted(c byte) {
 	e.closed = false
 	e.onNewLine = false
 	switch c {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-const digits = "0123456789"
+const decimalDigits = "0123456789"
 
 // CompareNaturally orders names as strings.Compare does, but the numbers in them by their values.
 func CompareNaturally(a, b string) int {
@@ -30,7 +30,7 @@ func CompareNaturally(a, b string) int {
 }
 
 func leadingDigits(text string) string {
-	return text[:len(text)-len(strings.TrimLeft(text, digits))]
+	return text[:len(text)-len(strings.TrimLeft(text, decimalDigits))]
 }
 
 // compareNumbers takes any number of digits.

@@ -1,13 +1,8 @@
 package input
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"regexp"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // Record is one JSON value of a file.
@@ -45,7 +40,7 @@ func eachRecord(w *window, isRecord IsRecord, visit func(Record) error) error {
 	reader.visit = func(record Record) error {
 		// One bad byte in a log spoils only its line, unless no line could be read at all.
 		if record.Err != nil && record.Line == 1 && strings.Contains(record.JSON, "\x00") {
-			return checkText(record.JSON, record.Line)
+			return notText(record.Line)
 		}
 		return visit(record)
 	}
@@ -67,79 +62,4 @@ func isDocument(text string) bool {
 		return looksLikeJSON.MatchString(start) && !isValid(line)
 	}
 	return strings.Contains(start, "\n") && spreadObject.MatchString(start)
-}
-
-// Bookmark is how far the records of a growing file have been read. The zero value is its start.
-type Bookmark struct {
-	// Lines counts the line ends that were passed.
-	Lines int `json:"lines"`
-	// Prefix is that of the last record.
-	Prefix uint64 `json:"prefix"`
-	// InLongLine says that the rest of the line belongs to a record that was rejected for its length.
-	InLongLine bool `json:"in_long_line,omitzero"`
-	// Torn says that the text ended in a bad record, which the rest of its line might have made whole.
-	Torn bool `json:"torn,omitzero"`
-}
-
-// Parse visits the records of the file's next line, or of a part of it, and moves the bookmark past them.
-// Unless a part is torn, they are the records that File.Records gives for JSON Lines.
-func (b *Bookmark) Parse(line string, isRecord IsRecord, visit func(Record) error) error {
-	return b.read(windowOn(line, b.Lines+1), isRecord, visit)
-}
-
-// Stream is Parse for a line that is too long to hold.
-func (b *Bookmark) Stream(line io.Reader, isRecord IsRecord, visit func(Record) error) error {
-	return b.read(&window{source: line, line: b.Lines + 1}, isRecord, visit)
-}
-
-func (b *Bookmark) read(w *window, isRecord IsRecord, visit func(Record) error) error {
-	reader := recordReader{window: w, isRecord: isRecord, visit: visit, prefix: b.Prefix}
-	if b.InLongLine {
-		if err := reader.skipLongLine(); err != nil {
-			return err
-		}
-	}
-	if err := reader.readAll(); err != nil {
-		return err
-	}
-	*b = Bookmark{Lines: w.line - 1, Prefix: reader.prefix, InLongLine: reader.inLongLine, Torn: reader.torn}
-	return nil
-}
-
-// CheckObject says why a text is not one JSON object within the limits.
-func CheckObject(text string) error {
-	switch {
-	case checkText(text, 0) != nil:
-		return fmt.Errorf("the record %w", errEncoding)
-	case tooDeep(text):
-		return fmt.Errorf("the record is nested deeper than the limit of %d levels", MaxDepth)
-	case text == "" || !gjson.Valid(text):
-		return errors.New("the record is not valid JSON")
-	case text[0] != '{':
-		return errors.New("the record is not a JSON object")
-	}
-	return nil
-}
-
-// isValid checks the depth first, since gjson recurses.
-func isValid(text string) bool { return !tooDeep(text) && gjson.Valid(text) }
-
-func tooDeep(text string) bool {
-	if strings.Count(text, "{")+strings.Count(text, "[") <= MaxDepth {
-		return false
-	}
-	depth, quoted := 0, false
-	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\':
-			i++
-		case !quoted && (c == '{' || c == '['):
-			depth++
-		case !quoted && (c == '}' || c == ']'):
-			depth--
-		}
-	}
-	return depth > MaxDepth
 }

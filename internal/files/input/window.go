@@ -1,12 +1,16 @@
 package input
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
+)
+
+const (
+	blockBytes = 4 * MaxRowBytes
+	// firstBlockBytes is little more than a row, since a reading that only probes the file needs no more.
+	firstBlockBytes = MaxRowBytes + 4<<10
 )
 
 // window is the unread start of a text, with every line end made "\n".
@@ -17,7 +21,9 @@ type window struct {
 	// line is the number of the line that text begins.
 	line int
 	// afterCR means that a "\n" at the start of the next block ends no line.
-	afterCR, ended bool
+	afterCR bool
+	// ended says that the source has nothing more, and so text is all that is left.
+	ended bool
 }
 
 // windowOn is a window on a text in memory, which begins the given line.
@@ -32,32 +38,50 @@ func withNewlines(text string) string {
 // fill makes text longer than the longest row, or all that is left.
 func (w *window) fill() error {
 	for !w.ended && len(w.text) <= MaxRowBytes {
-		size := 4 * MaxRowBytes
-		if w.line == 1 {
-			size = MaxRowBytes + 1<<12
+		extended, err := w.readBlock()
+		if err != nil {
+			return err
 		}
-		block := append(make([]byte, 0, len(w.text)+size), w.text...)
-		for len(block) < cap(block) && !w.ended {
-			n, err := w.source.Read(block[len(block):cap(block)])
-			block, w.ended = block[:len(block)+n], err == io.EOF
-			if err != nil && !w.ended {
-				return fmt.Errorf("the file is cut off or damaged after line %d: %w", w.line, err)
-			}
-		}
-		// The block is never written again.
-		all := unsafe.String(unsafe.SliceData(block), len(block))
-		fresh := all[len(w.text):]
-		if !w.afterCR && !strings.Contains(fresh, "\r") {
-			w.text = all
-			continue
-		}
-		if w.afterCR {
-			fresh = strings.TrimPrefix(fresh, "\n")
-		}
-		w.afterCR = strings.HasSuffix(fresh, "\r")
-		w.text += withNewlines(fresh)
+		w.extendTo(extended)
 	}
 	return nil
+}
+
+// readBlock returns the text with more of the source after it, in a buffer of its own.
+func (w *window) readBlock() (string, error) {
+	size := blockBytes
+	if w.line == 1 {
+		size = firstBlockBytes
+	}
+	block := make([]byte, 0, len(w.text)+size)
+	block = append(block, w.text...)
+	for len(block) < cap(block) {
+		n, err := w.source.Read(block[len(block):cap(block)])
+		block = block[:len(block)+n]
+		if err == io.EOF {
+			w.ended = true
+			break
+		}
+		if err != nil {
+			return "", fmt.Errorf("the file is cut off or damaged after line %d: %w", w.line, err)
+		}
+	}
+	// The block is never written again.
+	return unsafe.String(unsafe.SliceData(block), len(block)), nil
+}
+
+// extendTo takes what readBlock gave, and mends the line ends of its new part.
+func (w *window) extendTo(extended string) {
+	fresh := extended[len(w.text):]
+	if !w.afterCR && !strings.Contains(fresh, "\r") {
+		w.text = extended
+		return
+	}
+	if w.afterCR {
+		fresh = strings.TrimPrefix(fresh, "\n")
+	}
+	w.afterCR = strings.HasSuffix(fresh, "\r")
+	w.text += withNewlines(fresh)
 }
 
 // firstLine is the next line, without its end.
@@ -73,12 +97,14 @@ func (w *window) firstLine() (string, error) {
 }
 
 func (w *window) tooLong() error {
-	return fmt.Errorf("line %d is longer than the limit of %d MiB for a row; is this a table or JSON?", w.line, MaxRowBytes>>20)
+	return fmt.Errorf("line %d is longer than the limit of %d MiB for a row; is this a table or JSON?",
+		w.line, MaxRowBytes>>20)
 }
 
 // skip drops a row of the given length, and the line end after it.
 func (w *window) skip(length, lines int) {
-	w.text, w.line = w.text[min(length+1, len(w.text)):], w.line+lines
+	w.text = w.text[min(length+1, len(w.text)):]
+	w.line += lines
 }
 
 // advance drops bytes, and counts the line ends among them.
@@ -117,13 +143,4 @@ func (w *window) skipLine() (bool, error) {
 		}
 		w.text = ""
 	}
-}
-
-var errEncoding = errors.New("is not UTF-8 text; name the file's encoding with --encoding, such as windows-1252 or utf-16le")
-
-func checkText(text string, line int) error {
-	if !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 {
-		return fmt.Errorf("line %d %w", line, errEncoding)
-	}
-	return nil
 }

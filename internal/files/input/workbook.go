@@ -6,13 +6,103 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
+
+	"recs/internal/base/advice"
 )
 
-// days1904 is the gap between the two calendars that a workbook may count days in.
-const days1904 = 1462
+const (
+	zipMagic = "PK\x03\x04"
+	// oldWorkbookMagic begins an .xls file, and also an .xlsx file that has a password.
+	oldWorkbookMagic = "\xd0\xcf\x11\xe0"
+	// days1904 is the gap between the two calendars that a workbook may count days in.
+	days1904 = 1462
+)
 
-var errOldWorkbook = errors.New("it is an old or password-protected Excel file; save it as .xlsx or CSV")
+// workbookFormat is one sheet of an .xlsx file.
+type workbookFormat struct{}
+
+func (workbookFormat) holds(file *File, _ Options) (bool, error) {
+	isOld, err := file.beginsWith(oldWorkbookMagic)
+	if err != nil {
+		return false, err
+	}
+	if isOld {
+		return false, errors.New("it is an old or password-protected Excel file; save it as .xlsx or CSV")
+	}
+	return file.beginsWith(zipMagic)
+}
+
+func (workbookFormat) probe(file *File, options Options, vocabulary Vocabulary) (layout, error) {
+	found := layout{pointDecimal: true}
+	err := file.openWorkbook(func(book *workbook) error {
+		chosen, header, err := chooseSheet(book, options, vocabulary)
+		if err != nil {
+			return err
+		}
+		if book.from1904 {
+			found.dayShift = days1904
+		}
+		found.heading = header
+		found.rows = func(visit func(*Row) error) error {
+			return file.openWorkbook(func(book *workbook) error { return book.eachRow(chosen, visit) })
+		}
+		return nil
+	})
+	return found, err
+}
+
+// chooseSheet takes the sheet whose header is best understood.
+func chooseSheet(book *workbook, options Options, vocabulary Vocabulary) (sheet, heading, error) {
+	candidates, err := sheetsNamed(book.sheets, options.Sheet)
+	if err != nil {
+		return sheet{}, heading{}, err
+	}
+	var best heading
+	var chosen []sheet
+	for _, candidate := range candidates {
+		rows := func(visit func(*Row) error) error { return book.eachRow(candidate, visit) }
+		found, err := findHeading(rows, options, vocabulary)
+		switch {
+		case err != nil && len(candidates) > 1:
+			err = advice.Errorf("%w; if another sheet is meant, name it with %s", err, advice.Named(sheetOption))
+			return sheet{}, heading{}, err
+		case err != nil:
+			return sheet{}, heading{}, err
+		case found.known > best.known || len(best.names) == 0:
+			best = found
+			chosen = []sheet{candidate}
+		case found.known == best.known && found.known > 1:
+			chosen = append(chosen, candidate)
+		}
+	}
+	if len(chosen) != 1 {
+		err := advice.Errorf("the sheets %q could each be meant; name one with %s",
+			sheetNames(chosen), advice.Named(sheetOption))
+		return sheet{}, heading{}, err
+	}
+	return chosen[0], best, nil
+}
+
+// sheetsNamed is the one sheet with a name, or all of them if the name is empty.
+func sheetsNamed(sheets []sheet, name string) ([]sheet, error) {
+	if name == "" {
+		return sheets, nil
+	}
+	for _, candidate := range sheets {
+		if candidate.name == name {
+			return []sheet{candidate}, nil
+		}
+	}
+	return nil, fmt.Errorf("it has no sheet %q, only %q", name, sheetNames(sheets))
+}
+
+func sheetNames(sheets []sheet) []string {
+	var names []string
+	for _, s := range sheets {
+		names = append(names, s.name)
+	}
+	return names
+}
 
 // openWorkbook gives read the workbook, which may itself be compressed.
 func (f *File) openWorkbook(read func(*workbook) error) error {
@@ -33,7 +123,7 @@ func (f *File) openWorkbook(read func(*workbook) error) error {
 		if err != nil {
 			return err
 		}
-		defer Files{unpacked}.Close()
+		defer unpacked.close()
 		return f.readWorkbook(unpacked.spooled, unpacked.Size, allowed, read)
 	})
 }
@@ -49,7 +139,7 @@ func (f *File) unpack(allowed allowance) (*File, error) {
 		return nil, err
 	}
 	if err := allowed.spend(unpacked.Size); err != nil {
-		Files{unpacked}.Close()
+		unpacked.close()
 		return nil, err
 	}
 	return unpacked, nil
@@ -62,66 +152,4 @@ func (f *File) readWorkbook(data io.ReaderAt, size int64, allowed allowance, rea
 		return err
 	}
 	return read(book)
-}
-
-func (t *Table) probeWorkbook(vocabulary Vocabulary) error {
-	return t.File.openWorkbook(func(book *workbook) error {
-		chosen, header, err := t.chooseSheet(book, vocabulary)
-		if err != nil {
-			return err
-		}
-		if book.from1904 {
-			t.serialShift = days1904
-		}
-		t.heading = header
-		t.pointDecimal = true
-		t.rows = func(visit func(*Row) error) error {
-			return t.File.openWorkbook(func(book *workbook) error { return book.eachRow(chosen, visit) })
-		}
-		return nil
-	})
-}
-
-// chooseSheet takes the sheet whose header is best understood.
-func (t *Table) chooseSheet(book *workbook, vocabulary Vocabulary) (sheet, heading, error) {
-	candidates := book.sheets
-	if t.options.Sheet != "" {
-		at := slices.Index(sheetNames(candidates), t.options.Sheet)
-		if at < 0 {
-			err := fmt.Errorf("it has no sheet %q, only %q", t.options.Sheet, sheetNames(candidates))
-			return sheet{}, heading{}, err
-		}
-		candidates = candidates[at : at+1]
-	}
-	var best heading
-	var chosen []sheet
-	for _, candidate := range candidates {
-		found, err := t.findHeading(vocabulary, func(visit func(*Row) error) error {
-			return book.eachRow(candidate, visit)
-		})
-		switch {
-		case err != nil && len(candidates) > 1:
-			return sheet{}, heading{}, fmt.Errorf("%w; if another sheet is meant, name it with --sheet", err)
-		case err != nil:
-			return sheet{}, heading{}, err
-		case found.known > best.known || best.cells == nil:
-			best = found
-			chosen = []sheet{candidate}
-		case found.known == best.known && found.known > 1:
-			chosen = append(chosen, candidate)
-		}
-	}
-	if len(chosen) != 1 {
-		err := fmt.Errorf("the sheets %q could each be meant; name one with --sheet", sheetNames(chosen))
-		return sheet{}, heading{}, err
-	}
-	return chosen[0], best, nil
-}
-
-func sheetNames(sheets []sheet) []string {
-	var names []string
-	for _, s := range sheets {
-		names = append(names, s.name)
-	}
-	return names
 }

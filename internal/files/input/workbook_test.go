@@ -84,6 +84,9 @@ func TestPartsWithoutValuesAreNotRead(t *testing.T) {
 }
 
 func TestWorkbookLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes seconds")
+	}
 	const longRow = "longer than the limit of 1 MiB for a row"
 	const unpacks = "unpacks to more than the limit of 256 MiB"
 	cell := func(bytes int) string { return `<c t="str"><v>` + strings.Repeat("x", bytes) + `</v></c>` }
@@ -148,13 +151,11 @@ func TestAWorkbookOfAMillionRowsIsRead(t *testing.T) {
 
 func TestASampleOfLongRowsIsShort(t *testing.T) {
 	long := strings.Repeat("x", 500_000)
-	table, release, err := open("a,b\n"+strings.Repeat(","+long+"\n", 60)+"1,2\n", input.Options{})
-	require.NoError(t, err)
-	defer release()
+	table := tableOf(t, "a,b\n"+strings.Repeat(","+long+"\n", 60)+"1,2\n", input.Options{})
 	assert.Less(t, len(table.Sample), 40)
 	// The column is empty in all the sample.
 	required := input.Role{Name: "a", Required: true, Ranks: input.Ranked("a")}
-	_, err = table.Resolve(input.Vocabulary{Roles: []input.Role{required}})
+	_, err := table.Resolve(input.Vocabulary{Roles: []input.Role{required}})
 	assert.NoError(t, err)
 }
 

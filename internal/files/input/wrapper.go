@@ -19,7 +19,7 @@ func wrappingKey(key string) int {
 func (r *recordReader) holdsRecords(value string) bool {
 	if strings.HasPrefix(value, "[") {
 		// A line such as "[INFO] started" is no array.
-		return looksLikeJSON.MatchString(value[:min(len(value), shownBytes)]) || isValid(value)
+		return looksLikeJSON.MatchString(value[:min(len(value), excerptBytes)]) || isValid(value)
 	}
 	return strings.HasPrefix(value, "{") && r.wraps(value)
 }
@@ -49,7 +49,7 @@ func (r *recordReader) wraps(object string) bool {
 // unwrap reads the array or the wrapper that the window begins with. start is as much of it as a record could be.
 func (r *recordReader) unwrap(start string) error {
 	w := r.window
-	rest := Record{Line: w.line, JSON: shown(start)}
+	rest := Record{Line: w.line, JSON: excerpt(start)}
 	var err error
 	if start[0] == '[' {
 		_, err = r.readArray(recordsOrWrappers)
@@ -159,7 +159,7 @@ func (r *recordReader) readWrapper(start string) error {
 	w.advance(len("}"))
 	if long && !r.wraps(string(outline)+"}") {
 		// What follows its array shows that it was a record after all.
-		return r.emit(Record{Line: line, JSON: shown(start), Err: errTooLong})
+		return r.emit(Record{Line: line, JSON: excerpt(start), Err: errTooLong})
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 const (
 	// What is read of a workbook may unpack to maxUnpacking times the file's size, within these two.
 	leastAllowance   = 256 << 20
-	MaxWorkbookBytes = 2 << 30
+	maxWorkbookBytes = 2 << 30
 	maxUnpacking     = 100
 
 	// maxSheetRows is Excel's own.
@@ -30,7 +30,7 @@ const (
 type allowance struct{ limit, spent int64 }
 
 func allowanceFor(fileSize int64) allowance {
-	return allowance{limit: min(max(maxUnpacking*fileSize, leastAllowance), MaxWorkbookBytes)}
+	return allowance{limit: min(max(maxUnpacking*fileSize, leastAllowance), maxWorkbookBytes)}
 }
 
 func (a *allowance) spend(bytes int64) error {
@@ -64,7 +64,8 @@ type meteredFile struct {
 }
 
 func (m *meteredFile) ReadAt(p []byte, offset int64) (int, error) {
-	if m.count.Add(int64(len(p))) > m.limit && m.limit > 0 {
+	total := m.count.Add(int64(len(p)))
+	if m.limit > 0 && total > m.limit {
 		return 0, fmt.Errorf("its list of parts is longer than the limit of %d MiB", m.limit>>20)
 	}
 	return m.data.ReadAt(p, offset)

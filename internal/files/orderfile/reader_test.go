@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/xuri/excelize/v2"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
@@ -21,24 +22,40 @@ import (
 	"recs/internal/privacy/pseudonym"
 )
 
-func open(t *testing.T, text string, options input.Options) *orderfile.Reader {
+func fileOf(t *testing.T, text string) *input.File {
 	t.Helper()
 	files, _, err := input.Find([]string{"-"}, strings.NewReader(text))
 	require.NoError(t, err)
 	t.Cleanup(files.Close)
-	reader, err := orderfile.Open(files[0], options)
+	return files[0]
+}
+
+func open(t *testing.T, text string, options input.Options) *orderfile.Reader {
+	t.Helper()
+	reader, err := orderfile.Open(fileOf(t, text), options)
 	require.NoError(t, err, text)
 	return reader
 }
 
-func lines(t *testing.T, text string, options input.Options) (spelt []string) {
+// collect gives something of each line of a file.
+func collect[T any](t *testing.T, reader *orderfile.Reader, of func(*orderfile.Line) T) []T {
 	t.Helper()
-	require.NoError(t, open(t, text, options).Each(func(l *orderfile.Line) error {
-		require.NoError(t, l.Err)
-		spelt = append(spelt, fmt.Sprint(l.Order, " ", l.Product, " ", l.Quantity, " ", l.Price, " ", time.UnixMilli(l.Time).UTC().Format(time.DateTime)))
+	var all []T
+	require.NoError(t, reader.Each(func(line *orderfile.Line) error {
+		all = append(all, of(line))
 		return nil
 	}))
-	return spelt
+	return all
+}
+
+// sales spells the order, product, quantity, price and time of each line.
+func sales(t *testing.T, text string, options input.Options) []string {
+	t.Helper()
+	return collect(t, open(t, text, options), func(line *orderfile.Line) string {
+		require.NoError(t, line.Err)
+		at := time.UnixMilli(line.Time).UTC().Format(time.DateTime)
+		return fmt.Sprintf("%s %s %v %v %s", line.Order, line.Product, line.Quantity, line.Price, at)
+	})
 }
 
 func workbook(t *testing.T, from1904 bool) string {
@@ -49,36 +66,81 @@ func workbook(t *testing.T, from1904 bool) string {
 	_, err := book.NewSheet("Sales")
 	require.NoError(t, err)
 	placed := time.Date(2026, 3, 14, 9, 5, 0, 0, time.UTC)
-	for i, row := range [][]any{{"March"}, {"Order No.", "SKU", "Qty", "Price", "Date"}, {1001, "0042", 2, 1099.5, placed}, {1001, "Löffel", 1, 4, placed}} {
-		require.NoError(t, book.SetSheetRow("Sales", fmt.Sprint("B", 2*i+1), &row))
+	for start, row := range map[string][]any{
+		"B1": {"March"},
+		"B3": {"Order No.", "SKU", "Qty", "Price", "Date"},
+		"B5": {1001, "0042", 2, 1099.5, placed},
+		"B7": {1001, "Löffel", 1, 4, placed},
+	} {
+		require.NoError(t, book.SetSheetRow("Sales", start, &row))
 	}
 	content, err := book.WriteToBuffer()
 	require.NoError(t, err)
 	return content.String()
 }
 
-func TestEveryFormGivesTheSameLines(t *testing.T) {
-	const clean = "order_id,product_id,quantity,price,date\n1001,0042,2,1099.5,2026-03-14 09:05:00\n1001,Löffel,1,4,2026-03-14 09:05:00\n"
-	want := []string{"1001 0042 2 1099.5 2026-03-14 09:05:00", "1001 Löffel 1 4 2026-03-14 09:05:00"}
-	var gzipped bytes.Buffer
-	packer := gzip.NewWriter(&gzipped)
-	_, _ = packer.Write([]byte(clean))
+func gzipped(t *testing.T, text string) string {
+	t.Helper()
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, err := packer.Write([]byte(text))
+	require.NoError(t, err)
 	require.NoError(t, packer.Close())
-	zstdPacker, _ := zstd.NewWriter(nil)
-	wide, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean)
+	return packed.String()
+}
+
+func inZstd(t *testing.T, text string) string {
+	t.Helper()
+	packer, err := zstd.NewWriter(nil)
+	require.NoError(t, err)
+	return string(packer.EncodeAll([]byte(text), nil))
+}
+
+func encoded(t *testing.T, in encoding.Encoding, text string) string {
+	t.Helper()
+	text, err := in.NewEncoder().String(text)
+	require.NoError(t, err)
+	return text
+}
+
+const clean = "order_id,product_id,quantity,price,date\n" +
+	"1001,0042,2,1099.5,2026-03-14 09:05:00\n" +
+	"1001,Löffel,1,4,2026-03-14 09:05:00\n"
+
+var cleanSales = []string{"1001 0042 2 1099.5 2026-03-14 09:05:00", "1001 Löffel 1 4 2026-03-14 09:05:00"}
+
+func TestEveryFormGivesTheSameLines(t *testing.T) {
 	for name, text := range map[string]string{
-		"clean": clean, "gzip": gzipped.String(), "zstd": string(zstdPacker.EncodeAll([]byte(clean), nil)), "utf-16": wide,
-		"xlsx": workbook(t, false), "xlsx from 1904": workbook(t, true),
-		"german":      "Umsätze;;\r\n\r\nBeleg-Nr.;Art.-Nr.;Stück;Einzelpreis (EUR);Datum;Uhrzeit;\r\n1001;0042;2;1.099,50 €;14.03.26;9:05;\r\n1001;Löffel;NULL;4;;;\r\n",
-		"empty rival": "INVOICE #|Product ID|Stock Code|QTY|Unit Price|Timestamp\n1001||0042|2|1099.5|1773479100\n1001|NA|Löffel|1|4|1773479100",
-		"amazon":      "amazon-order-id\tpurchase-date\tsku\tasin\tquantity\titem-price\n1001\t2026-03-14T10:05:00+01:00\t0042\tB1\t2\t2199\n1001\t2026-03-14T10:05:00+01:00\tLöffel\tB2\t1\t4",
-		"json lines":  `{"orderId":1001,"sku":"0042","qty":2,"price":1099.5,"createdAt":"2026-03-14T09:05:00Z"}` + "\n" + `{"orderId":1001,"sku":"Löffel","price":"4"}`,
-		"nested json": `{"orders":[{"id":1001,"created_at":"2026-03-14T09:05:00Z","line_items":[{"id":1,"sku":"0042","quantity":2,"price":"1099.50"},{"id":2,"sku":"Löffel","quantity":1,"price":"4"}]}]}`,
+		"clean":          clean,
+		"gzip":           gzipped(t, clean),
+		"zstd":           inZstd(t, clean),
+		"utf-16":         encoded(t, unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
+		"xlsx":           workbook(t, false),
+		"xlsx from 1904": workbook(t, true),
+		"german": "Umsätze;;\r\n\r\n" +
+			"Beleg-Nr.;Art.-Nr.;Stück;Einzelpreis (EUR);Datum;Uhrzeit;\r\n" +
+			"1001;0042;2;1.099,50 €;14.03.26;9:05;\r\n" +
+			"1001;Löffel;NULL;4;;;\r\n",
+		"empty rival": "INVOICE #|Product ID|Stock Code|QTY|Unit Price|Timestamp\n" +
+			"1001||0042|2|1099.5|1773479100\n" +
+			"1001|NA|Löffel|1|4|1773479100",
+		"amazon": "amazon-order-id\tpurchase-date\tsku\tasin\tquantity\titem-price\n" +
+			"1001\t2026-03-14T10:05:00+01:00\t0042\tB1\t2\t2199\n" +
+			"1001\t2026-03-14T10:05:00+01:00\tLöffel\tB2\t1\t4",
+		"json lines": `{"orderId":1001,"sku":"0042","qty":2,"price":1099.5,"createdAt":"2026-03-14T09:05:00Z"}` + "\n" +
+			`{"orderId":1001,"sku":"Löffel","price":"4"}`,
+		"nested json": `{"orders":[{"id":1001,"created_at":"2026-03-14T09:05:00Z","line_items":[` +
+			`{"id":1,"sku":"0042","quantity":2,"price":"1099.50"},` +
+			`{"id":2,"sku":"Löffel","quantity":1,"price":"4"}]}]}`,
 	} {
-		assert.Equal(t, want, lines(t, text, input.Options{}), name)
+		assert.Equal(t, cleanSales, sales(t, text, input.Options{}), name)
 	}
-	legacy, _ := charmap.Windows1252.NewEncoder().String(strings.Replace(clean, "order_id", "Vorgang", 1))
-	assert.Equal(t, want, lines(t, legacy, input.Options{Encoding: "windows-1252", Columns: map[string]string{"order": "vorgang"}}))
+}
+
+func TestAnEncodingAndAColumnCanBeNamed(t *testing.T) {
+	text := encoded(t, charmap.Windows1252, strings.Replace(clean, "order_id", "Vorgang", 1))
+	options := input.Options{Encoding: "windows-1252", Columns: map[string]string{"order": "vorgang"}}
+	assert.Equal(t, cleanSales, sales(t, text, options))
 }
 
 func TestWhatCounts(t *testing.T) {
@@ -87,44 +149,100 @@ func TestWhatCounts(t *testing.T) {
 		"order,sku,cancelled at\n1,,2026-01-01\n1,A,\n2,A,":                          "2:A",
 		"order,sku,item status\n1,A,Shipped\n1,B,Returned\n1,C,Cancelled":            "1:A",
 		"order,sku,status\n1,A,wc-cancelled\n1,B,\n2,A,returned\n2,B,":               "2:B",
+		"order,sku,status\n1,A,Refunded\n1,B,\n1,C,sold":                             "1:C",
 		"order,sku,qty,status\n1,A,1,sold\n1,A,-1,returned\n1,B,1,sold":              "1:B",
 		"order,sku,qty\n1,A,0.1\n1,A,0.2\n1,A,-0.3\n1,B,0\n1,C,0.5":                  "1:C",
 		"order,sku,line,qty\n1,A,1,1\n1,B,2,0\n1,A,1,0\n1,B,2,1":                     "1:B",
 		"order,sku,storniert\n1,A,nein\n1,B,ja\n1,4.00638E+12,nein":                  "1:A",
 	} {
-		read, err := open(t, text, input.Options{}).Group(func(string) bool { return true }, func(*orderfile.Line) {})
+		everyOrder := func(string) bool { return true }
+		grouped, err := open(t, text, input.Options{}).Group(everyOrder, func(*orderfile.Line) {})
 		require.NoError(t, err)
-		grouped := read.Baskets
-		grouped.Builder.Finish(nil, true)
+		grouped.Baskets.Builder.Finish(nil, true)
+		set := grouped.Baskets.Set
 		var got []string
-		for order := range uint32(len(grouped.Set.Orders)) {
-			for _, product := range grouped.Set.Basket(order) {
-				got = append(got, grouped.Set.OrderIDs.At(order)+":"+grouped.Set.Products.At(product))
+		for order := range uint32(len(set.Orders)) {
+			for _, product := range set.Basket(order) {
+				got = append(got, set.OrderIDs.At(order)+":"+set.Products.At(product))
 			}
 		}
 		assert.Equal(t, want, strings.Join(got, " "), text)
 	}
 }
 
-func TestLineIdentity(t *testing.T) {
-	ids := func(text string) (ids []string) {
-		require.NoError(t, open(t, text, input.Options{}).Each(func(l *orderfile.Line) error { ids = append(ids, l.ID()); return nil }))
-		return ids
+func TestUnknownStatusesAreCountedForEachReading(t *testing.T) {
+	reader := open(t, "order,sku,status\n1,A,Picked\n2,A,Picked\n3,A,Awaiting pickup\n4,A,Not paid", input.Options{})
+	for range 2 {
+		cancelled := collect(t, reader, func(line *orderfile.Line) bool { return line.Cancelled })
+		assert.NotContains(t, cancelled, true)
+		assert.Equal(t, map[string]int{"Picked": 2}, reader.UnknownStatuses())
 	}
-	first := ids("order,sku,qty,date\n1,A,x,2026-01-01\n1,A,1,2026-01-01\n1,A,-1,2026-01-02\n1,A,-1,2026-01-03\n1A,,1,\n11,A,1,\n1,1A,1,")
-	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(first))), len(first))
-	assert.Equal(t, []string{first[3], first[0], first[1]}, ids("order,sku,qty,date\n1,A,-5,2026-01-03\n1,A,1,2026-02-02\n1,A,7,"))
-	many := ids("order,sku\n" + strings.Repeat("1,A\n2,A\n", 5000))
-	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(many))), 10_000)
+}
+
+func TestLaterRowsInheritFromTheFirstEvenIfItIsBad(t *testing.T) {
+	const text = "order,sku,qty,date,customer id,currency\n1,A,x,2026-01-01,7,eur\n1,B,1,,,\n2,B,1,,,"
+	got := collect(t, open(t, text, input.Options{}), func(line *orderfile.Line) string {
+		return fmt.Sprintf("%d|%s|%s", line.Time, line.Customer, line.Currency)
+	})
+	assert.Equal(t, []string{"1767225600000|7|EUR", "1767225600000|7|EUR", "0||"}, got)
+}
+
+func TestARowIsRejectedForItsFirstFault(t *testing.T) {
+	for row, want := range map[string]string{
+		",,x,never,s,more": "the row has 6 cells",
+		",,x,never,s":      "the order id is empty",
+		"1,,x,never,s":     "the product id is empty",
+		"1,A,x,never,s":    `"x" in "qty" is not a number`,
+		"1,A,1,never,s":    `"never" is not a date`,
+		"1,A,1,2026-01-01," + strings.Repeat("s", 513): "longer than the limit",
+	} {
+		reader := open(t, "order,sku,qty,date,seller\n1,A,1,2026-01-01,s\n"+row, input.Options{})
+		reasons := collect(t, reader, func(line *orderfile.Line) error { return line.Err })
+		require.NoError(t, reasons[0])
+		assert.ErrorContains(t, reasons[1], want)
+	}
+}
+
+func TestAnAmbiguousValueStopsTheFile(t *testing.T) {
+	_, err := orderfile.Open(fileOf(t, "order,sku,date\n1,A,3/4/2026"), input.Options{})
+	assert.True(t, input.Ambiguous(err))
+
+	pastTheSample := "order,sku,date\n" + strings.Repeat("1,A,\n", 1000) + "2,A,3/4/2026"
+	err = open(t, pastTheSample, input.Options{}).Each(func(*orderfile.Line) error { return nil })
+	assert.ErrorContains(t, err, "line 1002: day and month")
+}
+
+func idsOf(t *testing.T, text string) []string {
+	t.Helper()
+	return collect(t, open(t, text, input.Options{}), (*orderfile.Line).ID)
+}
+
+func distinct(texts []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(texts)))
+}
+
+func TestLineIdentity(t *testing.T) {
+	first := idsOf(t, "order,sku,qty,date\n"+
+		"1,A,x,2026-01-01\n1,A,1,2026-01-01\n1,A,-1,2026-01-02\n1,A,-1,2026-01-03\n1A,,1,\n11,A,1,\n1,1A,1,")
+	assert.Len(t, distinct(first), len(first))
+
+	later := idsOf(t, "order,sku,qty,date\n1,A,-5,2026-01-03\n1,A,1,2026-02-02\n1,A,7,")
+	assert.Equal(t, []string{first[3], first[0], first[1]}, later)
+
+	many := idsOf(t, "order,sku\n"+strings.Repeat("1,A\n2,A\n", 5000))
+	assert.Len(t, distinct(many), 10_000)
+}
+
+// Shops have stored these ids, and importing their files again must add nothing.
+func TestIDsNeverChange(t *testing.T) {
+	got := idsOf(t, "order,sku,line,qty,date\n1,A,,1,\n1,A,,1,\n1,B,7.0,1,\n2,A,,-1,2026-01-02")
+	want := []string{"3zznhNhWM01lWJI3lYu_", "3zznhNhWM01lB83t_i57", "3zznhNhWM01lOJcv56l9", "yzWPzuDf3lb7jAsT79CP"}
+	assert.Equal(t, want, got)
 }
 
 func TestAddressesAreNotTakenForCustomerIDs(t *testing.T) {
-	var customers []string
 	reader := open(t, "order,sku,customer id\n1,A,a@example.org\n2,A,7", input.Options{})
-	require.NoError(t, reader.Each(func(line *orderfile.Line) error {
-		customers = append(customers, line.Customer)
-		return nil
-	}))
+	customers := collect(t, reader, func(line *orderfile.Line) string { return line.Customer })
 	assert.Equal(t, []string{pseudonym.Digest("a@example.org"), "7"}, customers)
 	assert.NotContains(t, open(t, "order,sku,name\n1,A,A Buyer", input.Options{}).Columns, "name")
 }
@@ -138,6 +256,20 @@ func TestABareNameIsTheProductsOnlyIfItFollowsTheProduct(t *testing.T) {
 		"1,A,Ann Lee\n2,B,Bo Kim":                     false,
 	} {
 		reader := open(t, "order,sku,Name\n"+rows, input.Options{})
-		assert.Equal(t, isProducts, reader.Columns.Of("name") >= 0, rows)
+		assert.Equal(t, isProducts, reader.Columns.Has("name"), rows)
 	}
+}
+
+func TestAProductGetsItsCommonestName(t *testing.T) {
+	descriptions := make(orderfile.Descriptions)
+	reader := open(t, "order,sku,product name\n1,A,mug\n2,A,Mug!\n3,A,mug\n4,B,tea\n5,B,Tea\n6,C,", input.Options{})
+	require.NoError(t, reader.Each(func(line *orderfile.Line) error {
+		descriptions.Note(line)
+		return nil
+	}))
+	names := make(map[string]string)
+	for id, product := range descriptions.Products() {
+		names[id] = product.Name
+	}
+	assert.Equal(t, map[string]string{"A": "mug", "B": "Tea"}, names)
 }

@@ -1,70 +1,70 @@
 package orderfile
 
-import (
-	"regexp"
-	"strings"
-
-	"recs/internal/files/input"
-)
-
-// verdict is what a status means for counting.
-type verdict int
-
-const (
-	unknown verdict = iota
-	counts
-	// cancelled never happened.
-	cancelled
-	// returned happened and was undone.
-	returned
-)
-
-var (
-	countsWords = regexp.MustCompile(`^(partial|partly|teil)|^(un|not|nicht)?(paid|bezahlt|shipped|fulfilled|delivered|versendet|versandt)$|` +
-		`^(complete|completed|pending|pendingpayment|processing|processed|onhold|holded|authorized|authorised|open|new|created|placed|approved|invoiced|confirmed|closed|done|ok|success|successful|sold|active|shipping|sent|dispatched|intransit|` +
-		`abgeschlossen|offen|neu|geliefert|zugestellt|inbearbeitung|bestaetigt|erledigt|ausstehend|wartend)$|^awaiting|^shipped`)
-	cancelledWords = regexp.MustCompile(`^(order|payment)?(cancel(l?ed|lation)?(by.*)?|void(ed)?|failed|declined|rejected|expired|trash|deleted|draft|checkoutdraft|fraud|unavailable|storniert|storno|abgebrochen|abgelehnt|fehlgeschlagen)$`)
-	returnedWords  = regexp.MustCompile(`^(fully|vollstaendig)?(refund(ed)?|return(ed)?|chargeback|erstattet|rueckerstattet|zurueckerstattet|retoure|retourniert|zurueckgegeben|zurueckgesendet|gutschrift)$|^shippedreturned`)
-	noWords        = regexp.MustCompile(`(?i)^(false|f|no|n|nein|falsch|0([.,]0*)?|0000-00-00.*)$`)
-)
+import "strings"
 
 // maxStatuses bounds the memory that a column of free text can take.
 const maxStatuses = 100
 
-// statuses reads status columns, and counts the words that it does not know.
-type statuses struct {
-	known   map[string]verdict
+// statusReader reads the columns that say whether a line was sold.
+type statusReader struct {
+	at       *positions
+	meanings map[string]meaning
+	// unknown counts the rows of each status in meanings that recs does not know.
 	unknown map[string]int
 }
 
-func (s *statuses) read(status string) verdict {
+func newStatusReader(at *positions) *statusReader {
+	return &statusReader{at: at, meanings: make(map[string]meaning), unknown: make(map[string]int)}
+}
+
+// bareStatus is the value of a column that is just called "status", which may be the line's or the order's.
+type bareStatus struct {
+	given bool
+	// voidsOrder says that, if it is the order's, none of the order's lines count.
+	voidsOrder bool
+}
+
+// read sets a line's OrderCancelled, Cancelled and Returned. The line must have its quantity.
+func (s *statusReader) read(line *Line) bareStatus {
+	row := line.Row
+	ofOrder := s.meaningOf(row.Optional(s.at.orderStatus))
+	ofPayment := s.meaningOf(row.Optional(s.at.paymentStatus))
+	line.OrderCancelled = ofOrder.isVoid() || ofPayment.isVoid() || isYes(row.Optional(s.at.orderCancelled))
+
+	bareText := row.Optional(s.at.status)
+	bare := s.meaningOf(bareText)
+	ofLine := s.meaningOf(row.Optional(s.at.lineStatus))
+	statusReturned := bare == returned || ofLine == returned
+	statusCancelled := !statusReturned && (bare == cancelled || ofLine == cancelled)
+	cameBack := statusReturned || isYes(row.Optional(s.at.returned))
+	neverSold := statusCancelled || isYes(row.Optional(s.at.cancelled))
+	// A negative line that is marked as returned is the return itself, and must offset its sale.
+	isSale := line.Quantity >= 0
+	line.Returned = cameBack && isSale && !neverSold
+	line.Cancelled = neverSold || line.Returned
+
+	refunded := bare == returned && isSale && isRefund(bareText)
+	return bareStatus{given: bareText != "", voidsOrder: bare == cancelled || refunded}
+}
+
+func (s *statusReader) meaningOf(status string) meaning {
 	if status == "" {
-		return counts
+		return sold
 	}
-	meaning, ok := s.known[status]
-	if !ok {
-		meaning = judge(status)
-		if ok = len(s.known) < maxStatuses; ok {
-			s.known[strings.Clone(status)] = meaning
+	return s.lookUp(status)
+}
+
+func (s *statusReader) lookUp(status string) meaning {
+	found, met := s.meanings[status]
+	if !met {
+		found = meaningOf(status)
+		if len(s.meanings) == maxStatuses {
+			return found
 		}
+		s.meanings[strings.Clone(status)] = found
 	}
-	if meaning == unknown && ok {
+	if found == unknown {
 		s.unknown[strings.Clone(status)]++
 	}
-	return meaning
+	return found
 }
-
-func judge(status string) verdict {
-	switch word := input.Normalize(strings.TrimPrefix(status, "wc-")); {
-	case cancelledWords.MatchString(word):
-		return cancelled
-	case returnedWords.MatchString(word):
-		return returned
-	case countsWords.MatchString(word):
-		return counts
-	}
-	return unknown
-}
-
-// flagged reads a column that holds a yes or no, or the date of a yes.
-func flagged(cell string) bool { return cell != "" && !noWords.MatchString(cell) }

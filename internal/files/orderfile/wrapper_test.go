@@ -26,11 +26,10 @@ func TestAnOrderIsToldFromAWrapperOfOrders(t *testing.T) {
 		`[{"status":"ok","data":` + flat + `}]`:                              nil,
 		`{"products":` + flat + `}`:                                          nil,
 	} {
-		var got []string
-		require.NoError(t, open(t, text, input.Options{Columns: columns}).Each(func(line *orderfile.Line) error {
-			got = append(got, line.Order+":"+line.Product)
-			return line.Err
-		}))
+		got := collect(t, open(t, text, input.Options{Columns: columns}), func(line *orderfile.Line) string {
+			require.NoError(t, line.Err)
+			return line.Order + ":" + line.Product
+		})
 		assert.Equal(t, []string{"1:A", "1:B"}, got, text)
 	}
 }

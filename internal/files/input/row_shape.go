@@ -1,19 +1,21 @@
 package input
 
 import (
-	"slices"
 	"strings"
 
-	"recs/internal/base/rawjson"
-
 	"github.com/tidwall/gjson"
+
+	"recs/internal/base/rawjson"
 )
 
 // rowShape tells a row of a JSON table from a wrapper of rows, by the required roles that each fills.
 type rowShape struct {
 	vocabulary Vocabulary
-	named      map[string]string
-	required   []Role
+	// named is the columns that the operator gave.
+	named    map[string]string
+	required []Role
+	// idRole is the first required role, which says what a row is about.
+	idRole string
 	// rolesOfKey spares normalizing the keys of every record.
 	rolesOfKey map[string][]string
 }
@@ -25,9 +27,14 @@ func newRowShape(vocabulary Vocabulary, named map[string]string) *rowShape {
 			shape.required = append(shape.required, role)
 		}
 	}
+	if len(shape.required) > 0 {
+		shape.idRole = shape.required[0].Name
+	}
 	return shape
 }
 
+// isRecord is an IsRecord. An object that opens with the array is a wrapper unless it is plainly a row.
+// Any other is a row unless its array plainly holds rows.
 func (s *rowShape) isRecord(object, key string) bool {
 	parsed := gjson.Parse(object)
 	arrayLeads := firstKey(parsed) == key
@@ -41,17 +48,16 @@ func (s *rowShape) isRecord(object, key string) bool {
 	innerKeys := filledKeys(parsed.Get(key+".0"), "", MaxDepth)
 	own := s.rolesOf(ownKeys)
 	inner := s.rolesOf(innerKeys)
-	id := s.required[0].Name
 	if !arrayLeads {
 		// A row whose columns are unknown must be refused and not unwrapped, so the array must plainly hold rows.
-		holdsRows := inner[id] || s.vocabulary.LineItems && strings.EqualFold(key, "orders")
-		return own[id] || !holdsRows
+		holdsRows := inner[s.idRole] || s.vocabulary.LineItems && strings.EqualFold(key, "orders")
+		return own[s.idRole] || !holdsRows
 	}
-	if NamesLineItems(key) && (own[id] || s.isExport(ownKeys, innerKeys)) {
+	if NamesLineItems(key) && (own[s.idRole] || s.isExport(ownKeys, innerKeys)) {
 		return true
 	}
 	// Beside an array of rows, a "code" or a "name" is the wrapper's own.
-	return own[id] && !inner[id] || len(own) > 0 && len(inner) == 0
+	return own[s.idRole] && !inner[s.idRole] || len(own) > 0 && len(inner) == 0
 }
 
 func firstKey(object gjson.Result) string {
@@ -100,10 +106,10 @@ func (s *rowShape) rolesOf(keys []string) map[string]bool {
 }
 
 func (s *rowShape) findRoles(key string) []string {
-	names := spellings(key)
+	name := nameOf(key)
 	var roles []string
 	for _, role := range s.required {
-		fills := role.rank(names) >= 0
+		fills := role.fits(name)
 		if wanted, ok := s.named[role.Name]; ok {
 			fills = Normalize(wanted) == Normalize(key)
 		}
@@ -123,8 +129,6 @@ func (s *rowShape) isExport(ownKeys, itemKeys []string) bool {
 	for _, key := range itemKeys {
 		names = append(names, Normalize(lineItemPrefix+key))
 	}
-	lacks := func(name string) bool { return !slices.Contains(names, name) }
-	return s.vocabulary.LineItems && slices.ContainsFunc(s.vocabulary.Exports, func(export Export) bool {
-		return !slices.ContainsFunc(export.Signature, lacks)
-	})
+	_, found := s.vocabulary.exportWith(names)
+	return s.vocabulary.LineItems && found
 }

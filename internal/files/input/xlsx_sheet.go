@@ -81,7 +81,8 @@ func (r *sheetReader) visitRow(opening xml.StartElement, visit func(*Row) error)
 }
 
 func (r *sheetReader) readCells() error {
-	column, size := -1, 0
+	column := NoColumn
+	size := 0
 	for {
 		token, err := r.markup.innerToken()
 		if err != nil {
@@ -153,9 +154,7 @@ func (r *sheetReader) setCell(column int, value string) error {
 	if column >= MaxColumns {
 		return fmt.Errorf("it has a value past the limit of %d columns; delete those columns", MaxColumns)
 	}
-	for len(r.row.Cells) <= column {
-		r.row.Cells = append(r.row.Cells, "")
-	}
+	r.row.padTo(column + 1)
 	r.row.Cells[column] = value
 	return nil
 }

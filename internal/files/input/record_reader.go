@@ -12,8 +12,8 @@ const (
 	space = " \t\n"
 	// A crash can leave zeros in a log, and joining files leaves their byte-order marks.
 	betweenRecords = space + ",\x00\ufeff"
-	// shownBytes is how much is kept of a record that is not held whole.
-	shownBytes = 1 << 10
+	// excerptBytes is how much is kept of a record that is not held whole.
+	excerptBytes = 1 << 10
 )
 
 var errTooLong = fmt.Errorf("the record is longer than the limit of %d MiB", MaxRowBytes>>20)
@@ -25,7 +25,8 @@ type recordReader struct {
 	visit    func(Record) error
 	// document says that values are spread over lines, so that no reading is possible past a break.
 	document bool
-	prefix   uint64
+	// prefix is that of the last record, as in Record.
+	prefix uint64
 	// inLongLine and torn are as in Bookmark.
 	inLongLine, torn bool
 }
@@ -108,9 +109,9 @@ func (r *recordReader) emit(record Record) error {
 	return r.visit(record)
 }
 
-// shown is the first bytes of a text, as a copy that does not pin the window.
-func shown(text string) string {
-	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), shownBytes)], ""))
+// excerpt is the first bytes of a text, as a copy that does not pin the window.
+func excerpt(text string) string {
+	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), excerptBytes)], ""))
 }
 
 // rejectLine visits the rest of the line as one bad record.
@@ -121,7 +122,7 @@ func (r *recordReader) rejectLine() error {
 		r.torn = !strings.Contains(w.text, "\n")
 		return r.take(line, CheckObject(line))
 	}
-	record := Record{Line: w.line, JSON: shown(line), Err: errTooLong}
+	record := Record{Line: w.line, JSON: excerpt(line), Err: errTooLong}
 	if err := r.skipLongLine(); err != nil {
 		return err
 	}
@@ -136,7 +137,7 @@ func (r *recordReader) skipLongLine() error {
 
 // rejectLongValue visits a value that is over the limit as one bad record.
 func (r *recordReader) rejectLongValue() error {
-	record := Record{Line: r.window.line, JSON: shown(r.window.text), Err: errTooLong}
+	record := Record{Line: r.window.line, JSON: excerpt(r.window.text), Err: errTooLong}
 	if err := r.skipValue(); err != nil {
 		return err
 	}

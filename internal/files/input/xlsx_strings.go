@@ -43,11 +43,11 @@ func (s *sharedStrings) read(m *markup) error {
 			continue
 		}
 		text, err = m.appendText(text[:0], "si")
-		if err == nil {
-			err = s.admit(len(text))
-		}
 		if err != nil {
-			return fmt.Errorf("number %d: %w", s.count+1, err)
+			return s.inNext(err)
+		}
+		if err := s.admit(len(text)); err != nil {
+			return s.inNext(err)
 		}
 		pending = append(pending, unescapeRunes(string(text)))
 		if len(pending) == stringsPerPage {
@@ -55,6 +55,11 @@ func (s *sharedStrings) read(m *markup) error {
 			pending = pending[:0]
 		}
 	}
+}
+
+// inNext says which string an error is about.
+func (s *sharedStrings) inNext(err error) error {
+	return fmt.Errorf("number %d: %w", s.count+1, err)
 }
 
 // admit counts a string against the limits.
@@ -85,7 +90,8 @@ func (s *sharedStrings) at(number int) (string, bool) {
 	if number < 0 || number >= s.count {
 		return "", false
 	}
-	page, i := s.pages[number/stringsPerPage], number%stringsPerPage
+	page := s.pages[number/stringsPerPage]
+	i := number % stringsPerPage
 	if i == 0 {
 		return page.text[:page.ends[0]], true
 	}

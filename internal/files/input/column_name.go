@@ -1,0 +1,49 @@
+package input
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+var (
+	// remark is what follows a name in brackets, such as a currency.
+	remark     = regexp.MustCompile(`\s*[(\[][^(\[]*[)\]]\s*$`)
+	spelledOut = strings.NewReplacer("#", "no", "ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
+)
+
+// Normalize drops case, spacing and punctuation from a column's name.
+func Normalize(name string) string {
+	name = strings.ToLower(norm.NFKC.String(name))
+	// A leading "#" marks a comment line, not a number.
+	name = strings.TrimPrefix(name, "#")
+	return strings.Map(keepLetterOrDigit, spelledOut.Replace(name))
+}
+
+func keepLetterOrDigit(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		return r
+	}
+	return -1
+}
+
+// columnName is a header in the two forms in which it is compared with a vocabulary.
+type columnName struct {
+	whole string
+	// core has neither a remark nor a line item's prefix.
+	core string
+}
+
+func nameOf(header string) columnName {
+	// A database's own key, such as _id, fits only in part, and so yields to the shop's.
+	if strings.HasPrefix(header, "_") {
+		return columnName{whole: header, core: Normalize(header)}
+	}
+	withoutRemark := Normalize(remark.ReplaceAllString(header, ""))
+	return columnName{
+		whole: Normalize(header),
+		core:  strings.TrimPrefix(withoutRemark, strings.TrimSpace(lineItemPrefix)),
+	}
+}

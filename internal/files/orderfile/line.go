@@ -1,0 +1,70 @@
+package orderfile
+
+import (
+	"cmp"
+
+	"recs/internal/files/input"
+	"recs/internal/lists/basket"
+)
+
+// Line is an order line as understood. It is reused, and its strings are the row's.
+type Line struct {
+	basket.Line
+	// Price is for one unit.
+	Price    float64
+	HasPrice bool
+	Currency string
+	// Name and Category are the product's.
+	Name, Category string
+	// TypedCustomer is the customer as the file names them, where Customer is the digest of an address.
+	TypedCustomer string
+	// Number is the line's own number, or else which occurrence of its product in its order it is.
+	Number string
+	// Repeat says that an earlier row of the file is the same line.
+	Repeat bool
+	Row    *input.Row
+	// Err says why the row is rejected.
+	Err error
+
+	// identity is a hash of all that makes two rows the same line.
+	identity uint64
+}
+
+// orderHead is what many exports write only on an order's first row.
+type orderHead struct {
+	order         string
+	time          int64
+	customer      string
+	typedCustomer string
+	currency      string
+	// orderCancelled holds from the first row that says so.
+	orderCancelled bool
+	// voidedByStatus says that the first row's bare status calls off the rows that have none.
+	voidedByStatus bool
+}
+
+// begin takes the first line of a run of rows with one order.
+func (h *orderHead) begin(line *Line, status bareStatus) {
+	*h = orderHead{
+		order:          line.Order,
+		time:           line.Time,
+		customer:       line.Customer,
+		typedCustomer:  line.TypedCustomer,
+		currency:       line.Currency,
+		orderCancelled: line.OrderCancelled,
+		voidedByStatus: status.voidsOrder,
+	}
+}
+
+// complete gives a later line of the run what it lacks.
+func (h *orderHead) complete(line *Line, status bareStatus) {
+	line.Time = cmp.Or(line.Time, h.time)
+	line.Customer = cmp.Or(line.Customer, h.customer)
+	line.TypedCustomer = cmp.Or(line.TypedCustomer, h.typedCustomer)
+	line.Currency = cmp.Or(line.Currency, h.currency)
+	h.orderCancelled = h.orderCancelled || line.OrderCancelled
+	line.OrderCancelled = h.orderCancelled
+	if h.voidedByStatus && !status.given {
+		line.Cancelled = true
+	}
+}
