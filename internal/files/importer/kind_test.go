@@ -42,3 +42,21 @@ func TestKindOfJSONWithArrays(t *testing.T) {
 		assert.Equal(t, c.read, result.Imported, "%.80s", c.text)
 	}
 }
+
+func TestKindOfTable(t *testing.T) {
+	for text, want := range map[string]string{
+		"order,sku\n1,A":                           importer.Orders,
+		"Name,Lineitem sku\n#1,A":                  importer.Orders,
+		"sku,name\nA,Mug":                          importer.Products,
+		"id,name,category id\nA,Mug,7":             importer.Products,
+		"category id,name\n7,Mugs":                 importer.Categories,
+		"seller id,name\n7,North":                  importer.Shops,
+		"Report\n\nshop id;shop name\n7;The North": importer.Shops,
+	} {
+		path := filepath.Join(t.TempDir(), "export.csv")
+		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+		prepared, err := importer.Prepare(input.Files{{Name: path}}, importer.Options{})
+		require.NoError(t, err, text)
+		assert.Equal(t, want, prepared.Files()[0].Kind, text)
+	}
+}
