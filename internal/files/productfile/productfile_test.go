@@ -9,6 +9,7 @@ import (
 
 	"recs/internal/files/input"
 	"recs/internal/files/productfile"
+	"recs/internal/lists/catalog"
 	"recs/internal/storage"
 )
 
@@ -72,6 +73,16 @@ func TestShopifysVariantsInheritAndItsImageRowsArePassedOver(t *testing.T) {
 	assert.True(t, products["MUG-2"].Unavailable)
 	assert.Empty(t, products["TEA"].Name)
 	assert.False(t, products["TEA"].Unavailable)
+}
+
+func TestAFilterFindsTheUsualFieldsInAnyLetterCase(t *testing.T) {
+	reader := open(t, "sku,Titel,Kategorie,Vendor\nA,Mug,Kitchen,North")
+	products, err := reader.ReadAll(func(entry *productfile.Entry) error { return entry.Err })
+	require.NoError(t, err)
+	for field, value := range map[string]string{"Name": "Mug", "Category": "Kitchen", "SELLER_ID": "North"} {
+		_, offered := products["A"].Offer([]catalog.Filter{{Field: field, Values: []string{value}}}, catalog.Product{})
+		assert.True(t, offered, field)
+	}
 }
 
 func TestBadRowsAreRejectedWithTheirReasons(t *testing.T) {

@@ -140,9 +140,7 @@ func (r *Reader) ReadAll(reject func(*Entry) error) (map[string]catalog.Product,
 			return reject(entry)
 		}
 		product := &entry.Product
-		others := *product
-		others.Name, others.Category, others.Seller = "", "", ""
-		source = storage.AppendProduct(source[:0], &others)
+		source = storage.AppendProduct(source[:0], product)
 		products[product.ID] = catalog.Product{
 			ID:          product.ID,
 			Name:        product.Name,
