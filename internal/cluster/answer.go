@@ -7,16 +7,18 @@ import (
 )
 
 // Answer is the result of one aggregation, or one of its buckets. One that is absent reads as zeros.
-type Answer struct{ raw gjson.Result }
+type Answer struct {
+	raw gjson.Result
+}
 
 // Answer is the result of the search's aggregation of that name.
 func (r Result) Answer(name string) Answer {
-	return Answer{gjson.Get(r.reply, "aggregations")}.Answer(name)
+	return Answer{raw: gjson.Get(r.reply, "aggregations")}.Answer(name)
 }
 
 // Answer is the result of an aggregation within this one.
 func (a Answer) Answer(name string) Answer {
-	return Answer{a.raw.Get(gjson.Escape(name))}
+	return Answer{raw: a.raw.Get(gjson.Escape(name))}
 }
 
 // Count is the number of documents in a bucket, or that passed a filter.
@@ -43,7 +45,7 @@ func (a Answer) Int() int64 {
 func (a Answer) Buckets() []Answer {
 	var buckets []Answer
 	for _, bucket := range a.raw.Get("buckets").ForEach {
-		buckets = append(buckets, Answer{bucket})
+		buckets = append(buckets, Answer{raw: bucket})
 	}
 	return buckets
 }

@@ -19,20 +19,56 @@ type Grouping struct {
 	Aggs Aggs
 }
 
+// page asks for the groups after a key, which is JSON, or empty for the first page.
 func (g Grouping) page(size int, after string) Search {
-	page := &composite{Size: size, After: jsontext.Value(after)}
-	if after == "" {
-		page.After = nil
+	page := &composite{Size: size}
+	if after != "" {
+		page.After = jsontext.Value(after)
 	}
 	for _, field := range g.Fields {
-		page.Sources = append(page.Sources, one(field.Field, one("terms", field)))
+		page.Sources = append(page.Sources, keyed{key: field.Field, value: compositeSource{Terms: field}})
 	}
 	return Search{Query: g.Query, Aggs: Aggs{"page": {Composite: page, Aggs: g.Aggs}}}
 }
 
 // Groups visits every group, in the order of its keys.
 func (c *Client) Groups(ctx context.Context, g Grouping, visit func(group Answer)) error {
-	return c.EachGroup(ctx, g, func(_ []gjson.Result, bucket gjson.Result) { visit(Answer{bucket}) })
+	return c.pageGroups(ctx, g, nil, visit)
+}
+
+// CountDistinct is the exact number of values of a field, which cardinality only estimates.
+func (c *Client) CountDistinct(ctx context.Context, index string, query Query, field string) (int64, error) {
+	grouping := Grouping{Index: index, Query: query, Fields: []Field{{Field: field}}}
+	withoutKeys := []string{"aggregations.page.after_key", "aggregations.page.buckets.doc_count"}
+	var distinct int64
+	if err := c.pageGroups(ctx, grouping, withoutKeys, func(Answer) { distinct++ }); err != nil {
+		return 0, err
+	}
+	return distinct, nil
+}
+
+// pageGroups is Groups with a Search.FilterPath.
+func (c *Client) pageGroups(ctx context.Context, g Grouping, filterPath []string, visit func(Answer)) error {
+	size := maxBuckets / (1 + len(g.Aggs))
+	after := ""
+	for {
+		search := g.page(size, after)
+		search.FilterPath = filterPath
+		result, err := c.Search(ctx, g.Index, search)
+		if err != nil {
+			return err
+		}
+		page := result.Answer("page").raw
+		found := 0
+		for _, bucket := range page.Get("buckets").ForEach {
+			visit(Answer{raw: bucket})
+			found++
+		}
+		if found < size {
+			return nil
+		}
+		after = page.Get("after_key").Raw
+	}
 }
 
 // EachGroup visits every group in the order of its keys, which come in the order of g.Fields.
@@ -49,26 +85,6 @@ func (c *Client) EachGroup(ctx context.Context, g Grouping, visit func(keys []gj
 		}
 		if len(buckets) < size {
 			return nil
-		}
-		after = result.Agg("page.after_key").Raw
-	}
-}
-
-// CountDistinct is the exact number of values of a field, which cardinality only estimates.
-func (c *Client) CountDistinct(ctx context.Context, index string, query Query, field string) (int64, error) {
-	grouping := Grouping{Index: index, Query: query, Fields: []Field{{Field: field}}}
-	var distinct int64
-	for after := ""; ; {
-		search := grouping.page(maxBuckets, after)
-		search.FilterPath = []string{"aggregations.page.after_key", "aggregations.page.buckets.doc_count"}
-		result, err := c.Search(ctx, index, search)
-		if err != nil {
-			return 0, err
-		}
-		found := result.Agg("page.buckets.#").Int()
-		distinct += found
-		if found < maxBuckets {
-			return distinct, nil
 		}
 		after = result.Agg("page.after_key").Raw
 	}

@@ -249,7 +249,9 @@ func (b *Bulk) account(work *batch, reply string) error {
 		if b.mayRetry(item, failure) {
 			again.copyItem(work, item)
 			lastFailure = failure
-		} else if err := b.refuse(work, item, failure); err != nil {
+			continue
+		}
+		if err := b.refuse(work, item, failure); err != nil {
 			return err
 		}
 	}
@@ -257,12 +259,13 @@ func (b *Bulk) account(work *batch, reply string) error {
 		return nil
 	}
 	*work = again
-	return retryableError{lastFailure}
+	return retryableError{failure: lastFailure}
 }
 
 func (b *Bulk) mayRetry(item batchItem, failure *Error) bool {
 	switch {
 	case IsConflict(failure):
+		// A write with no condition only lost a race, and may win the next.
 		return !item.conditional
 	case failure.Blocked() && b.options.RefuseBlocked:
 		return false

@@ -8,74 +8,15 @@ import (
 	"time"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
-	"github.com/go-json-experiment/json"
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
 )
 
 const (
-	scanPage  = 10_000
-	scrollTTL = 5 * time.Minute
+	scanPage       = 10_000
+	scrollLifetime = 5 * time.Minute
+	clearingLimit  = time.Second
 )
-
-// Hit is one document of a reply. Its strings share the reply's memory: clone those that you keep.
-type Hit struct {
-	Index, ID, Routing string
-	SeqNo, PrimaryTerm int64
-	// Source and Fields are JSON objects.
-	Source, Fields string
-}
-
-// Decode reads the source into a struct.
-func (h *Hit) Decode(into any) error {
-	if err := json.Unmarshal([]byte(h.Source), into); err != nil {
-		return fmt.Errorf("read document %q of %s: %w", h.ID, h.Index, err)
-	}
-	return nil
-}
-
-func (h *Hit) read(document gjson.Result) {
-	*h = Hit{}
-	document.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "_index":
-			h.Index = value.Str
-		case "_id":
-			h.ID = value.Str
-		case "_routing":
-			h.Routing = value.Str
-		case "_seq_no":
-			h.SeqNo = value.Int()
-		case "_primary_term":
-			h.PrimaryTerm = value.Int()
-		case "_source":
-			h.Source = value.Raw
-		case "fields":
-			h.Fields = value.Raw
-		}
-		return true
-	})
-}
-
-func eachHit(reply string, visit func(*Hit) error) (visited int64, err error) {
-	var hit Hit
-	// Get would walk the whole array just to find its end, so parsing starts from its opening instead.
-	gjson.Parse(reply[hitsOffset(reply):]).ForEach(func(_, document gjson.Result) bool {
-		hit.read(document)
-		visited++
-		err = visit(&hit)
-		return err == nil
-	})
-	return visited, err
-}
-
-// hitsOffset is where the array of hits begins, or the reply's length.
-func hitsOffset(reply string) int {
-	if near := gjson.Get(reply[:min(len(reply), 1<<14)], "hits.hits"); near.Index > 0 {
-		return near.Index
-	}
-	return cmp.Or(gjson.Get(reply, "hits.hits").Index, len(reply))
-}
 
 // Each is Scan for a search that mostly has no more matches than its size, and then spares the scroll.
 func (c *Client) Each(ctx context.Context, index string, search Search, visit func(*Hit) error) error {
@@ -87,8 +28,7 @@ func (c *Client) Each(ctx context.Context, index string, search Search, visit fu
 	if result.Total() > int64(search.Size) {
 		return c.Scan(ctx, index, search, visit)
 	}
-	_, err = eachHit(result.reply, visit)
-	return err
+	return eachHit(result.reply, visit)
 }
 
 // Scan visits every match in one snapshot of the index, fetching a page while the last is read.
@@ -96,23 +36,28 @@ func (c *Client) Each(ctx context.Context, index string, search Search, visit fu
 func (c *Client) Scan(ctx context.Context, index string, search Search, visit func(*Hit) error) error {
 	search.Size = cmp.Or(search.Size, scanPage)
 	// Documents in stored order are read without decompressing a block twice.
-	search.Sort, search.TrackTotalHits = []any{"_doc"}, true
-	first, err := c.search(ctx, esapi.SearchRequest{Index: []string{index}, Scroll: scrollTTL}, search)
+	search.Sort = []any{"_doc"}
+	search.TrackTotalHits = true
+	first, err := c.search(ctx, index, search, esapi.SearchRequest{Scroll: scrollLifetime})
 	if err != nil {
 		return err
 	}
-	total := Result{first}.Total()
+
+	total := first.Total()
+	var seen int64
+	countAndVisit := func(hit *Hit) error {
+		seen++
+		return visit(hit)
+	}
 	pages := make(chan string, 1)
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(pages)
-		return c.scroll(groupCtx, first, (total+int64(search.Size)-1)/int64(search.Size), pages)
+		return c.fetchPages(groupCtx, first, search.Size, pages)
 	})
-	var seen int64
 	group.Go(func() error {
 		for page := range pages {
-			visited, err := eachHit(page, visit)
-			if seen += visited; err != nil {
+			if err := eachHit(page, countAndVisit); err != nil {
 				return err
 			}
 		}
@@ -122,37 +67,61 @@ func (c *Client) Scan(ctx context.Context, index string, search Search, visit fu
 		return fmt.Errorf("scan %s: %w", index, err)
 	}
 	if seen != total {
-		return fmt.Errorf("scan %s: got %d of %d documents, as a reply was lost; run the command again", index, seen, total)
+		return fmt.Errorf("scan %s: got %d of %d documents, as a reply was lost; run the command again",
+			index, seen, total)
 	}
 	return nil
 }
 
-func (c *Client) scroll(ctx context.Context, page string, count int64, pages chan<- string) error {
-	var id string
-	defer func() {
-		// The scroll expires by itself, so failing to clear it costs nothing.
-		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-		defer cancel()
-		if id != "" {
-			_, _ = c.WithPatience(1).call(cleanup, one("scroll_id", id), func(body io.Reader) esapi.Request { return esapi.ClearScrollRequest{Body: body} })
-		}
-	}()
+// fetchPages sends on the first page of a scroll, and then as many more as its total calls for.
+func (c *Client) fetchPages(ctx context.Context, first Result, pageSize int, pages chan<- string) error {
+	var cursor scrollCursor
+	defer func() { c.clearScroll(ctx, cursor) }()
+
+	page := first.reply
+	remaining := first.Total()
 	for {
-		id = gjson.Get(page, "_scroll_id").Str
+		cursor.ID = gjson.Get(page, "_scroll_id").Str
 		select {
 		case pages <- page:
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
-		if count--; count <= 0 {
+		remaining -= int64(pageSize)
+		if remaining <= 0 {
 			return nil
 		}
-		var err error
-		page, err = c.call(ctx, one("scroll_id", id), func(body io.Reader) esapi.Request {
-			return esapi.ScrollRequest{Body: body, Scroll: scrollTTL}
-		})
-		if err := cmp.Or(err, c.partial(page)); err != nil {
+		next, err := c.nextPage(ctx, cursor)
+		if err != nil {
 			return err
 		}
+		page = next
 	}
+}
+
+type scrollCursor struct {
+	ID string `json:"scroll_id"`
+}
+
+// nextPage does not retry a page that is short, since the scroll has moved past it.
+func (c *Client) nextPage(ctx context.Context, cursor scrollCursor) (string, error) {
+	page, err := c.sendJSON(ctx, cursor, func(body io.Reader) esapi.Request {
+		return esapi.ScrollRequest{Body: body, Scroll: scrollLifetime}
+	})
+	if err != nil {
+		return "", err
+	}
+	return page, c.checkWhole(page)
+}
+
+func (c *Client) clearScroll(ctx context.Context, cursor scrollCursor) {
+	if cursor.ID == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), clearingLimit)
+	defer cancel()
+	// The scroll expires by itself, so failing to clear it costs nothing.
+	_, _ = c.withoutRetries().sendJSON(ctx, cursor, func(body io.Reader) esapi.Request {
+		return esapi.ClearScrollRequest{Body: body}
+	})
 }

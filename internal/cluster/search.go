@@ -2,17 +2,16 @@ package cluster
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"io"
+	"net/http"
+	"slices"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 )
-
-func encode(encoder *jsontext.Encoder, value any) error { return json.MarshalEncode(encoder, value) }
 
 // Search is the body of a search.
 type Search struct {
@@ -39,53 +38,85 @@ type SourceFilter struct {
 }
 
 // Descending sorts by a field, greatest first.
-func Descending(field string) []any { return []any{one(field, "desc")} }
+func Descending(field string) []any {
+	return []any{keyed{key: field, value: "desc"}}
+}
 
 // Result is a whole answer to a search.
-type Result struct{ reply string }
+type Result struct {
+	reply string
+}
 
 // Total is the number of matches, where the search tracked it.
-func (r Result) Total() int64 { return gjson.Get(r.reply, "hits.total.value").Int() }
+func (r Result) Total() int64 {
+	return gjson.Get(r.reply, "hits.total.value").Int()
+}
 
 // Agg reads the aggregations by a gjson path.
 func (r Result) Agg(path string) gjson.Result { return gjson.Get(r.reply, "aggregations."+path) }
 
 // Hits are the documents returned.
-func (r Result) Hits() (hits []Hit) {
-	_, _ = eachHit(r.reply, func(hit *Hit) error {
+func (r Result) Hits() []Hit {
+	var hits []Hit
+	// The only errors are the visitor's.
+	_ = eachHit(r.reply, func(hit *Hit) error {
 		hits = append(hits, *hit)
 		return nil
 	})
 	return hits
 }
 
+// neverFiltered are the parts of a reply that tell whether it is whole.
+var neverFiltered = []string{"timed_out", "_shards", "error", "hits.total"}
+
 // Search fails on a time-out or a failed shard, so that a short answer never passes for a whole one.
 func (c *Client) Search(ctx context.Context, index string, search Search) (Result, error) {
-	request := esapi.SearchRequest{Index: []string{index}}
+	var request esapi.SearchRequest
 	if search.FilterPath != nil {
-		request.FilterPath = append([]string{"timed_out", "_shards", "error", "hits.total"}, search.FilterPath...)
+		request.FilterPath = slices.Concat(neverFiltered, search.FilterPath)
 	}
-	reply, err := c.search(ctx, request, search)
-	return Result{reply}, err
+	return c.search(ctx, index, search, request)
 }
 
-func (c *Client) search(ctx context.Context, request esapi.SearchRequest, search Search) (reply string, err error) {
+// search takes the URL's parameters from request.
+func (c *Client) search(ctx context.Context, index string, search Search, request esapi.SearchRequest) (Result, error) {
 	body, err := json.Marshal(search)
 	if err != nil {
-		return "", fmt.Errorf("encode a search: %w", err)
+		return Result{}, fmt.Errorf("encode a search: %w", err)
 	}
+	request.Index = []string{index}
 	request.AllowPartialSearchResults = new(false)
-	err = c.retry(ctx, func() error {
+	reply, err := c.retryForReply(ctx, func() (string, error) {
 		request.Body = bytes.NewReader(body)
-		if reply, err = c.once(ctx, request); err != nil {
-			return err
+		reply, err := c.once(ctx, request)
+		if err != nil {
+			return "", err
 		}
-		return c.partial(reply)
+		return reply, c.checkWhole(reply)
 	})
 	if err != nil {
-		return "", fmt.Errorf("search %s: %w", request.Index[0], err)
+		return Result{}, fmt.Errorf("search %s: %w", index, err)
 	}
-	return reply, nil
+	return Result{reply: reply}, nil
+}
+
+// checkWhole turns a 200 reply that lacks some shards' share into an error.
+func (c *Client) checkWhole(reply string) error {
+	// These keys come before the hits, which may be megabytes long.
+	const headBytes = 64 << 10
+	head := reply[:min(len(reply), headBytes)]
+	if gjson.Get(head, "timed_out").Bool() {
+		const reason = "the search ran out of time"
+		return &Error{Cluster: c.name, Status: http.StatusGatewayTimeout, Type: "timed_out", Reason: reason}
+	}
+	shards := gjson.Get(head, "_shards")
+	missing := shards.Get("total").Int() - shards.Get("successful").Int()
+	if missing > 0 || shards.Get("failed").Int() > 0 {
+		const unexplained = "some shards are unavailable; see the cluster's health"
+		reason := cmp.Or(shards.Get("failures.0.reason.reason").Str, unexplained)
+		return &Error{Cluster: c.name, Status: http.StatusServiceUnavailable, Type: "shard_failure", Reason: reason}
+	}
+	return nil
 }
 
 // Aggregate runs aggregations over the matches of a query, and counts them.
@@ -101,44 +132,16 @@ func (c *Client) Count(ctx context.Context, index string, query Query) (int64, e
 
 // Now is the cluster's clock in epoch milliseconds. It needs only the right to read index.
 func (c *Client) Now(ctx context.Context, index string) (int64, error) {
-	result, err := c.Aggregate(ctx, index, Terms("_id", []string{"-"}), Aggs{
-		"clock": {DateRange: &dateRange{Field: StampField, Ranges: []dateBucket{{To: "now"}}}},
-	})
-	now := result.Agg("clock.buckets.0.to").Int()
-	if err == nil && now == 0 {
-		err = fmt.Errorf("%s did not tell its time", c.name)
+	// The answer for a range that ends now says when that is, even though nothing matches.
+	untilNow := &dateRange{Field: StampField, Ranges: []dateBucket{{To: "now"}}}
+	nothing := Terms("_id", []string{"-"})
+	result, err := c.Aggregate(ctx, index, nothing, Aggs{"clock": {DateRange: untilNow}})
+	if err != nil {
+		return 0, err
 	}
-	return now, err
-}
-
-// DeleteByQuery deletes every match, again if other writers got in the way, and refreshes.
-func (c *Client) DeleteByQuery(ctx context.Context, index string, query Query) (deleted int64, err error) {
-	// Bounded steps keep each request well inside the time-out.
-	const step = 200_000
-	for {
-		if err := c.Refresh(ctx, index); err != nil {
-			return deleted, err
-		}
-		reply, err := c.call(ctx, one("query", query), func(body io.Reader) esapi.Request {
-			return esapi.DeleteByQueryRequest{Index: []string{index}, Body: body, Conflicts: "proceed", MaxDocs: new(step), ScrollSize: new(10_000)}
-		})
-		if failure := gjson.Get(reply, "failures.0"); err == nil && failure.Exists() {
-			err = fmt.Errorf("%s", failure.Get("[cause.reason,reason.reason]|0").Str)
-		}
-		if err != nil {
-			return deleted, fmt.Errorf("delete from %s: %w", index, err)
-		}
-		deleted += gjson.Get(reply, "deleted").Int()
-		if gjson.Get(reply, "total").Int() == 0 {
-			return deleted, nil
-		}
+	now := result.Answer("clock").raw.Get("buckets.0.to").Int()
+	if now == 0 {
+		return 0, fmt.Errorf("%s did not tell its time", c.name)
 	}
-}
-
-// Rewrite indexes the matches again as they are, which runs the index's default pipeline on them.
-func (c *Client) Rewrite(ctx context.Context, index string, query Query) error {
-	_, err := c.call(ctx, one("query", query), func(body io.Reader) esapi.Request {
-		return esapi.UpdateByQueryRequest{Index: []string{index}, Body: body, Conflicts: "proceed"}
-	})
-	return err
+	return now, nil
 }

@@ -18,7 +18,7 @@ func ignoreHit(*cluster.Hit) error { return nil }
 func TestShortAnswersAreErrors(t *testing.T) {
 	for want, body := range map[string]string{
 		"ran out of time": `{"timed_out":true}`,
-		"broke":           `{"_shards":{"total":2,"successful":1,"failed":1,"failures":[{"reason":{"reason":"broke"}}]}}`,
+		"broke":           `{"_shards":{"total":2,"failed":1,"failures":[{"reason":{"reason":"broke"}}]}}`,
 		"unavailable":     `{"_shards":{"total":2,"successful":1,"failed":0}}`,
 		"1 of 2":          `{"_scroll_id":"s","hits":{"total":{"value":2},"hits":[{"_id":"1"}]}}`,
 	} {
@@ -88,7 +88,9 @@ func TestSwapIsConditionalOnTheVersionOrOnAbsence(t *testing.T) {
 func TestDeleteByQueryGoesOnUntilNothingMatches(t *testing.T) {
 	refreshed := ok("{}")
 	client, s := replying(t,
-		refreshed, ok(`{"total":5,"deleted":3}`), refreshed, ok(`{"total":2,"deleted":2}`), refreshed, ok(`{"total":0}`))
+		refreshed, ok(`{"total":5,"deleted":3}`),
+		refreshed, ok(`{"total":2,"deleted":2}`),
+		refreshed, ok(`{"total":0}`))
 	deleted, err := client.DeleteByQuery(t.Context(), "i", cluster.Query{})
 	require.NoError(t, err)
 	assert.EqualValues(t, 5, deleted)

@@ -6,14 +6,16 @@ import (
 )
 
 // Span is [From, Below) in epoch milliseconds.
-type Span struct{ From, Below int64 }
+type Span struct {
+	From, Below int64
+}
 
 // CountInSpans counts the matches of a query whose date field is in each span, in the order of spans.
 func (c *Client) CountInSpans(ctx context.Context, over Over, field string, spans []Span) ([]int64, error) {
 	if len(spans) == 0 {
 		return nil, nil
 	}
-	ranges := &dateRange{Field: field, Format: "epoch_millis"}
+	ranges := &dateRange{Field: field, Format: epochMillis}
 	for i, span := range spans {
 		ranges.Ranges = append(ranges.Ranges, dateBucket{
 			Key:  strconv.Itoa(i),
@@ -26,8 +28,9 @@ func (c *Client) CountInSpans(ctx context.Context, over Over, field string, span
 		return nil, err
 	}
 	counts := make([]int64, len(spans))
-	for _, bucket := range result.Agg("spans.buckets").Array() {
-		counts[bucket.Get("key").Int()] = bucket.Get("doc_count").Int()
+	// The cluster sorts the ranges, so each is known by its key.
+	for _, bucket := range result.Answer("spans").Buckets() {
+		counts[bucket.raw.Get("key").Int()] = bucket.Count()
 	}
 	return counts, nil
 }

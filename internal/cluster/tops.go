@@ -46,13 +46,24 @@ type Over struct {
 	CountMatches bool
 }
 
-// How many values each shard is asked for at first. Each takes about a microsecond.
+// How many values each shard is asked for, which is the depth. Each takes about a microsecond.
 const (
-	exactDepth   = 3000
-	sampledDepth = 200
-	// deeper is the factor by which each further search asks for more.
-	deeper = 30
+	firstExactDepth   = 3000
+	firstSampledDepth = 200
+	// depthFactor is how many times as many each further search asks for.
+	depthFactor = 30
+	maxDepth    = 1 << 30
 )
+
+// The names of the aggregations.
+const (
+	sampleAgg = "sample"
+	withinAgg = "within"
+)
+
+func topAgg(place int) string {
+	return "top" + strconv.Itoa(place)
+}
 
 // TopTerms is Tops for one field.
 func (c *Client) TopTerms(ctx context.Context, over Over, top Top) (buckets []Bucket, total int64, err error) {
@@ -66,47 +77,77 @@ func (c *Client) TopTerms(ctx context.Context, over Over, top Top) (buckets []Bu
 // Tops gives each top's buckets with exact counts, the commonest first and ties by value. Each shard
 // is first asked for its leaders only, and for more of its values while that leaves the order in doubt.
 func (c *Client) Tops(ctx context.Context, over Over, tops ...Top) (buckets [][]Bucket, total int64, err error) {
-	buckets, settled, depth := make([][]Bucket, len(tops)), make([]bool, len(tops)), exactDepth
-	if over.Sampled {
-		depth = sampledDepth
-	}
-	for ; slices.Contains(settled, false); depth = min(depth*deeper, 1<<30) {
-		search, path := Search{Query: over.Query, TrackTotalHits: over.CountMatches, Aggs: make(Aggs)}, "top"
-		for i, top := range tops {
-			// Each search draws a new random sample, and all fields must come from one.
-			if !settled[i] || over.Sampled {
-				search.Aggs["top"+strconv.Itoa(i)] = top.agg(depth)
-			}
-		}
-		if over.Sampler != nil {
-			search.Aggs, path = Aggs{"sample": {RandomSampler: over.Sampler, Aggs: search.Aggs}}, "sample.top"
-		}
-		result, err := c.Search(ctx, over.Index, search)
+	buckets = make([][]Bucket, len(tops))
+	// pending has the tops that the next search asks for, by their place in tops.
+	pending := maps.Collect(slices.All(tops))
+	for depth := over.firstDepth(); len(pending) > 0; depth = min(depth*depthFactor, maxDepth) {
+		result, err := c.Search(ctx, over.Index, over.search(pending, depth))
 		if err != nil {
 			return nil, 0, err
 		}
-		for i, top := range tops {
-			if !settled[i] || over.Sampled {
-				buckets[i], settled[i] = top.read(result.Agg(path+strconv.Itoa(i)), over.Sampled)
+		if counted, known := over.total(result); known {
+			total = counted
+		}
+		for place, top := range pending {
+			var settled bool
+			buckets[place], settled = top.read(over.answer(result, place), over.Sampled)
+			if settled {
+				delete(pending, place)
 			}
 		}
-		switch first := result.Agg("top0"); {
-		case over.Sampler != nil:
-			total = result.Agg("sample.doc_count").Int()
-		case over.CountMatches:
-			total = result.Total()
-		case first.Exists():
-			total = first.Get("sum_other_doc_count").Int()
-			for _, count := range first.Get("buckets.#.doc_count").Array() {
-				total += count.Int()
-			}
+		// Each search draws a new random sample, and all fields must come from one.
+		if over.Sampled && len(pending) > 0 {
+			maps.Insert(pending, slices.All(tops))
 		}
 	}
 	return buckets, total, nil
 }
 
+func (o Over) firstDepth() int {
+	if o.Sampled {
+		return firstSampledDepth
+	}
+	return firstExactDepth
+}
+
+func (o Over) search(tops map[int]Top, depth int) Search {
+	aggs := make(Aggs)
+	for place, top := range tops {
+		aggs[topAgg(place)] = top.agg(depth)
+	}
+	if o.Sampler != nil {
+		aggs = Aggs{sampleAgg: {RandomSampler: o.Sampler, Aggs: aggs}}
+	}
+	return Search{Query: o.Query, TrackTotalHits: o.CountMatches, Aggs: aggs}
+}
+
+func (o Over) answer(result Result, place int) Answer {
+	if o.Sampler != nil {
+		return result.Answer(sampleAgg).Answer(topAgg(place))
+	}
+	return result.Answer(topAgg(place))
+}
+
+// total is not known from a search that left out the first top, where it is the total of that top's values.
+func (o Over) total(result Result) (total int64, known bool) {
+	if o.Sampler != nil {
+		return result.Answer(sampleAgg).Count(), true
+	}
+	if o.CountMatches {
+		return result.Total(), true
+	}
+	first := o.answer(result, 0)
+	total = first.raw.Get("sum_other_doc_count").Int()
+	for _, bucket := range first.Buckets() {
+		total += bucket.Count()
+	}
+	return total, first.raw.Exists()
+}
+
 // size asks for runners-up too, whose counts bound those of all the rest.
-func (t Top) size() int { return t.Limit + min(t.Limit, 100) + 5 }
+func (t Top) size() int {
+	return t.Limit + min(t.Limit, 100) + 5
+}
 
 // Buckets is the most that the answer can have; a search may have up to 65,535.
 func (t Top) Buckets() int {
@@ -117,55 +158,76 @@ func (t Top) Buckets() int {
 }
 
 func (t Top) agg(depth int) Agg {
-	agg := Agg{Aggs: maps.Clone(t.Aggs), Terms: &termsAgg{
-		Field: t.Field, Size: t.size(), ShardSize: max(5*t.size(), depth), Include: t.Include, Exclude: t.Exclude, ShowError: true,
-	}}
+	aggs := make(Aggs)
+	maps.Copy(aggs, t.Aggs)
 	if t.Within != nil {
 		// Each value brings a list of its own, so fewer are asked for.
-		agg.Terms.ShardSize = max(5*t.size(), depth/deeper)
-		if agg.Aggs == nil {
-			agg.Aggs = make(Aggs)
-		}
-		agg.Aggs["within"] = t.Within.agg(depth / deeper)
+		depth /= depthFactor
+		aggs[withinAgg] = t.Within.agg(depth)
 	}
-	return agg
+	terms := &termsAgg{
+		Field:     t.Field,
+		Size:      t.size(),
+		ShardSize: max(5*t.size(), depth),
+		Include:   t.Include,
+		Exclude:   t.Exclude,
+		ShowError: true,
+	}
+	return Agg{Terms: terms, Aggs: aggs}
 }
 
-func (t Top) read(agg gjson.Result, sampled bool) (buckets []Bucket, exact bool) {
-	all := agg.Get("buckets").Array()
-	exact = certain(all, t.Limit, agg.Get("doc_count_error_upper_bound").Int())
+// read gives the leading buckets, and reports whether they are good enough that no deeper search is needed.
+func (t Top) read(answer Answer, sampled bool) (buckets []Bucket, settled bool) {
+	all := answer.Buckets()
+	leaders := all[:min(t.Limit, len(all))]
 	if sampled {
-		exact = !slices.ContainsFunc(all[:min(t.Limit, len(all))], func(b gjson.Result) bool {
-			return b.Get("doc_count_error_upper_bound").Float() > math.Sqrt(b.Get("doc_count").Float())/2
-		})
+		settled = !slices.ContainsFunc(leaders, exceedsSamplingError)
+	} else {
+		settled = areExact(leaders, all[len(leaders):], uncounted(answer))
 	}
-	for _, raw := range all[:min(t.Limit, len(all))] {
-		bucket := Bucket{Key: cmp.Or(raw.Get("key_as_string").Str, raw.Get("key").String()), Count: raw.Get("doc_count").Int(), Aggs: raw}
+	for _, leader := range leaders {
+		key := cmp.Or(leader.raw.Get("key_as_string").Str, leader.raw.Get("key").String())
+		bucket := Bucket{Key: key, Count: leader.Count(), Aggs: leader.raw}
 		if t.Within != nil {
-			var innerExact bool
-			bucket.Within, innerExact = t.Within.read(raw.Get("within"), sampled)
-			exact = exact && innerExact
+			within, settledWithin := t.Within.read(leader.Answer(withinAgg), sampled)
+			bucket.Within = within
+			settled = settled && settledWithin
 		}
 		buckets = append(buckets, bucket)
 	}
-	return buckets, exact
+	return buckets, settled
 }
 
-// certain reports whether the first limit buckets are exact and no other value could displace them.
-// slack is the most that shards' cut-off lists can hide of any one value.
-func certain(buckets []gjson.Result, limit int, slack int64) bool {
-	if slack == 0 {
+// uncounted is the most documents that the shards' cut-off lists can
+// have hidden: of a bucket's value, or for a whole answer of any one value.
+func uncounted(answer Answer) int64 {
+	return answer.raw.Get("doc_count_error_upper_bound").Int()
+}
+
+func exceedsSamplingError(bucket Answer) bool {
+	standardError := math.Sqrt(float64(bucket.Count()))
+	return float64(uncounted(bucket)) > standardError/2
+}
+
+// areExact reports whether the leaders' counts are exact, and no other value could displace one of them.
+func areExact(leaders, runnersUp []Answer, mostUncounted int64) bool {
+	if mostUncounted == 0 {
 		return true
 	}
-	if len(buckets) <= limit {
+	if len(runnersUp) == 0 {
 		return false
 	}
-	cutoff := buckets[limit-1].Get("doc_count").Int()
-	for i, bucket := range buckets {
-		hidden := bucket.Get("doc_count_error_upper_bound").Int()
-		if hidden != 0 && (i < limit || bucket.Get("doc_count").Int()+hidden >= cutoff) {
+	for _, leader := range leaders {
+		if uncounted(leader) != 0 {
 			return false
 		}
 	}
-	return buckets[len(buckets)-1].Get("doc_count").Int()+slack < cutoff
+	cutoff := leaders[len(leaders)-1].Count()
+	for _, runnerUp := range runnersUp {
+		if uncounted(runnerUp) != 0 && runnerUp.Count()+uncounted(runnerUp) >= cutoff {
+			return false
+		}
+	}
+	// A value that is not listed was counted no more often than the last one that is.
+	return runnersUp[len(runnersUp)-1].Count()+mostUncounted < cutoff
 }

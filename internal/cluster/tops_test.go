@@ -37,7 +37,9 @@ func TestTopTermsAsksAgainWhileInDoubt(t *testing.T) {
 		{name: "within the sample's error", first: terms("5", bucket("a", "100", "5")), sampled: true, want: "a"},
 		{name: "past the sample's error", first: terms("6", bucket("a", "100", "6")), sampled: true, want: "b"},
 	} {
-		client, _ := replying(t, ok(`{"aggregations":{"top0":`+c.first+`}}`), ok(`{"aggregations":{"top0":`+settled+`}}`))
+		client, _ := replying(t,
+			ok(`{"aggregations":{"top0":`+c.first+`}}`),
+			ok(`{"aggregations":{"top0":`+settled+`}}`))
 		over := cluster.Over{Index: "i", Sampled: c.sampled}
 		buckets, _, err := client.TopTerms(t.Context(), over, cluster.Top{Field: "f", Limit: 1})
 		require.NoError(t, err)

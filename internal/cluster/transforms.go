@@ -1,10 +1,8 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"net/http"
-	"time"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 	"github.com/tidwall/gjson"
@@ -43,14 +41,18 @@ func (c *Client) Transform(id string) Transform {
 // Stats reads its progress.
 func (t Transform) Stats(ctx context.Context) (TransformStats, error) {
 	reply, err := t.client.send(ctx, esapi.TransformGetTransformStatsRequest{TransformID: t.ID})
+	if err != nil {
+		return TransformStats{}, IgnoreNotFound(err)
+	}
 	stats := gjson.Get(reply, "transforms.0")
+	issue := stats.Get("health.issues.0")
 	return TransformStats{
 		State:        stats.Get("state").Str,
-		Reason:       stats.Get("[reason,health.issues.0.details,health.issues.0.issue]|0").Str,
+		Reason:       cmp.Or(stats.Get("reason").Str, issue.Get("details").Str, issue.Get("issue").Str),
 		Processed:    stats.Get("stats.documents_processed").Int(),
 		Checkpoint:   stats.Get("checkpointing.last.checkpoint").Int(),
 		CoveredUntil: stats.Get("checkpointing.last.time_upper_bound_millis").Int(),
-	}, IgnoreNotFound(err)
+	}, nil
 }
 
 // Start also succeeds when it is running or failed; its stats tell which.
@@ -91,27 +93,4 @@ func (t Transform) Delete(ctx context.Context) error {
 // refuse, which only costs the wait for the next scheduled look.
 func (t Transform) Nudge(ctx context.Context) {
 	_, _ = t.client.once(ctx, esapi.TransformScheduleNowTransformRequest{TransformID: t.ID})
-}
-
-// executionPatience covers copying and force-merging millions of lists.
-const executionPatience = 30 * time.Minute
-
-// ExecutePolicy returns once a run that began after the call has completed. A run already
-// in progress, which the cluster reports with a 429, may have read older data, so it is waited out.
-func (c *Client) ExecutePolicy(ctx context.Context, name string) error {
-	slow := *c
-	slow.timeout = executionPatience
-	for deadline := time.Now().Add(executionPatience); ; {
-		reply, err := slow.send(ctx, esapi.EnrichExecutePolicyRequest{Name: name, WaitForCompletion: new(true)})
-		if StatusOf(err) == http.StatusTooManyRequests && time.Now().Before(deadline) {
-			continue
-		}
-		if phase := gjson.Get(reply, "status.phase").Str; err == nil && phase != "COMPLETE" {
-			err = fmt.Errorf("it ended as %q", phase)
-		}
-		if err != nil {
-			return fmt.Errorf("execute enrich policy %s: %w", name, err)
-		}
-		return nil
-	}
 }
