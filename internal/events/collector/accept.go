@@ -80,6 +80,15 @@ func (r *Receipt) events() int {
 	return r.Accepted + r.Rejected
 }
 
+func (r *Receipt) reject(id string, reason error) {
+	r.Errors = append(r.Errors, Rejection{
+		Index:  r.events(),
+		ID:     id[:min(len(id), input.MaxIDBytes)],
+		Reason: advice.Word(reason, advice.AsFlag),
+	})
+	r.Rejected++
+}
+
 func (r *Receipt) explain(sender *Sender) {
 	var notes []string
 	if r.Redated > 0 && sender.Trusted {
@@ -162,28 +171,14 @@ func (r *requestReader) read(body string, sender Sender, now time.Time, tombston
 }
 
 func (r *requestReader) take(record input.Record) error {
-	if r.receipt.events() == MaxBatch {
-		return ErrTooMany
+	if err := checkRecord(record); err != nil {
+		r.parsed.GivenID = ""
+		return r.takeEvent(normalize.Part{Err: err})
 	}
-	if err := r.parse(record); err != nil {
-		id := r.parsed.GivenID
-		reason := advice.Word(err, advice.AsFlag)
-		rejection := Rejection{Index: r.receipt.events(), ID: id[:min(len(id), input.MaxIDBytes)], Reason: reason}
-		r.receipt.Errors = append(r.receipt.Errors, rejection)
-		r.receipt.Rejected++
-		return nil
-	}
-	r.receipt.Accepted++
-	entry := r.entry(record.JSON)
-	// The reply is the same for a forgotten customer, so that it tells nobody who was.
-	if !r.tombstones.IsForgotten(r.parsed.CustomerID) {
-		r.lines = archive.AppendLine(r.lines, &entry)
-	}
-	return nil
+	return r.normalizer.Each(record.JSON, &r.parsed, r.takeEvent)
 }
 
-func (r *requestReader) parse(record input.Record) error {
-	r.parsed.GivenID = ""
+func checkRecord(record input.Record) error {
 	switch {
 	case record.Err != nil:
 		return record.Err
@@ -192,7 +187,25 @@ func (r *requestReader) parse(record input.Record) error {
 	case delivery.IsOwnLine(record.JSON):
 		return errors.New("this is a line of an archive or a rejects file; use `recs replay` or `recs import events`")
 	}
-	return r.normalizer.Parse(record.JSON, &r.parsed)
+	return nil
+}
+
+// takeEvent accepts or rejects the event that was parsed last.
+func (r *requestReader) takeEvent(part normalize.Part) error {
+	if r.receipt.events() == MaxBatch {
+		return ErrTooMany
+	}
+	if part.Err != nil {
+		r.receipt.reject(r.parsed.GivenID, part.Err)
+		return nil
+	}
+	r.receipt.Accepted++
+	entry := r.entry(part.JSON)
+	// The reply is the same for a forgotten customer, so that it tells nobody who was.
+	if !r.tombstones.IsForgotten(r.parsed.CustomerID) {
+		r.lines = archive.AppendLine(r.lines, &entry)
+	}
+	return nil
 }
 
 // entry settles the event that was parsed last, and notes it in the receipt.

@@ -67,29 +67,72 @@ func NewPreparer(options Options) *Preparer {
 	}
 }
 
-// Prepare fails for a record that is no event. The event is valid until the next call.
+// Visitor is given an event, or else the reason why a record is none. The event is valid until it returns.
+// The record is the one to keep if the event cannot be stored: that which was given, or one member of its batch.
+type Visitor func(record input.Record, prepared Prepared, reason error) error
+
+// Each prepares each event of a record, of which there is mostly one. Its only errors are visit's.
+func (p *Preparer) Each(record input.Record, visit Visitor) error {
+	from, err := originOf(record)
+	if err != nil {
+		return visit(record, Prepared{}, err)
+	}
+	if from.Received != 0 {
+		// A line of an archive was settled as one event at its receipt.
+		prepared, err := p.prepareOne(&from)
+		return visit(record, prepared, err)
+	}
+	return p.normalizer.Each(from.Event, &p.parsed, func(part normalize.Part) error {
+		partRecord, partOrigin := record, from
+		if part.InBatch {
+			partOrigin.occurrence += uint64(part.Place)
+			partRecord = input.Record{
+				Line:   record.Line,
+				JSON:   part.JSON,
+				Err:    input.CheckObject(part.JSON),
+				Prefix: partOrigin.occurrence,
+			}
+		}
+		if part.Err != nil {
+			return visit(partRecord, Prepared{}, part.Err)
+		}
+		return visit(partRecord, p.judge(&partOrigin), nil)
+	})
+}
+
+// Prepare is Each for a record that stands for one event, such as one that Each gave.
+// It fails for a record that is no event. The event is valid until the next call.
 func (p *Preparer) Prepare(record input.Record) (Prepared, error) {
-	entry, err := entryOf(record)
+	from, err := originOf(record)
 	if err != nil {
 		return Prepared{}, err
 	}
-	parsed := &p.parsed
-	if err := p.normalizer.Parse(entry.Event, parsed); err != nil {
+	return p.prepareOne(&from)
+}
+
+func (p *Preparer) prepareOne(from *origin) (Prepared, error) {
+	if err := p.normalizer.Parse(from.Event, &p.parsed); err != nil {
 		return Prepared{}, err
 	}
-	parsed.Agent = cmp.Or(parsed.Agent, entry.Agent)
-	parsed.Identity.Occurrence = entry.occurrence
-	prepared := Prepared{Event: &parsed.Event, MigratedID: place(parsed, &entry.Entry)}
+	return p.judge(from), nil
+}
+
+// judge places the event that was parsed last, gives its verdict, and completes it if it is to be stored.
+func (p *Preparer) judge(from *origin) Prepared {
+	parsed := &p.parsed
+	parsed.Agent = cmp.Or(parsed.Agent, from.Agent)
+	parsed.Identity.Occurrence = from.occurrence
+	prepared := Prepared{Event: &parsed.Event, MigratedID: place(parsed, &from.Entry)}
 
 	switch {
 	case !p.routing.Indexes(parsed) || p.Tombstones.IsForgotten(parsed.CustomerID):
 		prepared.Verdict = NotIndexed
-	case entry.Received != 0 && !p.options.RestoreDeleted && p.Tombstones.IsDeleted(parsed.Time, entry.Received):
+	case from.Received != 0 && !p.options.RestoreDeleted && p.Tombstones.IsDeleted(parsed.Time, from.Received):
 		prepared.Verdict = Deleted
 	default:
 		p.complete(parsed)
 	}
-	return prepared, nil
+	return prepared
 }
 
 // origin is a record with what is known of how it came. One from a plain file is trusted, and was never received.
@@ -98,7 +141,7 @@ type origin struct {
 	occurrence uint64
 }
 
-func entryOf(record input.Record) (origin, error) {
+func originOf(record input.Record) (origin, error) {
 	record = unwrapReject(record)
 	if record.Err != nil {
 		return origin{}, record.Err

@@ -10,6 +10,7 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/events/archive"
 	"recs/internal/events/event"
+	"recs/internal/files/input"
 	"recs/internal/storage"
 )
 
@@ -103,16 +104,21 @@ func (s *sink) Add(ctx context.Context, record Record) error {
 }
 
 func (s *sink) take(record Record) error {
-	s.counts.Read++
 	s.heldBytes += len(record.JSON)
-	prepared, err := s.deliverer.preparer.Prepare(record.Record)
-	if _, newer := errors.AsType[*archive.NewerError](err); newer {
+	return s.deliverer.preparer.Each(record.Record, func(part input.Record, prepared Prepared, reason error) error {
+		return s.takeEvent(Record{Record: part, File: record.File}, prepared, reason)
+	})
+}
+
+func (s *sink) takeEvent(record Record, prepared Prepared, reason error) error {
+	s.counts.Read++
+	if _, newer := errors.AsType[*archive.NewerError](reason); newer {
 		// Passing over such a line in a queue would lose an event that the newer build can store.
-		return err
+		return reason
 	}
 	switch {
-	case err != nil:
-		s.refuse(Refusal{Record: record, Reason: err})
+	case reason != nil:
+		s.refuse(Refusal{Record: record, Reason: reason})
 	case prepared.Verdict == NotIndexed:
 		s.counts.NotIndexed++
 	case prepared.Verdict == Deleted:

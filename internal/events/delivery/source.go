@@ -16,6 +16,8 @@ type Record struct {
 }
 
 // Source is where records come from: files, a followed log, a collector's queue or an archive.
+// Give one that comes to an end to Once, and one that goes on to Deliverer.Deliver, over and over.
+// Senders that wait for an answer come through a collector.Listener instead.
 type Source interface {
 	// Feed adds the records that are waiting to a sink. A source that keeps a place
 	// moves it only after a Flush has returned nil, and otherwise feeds the records again.
@@ -39,7 +41,8 @@ type Refusal struct {
 	Blocked bool
 }
 
-// Counts say what became of the records that were flushed. All but Repeats add up to Read.
+// Counts say what became of the records that were flushed, of which
+// a batch counts as its members. All but Repeats add up to Read.
 type Counts struct {
 	Read   int
 	Stored int

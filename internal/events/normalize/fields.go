@@ -1,16 +1,13 @@
 package normalize
 
-import (
-	"github.com/tidwall/gjson"
-
-	"recs/internal/events/event"
-)
+import "recs/internal/events/event"
 
 // field is something that a record may say.
 type field int
 
 const (
-	fieldID field = iota
+	noField field = iota
+	fieldID
 	fieldTime
 	fieldType
 	fieldQuery
@@ -27,20 +24,10 @@ const (
 	fieldHits
 	fieldURL
 	fieldAgent
-	// The click event's own.
+	// These are from the click events of search pages, and cannot be mapped.
 	fieldClicked
 	fieldFavourite
 	fieldPageFromZero
-	// UBI's own.
-	fieldAction
-	fieldUserQuery
-	fieldClient
-	fieldAttributes
-	fieldQueryAttributes
-	fieldHitIDs
-	// Flume's envelope.
-	fieldHeaders
-	fieldBody
 	fieldCount
 )
 
@@ -56,13 +43,15 @@ var fieldNames = map[string]field{
 type key struct {
 	field field
 	weak  bool
+	// own is the key itself, if some format reads it.
+	own string
 }
 
 func strong(f field) key { return key{field: f} }
 func weak(f field) key   { return key{field: f, weak: true} }
 
-// keys are in lower case, without punctuation.
-var keys = map[string]key{
+// plainKeys mean the same in every format. They are in lower case, without punctuation.
+var plainKeys = map[string]key{
 	"eventid": strong(fieldID), "id": weak(fieldID),
 	"createdtimestampinmillis": strong(fieldTime), "timestamp": strong(fieldTime),
 	"time": weak(fieldTime), "ts": weak(fieldTime),
@@ -78,14 +67,10 @@ var keys = map[string]key{
 	"pageurl": strong(fieldURL), "url": strong(fieldURL), "uri": weak(fieldURL), "useragent": strong(fieldAgent),
 	"clickeddocid": strong(fieldClicked), "pagenumber": strong(fieldPageFromZero),
 	"favourite": strong(fieldFavourite), "favorite": strong(fieldFavourite),
-	"actionname": strong(fieldAction), "userquery": strong(fieldUserQuery), "clientid": strong(fieldClient),
-	"eventattributes": strong(fieldAttributes), "queryattributes": strong(fieldQueryAttributes),
-	"queryresponsehitids": strong(fieldHitIDs),
-	"headers":             strong(fieldHeaders), "body": strong(fieldBody),
 }
 
-// actions are in lower case, without punctuation.
-var actions = map[string]string{
+// plainActions mean the same in every format. They are in lower case, without punctuation.
+var plainActions = map[string]string{
 	"search": event.Search, "onsearch": event.Search, "query": event.Search,
 	"view": event.View, "viewed": event.View, "click": event.View,
 	"productview": event.View, "viewitem": event.View, "productclick": event.View,
@@ -106,36 +91,4 @@ func appendPlain(dst []byte, name string) []byte {
 		}
 	}
 	return dst
-}
-
-// record is what a JSON object says, by field.
-type record [fieldCount]gjson.Result
-
-// read takes the known keys of an object, in place of what the record had.
-func (r *record) read(object gjson.Result) {
-	*r = record{}
-	var buffer [32]byte
-	for name, value := range object.ForEach {
-		meaning, known := keys[string(appendPlain(buffer[:0], name.Str))]
-		if !known || saysNothing(meaning.field, value) || meaning.weak && r.has(meaning.field) {
-			continue
-		}
-		r[meaning.field] = value
-	}
-}
-
-// saysNothing holds for null and "", except that UBI marks a query record by its user_query, even an empty one.
-func saysNothing(f field, value gjson.Result) bool {
-	return value.Type == gjson.Null || value.Raw == `""` && f != fieldUserQuery
-}
-
-func (r *record) has(f field) bool {
-	return r[f].Raw != ""
-}
-
-// fill gives a field a value if it has none.
-func (r *record) fill(f field, value gjson.Result) {
-	if !r.has(f) && value.Type != gjson.Null {
-		r[f] = value
-	}
 }

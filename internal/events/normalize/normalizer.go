@@ -1,4 +1,7 @@
 // Package normalize makes an event of a record in any known format, for files and HTTP alike.
+//
+// A record is read in one pass into the common fields. A format (see format.go) may then unwrap
+// it, and the record within is read in the same way; or it may map its own fields to the common ones.
 package normalize
 
 import (
@@ -17,29 +20,19 @@ import (
 	"recs/internal/privacy/pseudonym"
 )
 
-// Longer texts are cut in the index; the archive keeps them.
-const maxTextBytes = 512
-
 var errUnknownFormat = errors.New(
 	"the record has none of the fields of an event; name yours under events.fields in recs.yaml")
 
-// Parsed is what a record says. Its customer is as given, and it has no location, time or keys yet.
-type Parsed struct {
-	event.Event
-	Identity event.Identity
-	Agent    string
-	// QueryRecord marks a UBI query, which makes no visit of its own.
-	QueryRecord bool
-	// HasAddress says that the customer, the session, the query or a filter was given as an e-mail address.
-	HasAddress bool
-}
-
 // Normalizer makes events of records. It is not safe for concurrent use.
 type Normalizer struct {
-	config Config
-	types  map[string]string
-	dates  *input.Dates
+	config  Config
+	formats *registry
+	types   map[string]string
+	dates   *input.Dates
+
+	// record and opened are reused for each record.
 	record record
+	opened []*format
 }
 
 // New takes a configuration that passed its check.
@@ -52,99 +45,151 @@ func New(config Config, options input.Options) *Normalizer {
 	}
 	config.Keep = slices.Compact(slices.Sorted(slices.Values(config.Keep)))
 
-	n := &Normalizer{config: config, types: make(map[string]string), dates: input.NewDates(options)}
+	n := &Normalizer{
+		config:  config,
+		formats: knownFormats,
+		types:   make(map[string]string),
+		dates:   input.NewDates(options),
+	}
 	for action, kind := range config.Types {
 		n.types[string(appendPlain(nil, action))] = kind
 	}
 	return n
 }
 
-// Resembles reports whether a record is more like an event than an order line or a product.
-func (n *Normalizer) Resembles(object string) bool {
-	var r record
-	r.read(gjson.Parse(object))
-	if path := n.config.Fields["type"]; path != "" && rawjson.Field(object, path).Exists() {
-		return true
+// Part is the piece of a record that one event was read from: mostly all of it, or else one record of a batch.
+type Part struct {
+	JSON string
+	// InBatch says that it is a member of a batch, and Place which, counting from 0.
+	InBatch bool
+	Place   int
+	// Err says why the part is no event.
+	Err error
+}
+
+// Each reads each event of a JSON object that passed input.CheckObject
+// into p, as Parse does, and calls visit. Its only errors are visit's.
+func (n *Normalizer) Each(object string, p *Parsed, visit func(Part) error) error {
+	p.reset()
+	inner, err := n.unwrap(object)
+	if err != nil {
+		return visit(Part{JSON: object, Err: err})
 	}
-	telling := []field{fieldQuery, fieldQueryID, fieldSession, fieldClicked, fieldPageFromZero}
-	return r.isFlumeEnvelope() || r.isUBI() || n.typeOf(r[fieldType].Str) != event.Other ||
-		slices.ContainsFunc(telling, r.has)
-}
-
-func (r *record) isFlumeEnvelope() bool {
-	return r.has(fieldHeaders) && r.has(fieldBody)
-}
-
-// Parse reads a JSON object that passed input.CheckObject into p. If the object is
-// no event, p still names whatever customer and id could be found in it.
-func (n *Normalizer) Parse(object string, p *Parsed) error {
-	p.Reset()
-	*p = Parsed{Event: p.Event}
-
-	r := &n.record
-	r.read(gjson.Parse(object))
-	var envelopeTime gjson.Result
-	if r.isFlumeEnvelope() {
-		var headers record
-		headers.read(r[fieldHeaders])
-		envelopeTime = headers[fieldTime]
-		object = strings.TrimSpace(r[fieldBody].String())
-		if err := input.CheckObject(object); err != nil {
-			return fmt.Errorf("in the Flume body, %w", err)
+	if !inner.isBatch {
+		return visit(Part{JSON: object, Err: n.readEvent(inner, p)})
+	}
+	for place, member := range inner.batch {
+		part := Part{JSON: member, InBatch: true, Place: place, Err: n.parseMember(member, p)}
+		if err := visit(part); err != nil {
+			return err
 		}
-		r.read(gjson.Parse(object))
 	}
-	n.readMapped(object, r)
-	p.Identity.Record = object
+	return nil
+}
+
+func (n *Normalizer) parseMember(member string, p *Parsed) error {
+	if err := input.CheckObject(member); err != nil {
+		p.reset()
+		return err
+	}
+	return n.Parse(member, p)
+}
+
+// Parse reads a JSON object that passed input.CheckObject into p, as one event even if it is a batch.
+// If the object is no event, p still names whatever customer and id could be found in it.
+func (n *Normalizer) Parse(object string, p *Parsed) error {
+	p.reset()
+	inner, err := n.unwrap(object)
+	if err != nil {
+		return err
+	}
+	return n.readEvent(inner, p)
+}
+
+// unwrap opens an object's wrappers, each format's once at most, down to a record that is no wrapper or is a
+// batch. It gives that record, with the innermost time that a wrapper had, and leaves its fields in n.record.
+func (n *Normalizer) unwrap(object string) (contents, error) {
+	inner := contents{record: object}
+	n.opened = n.opened[:0]
+	for {
+		n.record.read(gjson.Parse(inner.record), n.formats.keys)
+		wrapper := n.formats.wrapperOf(&n.record, n.opened)
+		if wrapper == nil {
+			return inner, nil
+		}
+		n.opened = append(n.opened, wrapper)
+		within := wrapper.unwrap(&n.record)
+		if within.isBatch {
+			inner.isBatch = true
+			inner.batch = within.batch
+			return inner, nil
+		}
+		inner.record = strings.TrimSpace(within.record)
+		if err := input.CheckObject(inner.record); err != nil {
+			return contents{}, fmt.Errorf("in %s, %w", wrapper.contentName, err)
+		}
+		if within.time.Exists() {
+			inner.time = within.time
+		}
+	}
+}
+
+// readEvent makes an event of what unwrap found.
+func (n *Normalizer) readEvent(inner contents, p *Parsed) error {
+	r := &n.record
+	n.readMapped(inner.record, r)
+	var ownActions map[string]string
+	if mapper := n.formats.mapperOf(r); mapper != nil {
+		mapper.mapFields(r)
+		ownActions = mapper.actions
+	}
+	p.QueryRecord = r.isQueryRecord
+	p.Identity.Record = inner.record
 	p.Identity.TimeFromEnvelope = !r.has(fieldTime)
-	r.fill(fieldTime, envelopeTime)
-	if r.isUBI() {
-		p.QueryRecord = r.isUBIQuery()
-		r.flattenUBI()
-	}
+	r.fill(fieldTime, inner.time)
 
 	n.readFields(r, p)
-	n.readKept(object, p)
-	if err := n.readType(r, p); err != nil {
+	n.readKept(inner.record, p)
+	if err := n.readType(r, ownActions, p); err != nil {
 		return err
 	}
 	if err := p.checkIDs(); err != nil {
 		return err
 	}
-	return n.readTime(r[fieldTime], p)
+	return n.readTime(r.fields[fieldTime], p)
 }
 
 func (n *Normalizer) readMapped(object string, r *record) {
 	for name, path := range n.config.Fields {
 		if value := rawjson.Field(object, path); value.Type != gjson.Null {
-			r[fieldNames[name]] = value
+			r.fields[fieldNames[name]] = value
 		}
 	}
 }
 
 func (n *Normalizer) readFields(r *record, p *Parsed) {
-	p.GivenID = text(r[fieldID])
-	p.SessionID = text(r[fieldSession])
+	p.GivenID = r.text(fieldID)
+	p.SessionID = r.text(fieldSession)
 	p.Identity.GivenID = p.GivenID
 	p.Identity.SessionID = p.SessionID
-	p.CustomerID = text(r[fieldCustomer])
+	p.CustomerID = r.text(fieldCustomer)
 	p.HasAddress = pseudonym.IsAddress(p.CustomerID) || pseudonym.IsAddress(p.SessionID)
-	p.Agent = r[fieldAgent].Str
+	p.Agent = r.fields[fieldAgent].Str
 
-	p.QueryID = text(r[fieldQueryID])
-	p.Query = p.query(text(r[fieldQuery]))
-	p.ProductID = cmp.Or(text(r[fieldClicked]), text(r[fieldProduct]))
-	p.Category = cut(text(r[fieldCategory]))
-	p.Shop = cut(text(r[fieldShop]))
-	p.Sort = cut(text(r[fieldSort]))
-	p.Position = count(r[fieldPosition])
-	p.Hits = count(r[fieldHits])
-	p.Page = count(r[fieldPage])
-	if fromZero := count(r[fieldPageFromZero]); fromZero != event.Absent {
+	p.QueryID = r.text(fieldQueryID)
+	p.Query = p.query(r.text(fieldQuery))
+	p.ProductID = cmp.Or(r.text(fieldClicked), r.text(fieldProduct))
+	p.Category = cut(r.text(fieldCategory))
+	p.Shop = cut(r.text(fieldShop))
+	p.Sort = cut(r.text(fieldSort))
+	p.Position = count(r.fields[fieldPosition])
+	p.Hits = count(r.fields[fieldHits])
+	p.Page = count(r.fields[fieldPage])
+	if fromZero := count(r.fields[fieldPageFromZero]); fromZero != event.Absent {
 		p.Page = fromZero + 1
 	}
-	p.readFilters(r[fieldFilters])
-	p.readURL(r[fieldURL].Str, n.config.URL)
+	p.readFilters(r.fields[fieldFilters])
+	p.readURL(r.fields[fieldURL].Str, n.config.URL)
 	if p.Page == 0 {
 		p.Page = 1
 	}
@@ -162,15 +207,15 @@ func (n *Normalizer) readKept(object string, p *Parsed) {
 	}
 }
 
-func (n *Normalizer) readType(r *record, p *Parsed) error {
-	clicked := text(r[fieldClicked]) != ""
+func (n *Normalizer) readType(r *record, ownActions map[string]string, p *Parsed) error {
+	clicked := r.text(fieldClicked) != ""
 	switch {
-	case clicked && r[fieldFavourite].Bool():
+	case clicked && r.fields[fieldFavourite].Bool():
 		p.Type = event.Favourite
 	case clicked:
 		p.Type = event.View
 	case r.has(fieldType):
-		p.Type = n.typeOf(text(r[fieldType]))
+		p.Type = n.typeOf(r.text(fieldType), ownActions)
 	case p.ProductID != "":
 		p.Type = event.View
 	case p.QueryRecord || p.Query != "" || p.QueryID != "":
@@ -183,18 +228,11 @@ func (n *Normalizer) readType(r *record, p *Parsed) error {
 	return nil
 }
 
-func (n *Normalizer) typeOf(action string) string {
+// typeOf goes by the shop's configuration, then by a format's own actions, then by the plain ones.
+func (n *Normalizer) typeOf(action string, ownActions map[string]string) string {
 	var buffer [32]byte
 	plain := appendPlain(buffer[:0], action)
-	return cmp.Or(n.types[string(plain)], actions[string(plain)], event.Other)
-}
-
-func (p *Parsed) checkIDs() error {
-	longest := max(len(p.GivenID), len(p.QueryID), len(p.ProductID), len(p.CustomerID), len(p.SessionID))
-	if longest > input.MaxIDBytes {
-		return fmt.Errorf("an id is longer than the limit of %d bytes", input.MaxIDBytes)
-	}
-	return nil
+	return cmp.Or(n.types[string(plain)], ownActions[string(plain)], plainActions[string(plain)], event.Other)
 }
 
 func (n *Normalizer) readTime(value gjson.Result, p *Parsed) error {
@@ -218,60 +256,4 @@ func (n *Normalizer) readTime(value gjson.Result, p *Parsed) error {
 	}
 	p.Identity.Time = input.Epoch(number)
 	return nil
-}
-
-// query is the form in which what a shopper typed is stored.
-func (p *Parsed) query(typed string) string {
-	return cut(p.mask(event.FoldQuery(typed)))
-}
-
-func (p *Parsed) mask(typed string) string {
-	masked := pseudonym.Mask(typed)
-	if masked != typed {
-		p.HasAddress = true
-	}
-	return masked
-}
-
-func text(value gjson.Result) string {
-	return strings.TrimSpace(rawjson.Scalar(value))
-}
-
-func cut(text string) string {
-	if len(text) > maxTextBytes {
-		return strings.ToValidUTF8(text[:maxTextBytes], "")
-	}
-	return text
-}
-
-// count reads a whole number that fits the index, or gives event.Absent.
-func count(value gjson.Result) int64 {
-	if value.Raw == "" {
-		return event.Absent
-	}
-	return parseCount(text(value))
-}
-
-func parseCount(digits string) int64 {
-	const largest = 1<<31 - 2
-	number, err := strconv.ParseFloat(digits, 64)
-	if err == nil && number >= 0 && number <= largest {
-		return int64(number)
-	}
-	return event.Absent
-}
-
-// Date gives the event its time and its partition. receivedAt is 0 for a record from a file. A public record's
-// time is believed only near its receipt. Date reports whether the record's own time gave way to its receipt.
-func (p *Parsed) Date(receivedAt int64, public bool) (redated bool) {
-	claimed := p.Identity.Time
-	if event.Plausible(claimed) && (!public || event.NearReceipt(claimed, receivedAt)) {
-		p.Time = claimed
-		p.Partition = event.PartitionOf(claimed)
-		return false
-	}
-	// The partition must not follow the receipt, or a retry could land in another.
-	p.Time = receivedAt
-	p.Partition = event.Undated
-	return claimed != 0
 }

@@ -1,22 +1,34 @@
 package normalize
 
-func (r *record) isUBI() bool {
-	return r.has(fieldAction) || r.has(fieldUserQuery)
+const (
+	ubiAction          = "actionname"
+	ubiUserQuery       = "userquery"
+	ubiClient          = "clientid"
+	ubiAttributes      = "eventattributes"
+	ubiQueryAttributes = "queryattributes"
+	ubiHitIDs          = "queryresponsehitids"
+)
+
+// ubi is User Behavior Insights, which has records of shoppers' actions, and of the search engine's queries.
+var ubi = format{
+	keys:       []string{ubiAction, ubiUserQuery, ubiClient, ubiAttributes, ubiQueryAttributes, ubiHitIDs},
+	recognises: isUBI,
+	mapFields:  mapUBI,
 }
 
-// isUBIQuery tells a record of the search engine from one of the shopper's actions.
-func (r *record) isUBIQuery() bool {
-	return r.has(fieldUserQuery) && !r.has(fieldAction) && !r.has(fieldType)
+// isUBI knows a query record by its user_query, even an empty one.
+func isUBI(r *record) bool {
+	return r.hasOwn(ubiAction) || r.ownOrEmpty(ubiUserQuery).Exists()
 }
 
-// flattenUBI moves what UBI nests, or names otherwise, into the common fields.
-func (r *record) flattenUBI() {
+func mapUBI(r *record) {
+	r.fill(fieldType, r.own(ubiAction))
+	r.isQueryRecord = !r.has(fieldType)
 	// A query record's "query" is the search engine's request, not the shopper's words.
-	r[fieldQuery] = r[fieldUserQuery]
-	r.fill(fieldType, r[fieldAction])
-	r.fill(fieldCustomer, r[fieldClient])
+	r.fields[fieldQuery] = r.ownOrEmpty(ubiUserQuery)
+	r.fill(fieldCustomer, r.own(ubiClient))
 
-	attributes := r[fieldAttributes]
+	attributes := r.own(ubiAttributes)
 	r.fill(fieldProduct, attributes.Get("object.object_id"))
 	r.fill(fieldSession, attributes.Get("session_id"))
 	ordinal := attributes.Get("position.ordinal")
@@ -24,13 +36,15 @@ func (r *record) flattenUBI() {
 		ordinal = ordinal.Get("index")
 	}
 	r.fill(fieldPosition, ordinal)
-	if r[fieldHitIDs].IsArray() {
-		r.fill(fieldHits, r[fieldHitIDs].Get("#"))
+
+	hitIDs := r.own(ubiHitIDs)
+	if hitIDs.IsArray() {
+		r.fill(fieldHits, hitIDs.Get("#"))
 	}
 
 	var queryAttributes record
-	queryAttributes.read(r[fieldQueryAttributes])
+	queryAttributes.read(r.own(ubiQueryAttributes), plainKeys)
 	for _, f := range []field{fieldPage, fieldSort, fieldFilters, fieldCategory, fieldShop} {
-		r.fill(f, queryAttributes[f])
+		r.fill(f, queryAttributes.fields[f])
 	}
 }

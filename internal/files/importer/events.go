@@ -110,17 +110,19 @@ func (l *eventLoader) Keep(_ context.Context, refusals []delivery.Refusal) error
 func (l *eventLoader) preview(ctx context.Context) error {
 	preparer := delivery.NewPreparer(l.im.deliveryOptions())
 	return l.each(func(record delivery.Record) error {
-		prepared, err := preparer.Prepare(record.Record)
-		if err != nil {
-			return l.Keep(ctx, []delivery.Refusal{{Record: record, Reason: err}})
-		}
-		p := l.parts[record.File].part
-		if prepared.Verdict != delivery.Store {
-			l.im.result.NotIndexed++
-		} else if p.wantsPreview() {
-			p.addPreview(storage.AppendEvent(nil, prepared.Event))
-		}
-		return ctx.Err()
+		return preparer.Each(record.Record, func(read input.Record, prepared delivery.Prepared, reason error) error {
+			if reason != nil {
+				refused := delivery.Record{Record: read, File: record.File}
+				return l.Keep(ctx, []delivery.Refusal{{Record: refused, Reason: reason}})
+			}
+			p := l.parts[record.File].part
+			if prepared.Verdict != delivery.Store {
+				l.im.result.NotIndexed++
+			} else if p.wantsPreview() {
+				p.addPreview(storage.AppendEvent(nil, prepared.Event))
+			}
+			return ctx.Err()
+		})
 	})
 }
 

@@ -1,0 +1,61 @@
+package normalize
+
+import (
+	"fmt"
+
+	"recs/internal/events/event"
+	"recs/internal/files/input"
+	"recs/internal/privacy/pseudonym"
+)
+
+// Parsed is what a record says. Its customer is as given, and it has no location, time or keys yet.
+type Parsed struct {
+	event.Event
+	Identity event.Identity
+	Agent    string
+	// QueryRecord marks a record of the search engine, such as a UBI query, which makes no visit of its own.
+	QueryRecord bool
+	// HasAddress says that the customer, the session, the query or a filter was given as an e-mail address.
+	HasAddress bool
+}
+
+func (p *Parsed) reset() {
+	p.Reset()
+	*p = Parsed{Event: p.Event}
+}
+
+func (p *Parsed) checkIDs() error {
+	longest := max(len(p.GivenID), len(p.QueryID), len(p.ProductID), len(p.CustomerID), len(p.SessionID))
+	if longest > input.MaxIDBytes {
+		return fmt.Errorf("an id is longer than the limit of %d bytes", input.MaxIDBytes)
+	}
+	return nil
+}
+
+// query is the form in which what a shopper typed is stored.
+func (p *Parsed) query(typed string) string {
+	return cut(p.mask(event.FoldQuery(typed)))
+}
+
+func (p *Parsed) mask(typed string) string {
+	masked := pseudonym.Mask(typed)
+	if masked != typed {
+		p.HasAddress = true
+	}
+	return masked
+}
+
+// Date gives the event its time and its partition. receivedAt is 0 for a record from a file. A public record's
+// time is believed only near its receipt. Date reports whether the record's own time gave way to its receipt.
+func (p *Parsed) Date(receivedAt int64, public bool) (redated bool) {
+	claimed := p.Identity.Time
+	if event.Plausible(claimed) && (!public || event.NearReceipt(claimed, receivedAt)) {
+		p.Time = claimed
+		p.Partition = event.PartitionOf(claimed)
+		return false
+	}
+	// The partition must not follow the receipt, or a retry could land in another.
+	p.Time = receivedAt
+	p.Partition = event.Undated
+	return claimed != 0
+}
