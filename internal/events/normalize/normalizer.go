@@ -182,13 +182,15 @@ func (n *Normalizer) readFields(r *record, p *Parsed) {
 	p.Category = cut(r.text(fieldCategory))
 	p.Shop = cut(r.text(fieldShop))
 	p.Sort = cut(r.text(fieldSort))
-	p.Position = count(r.fields[fieldPosition])
-	p.Hits = count(r.fields[fieldHits])
-	p.Page = count(r.fields[fieldPage])
-	if fromZero := count(r.fields[fieldPageFromZero]); fromZero != event.Absent {
+	p.Position = r.count(fieldPosition)
+	p.Hits = r.count(fieldHits)
+	p.Page = r.count(fieldPage)
+	if fromZero := r.count(fieldPageFromZero); fromZero != event.Absent {
 		p.Page = fromZero + 1
 	}
-	p.readFilters(r.fields[fieldFilters])
+	if r.has(fieldFilters) {
+		p.readFilters(r.fields[fieldFilters])
+	}
 	p.readURL(r.fields[fieldURL].Str, n.config.URL)
 	if p.Page == 0 {
 		p.Page = 1

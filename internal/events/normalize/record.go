@@ -1,6 +1,10 @@
 package normalize
 
-import "github.com/tidwall/gjson"
+import (
+	"github.com/tidwall/gjson"
+
+	"recs/internal/events/event"
+)
 
 // record is what a JSON object says.
 type record struct {
@@ -43,7 +47,19 @@ func (r *record) has(f field) bool {
 
 // text is a field's text or number, trimmed.
 func (r *record) text(f field) string {
+	// Most fields are absent, and a value is large enough that passing it on shows in an import's time.
+	if !r.has(f) {
+		return ""
+	}
 	return text(r.fields[f])
+}
+
+// count is a field's whole number, if it fits the index, or else event.Absent.
+func (r *record) count(f field) int64 {
+	if !r.has(f) {
+		return event.Absent
+	}
+	return parseCount(r.text(f))
 }
 
 // fill gives a field a value if it has none.

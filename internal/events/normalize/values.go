@@ -24,14 +24,7 @@ func cut(text string) string {
 	return text
 }
 
-// count reads a whole number that fits the index, or gives event.Absent.
-func count(value gjson.Result) int64 {
-	if value.Raw == "" {
-		return event.Absent
-	}
-	return parseCount(text(value))
-}
-
+// parseCount reads a whole number that fits the index, or gives event.Absent.
 func parseCount(digits string) int64 {
 	const largest = 1<<31 - 2
 	number, err := strconv.ParseFloat(digits, 64)
