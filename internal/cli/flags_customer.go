@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"recs/internal/base/advice"
 	"recs/internal/lists/settings"
 	"recs/internal/privacy"
 	"recs/internal/storage"
@@ -44,6 +45,7 @@ func (f *customerFlags) request(ctx context.Context, env *Env, shop *storage.Sho
 		Archives:     f.archives,
 		CustomerPath: env.sections.events.CustomerPath(),
 		Change:       func(given *settings.Settings) { given.ExcludeCustomers = f.excluded },
+		Spelling:     advice.AsFlag,
 	}, nil
 }
 

@@ -156,7 +156,7 @@ func (s *folderScrub) scrub(ctx context.Context, f folder) (datadir.Scrubbed, er
 func (s *folderScrub) confirmed(f folder) datadir.Scrubbed {
 	scrubbed := datadir.Scrubbed{Erased: max(f.entry.Scrub.Erased-s.before.ByID[f.id].Scrub.Erased, 0)}
 	for _, unreached := range f.entry.Scrub.Unreached {
-		scrubbed.Unreached = append(scrubbed.Unreached, "on "+f.entry.Host+", "+unreached)
+		scrubbed.Unreached = append(scrubbed.Unreached, fmt.Errorf("on %s, %s", f.entry.Host, unreached))
 	}
 	return scrubbed
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"recs/internal/base/advice"
 	"recs/internal/lists/settings"
 	"recs/internal/privacy/erase"
 	"recs/internal/privacy/guard"
@@ -26,6 +27,8 @@ type Request struct {
 	Change settings.Change
 	// Wait is how long to wait for each other process.
 	Wait time.Duration
+	// Spelling words the options that Erasure.Unreached names. Forget needs it.
+	Spelling advice.Spelling
 }
 
 // Erasure is what forgetting a customer did, or would do.
@@ -76,7 +79,7 @@ func Forget(ctx context.Context, s *storage.Shop, request Request) (Erasure, err
 		Events:        erased.Events,
 		OrderLines:    erased.OrderLines,
 		ArchiveEvents: scrubbed.Erased,
-		Unreached:     slices.Concat(erased.Unreached, scrubbed.Unreached),
+		Unreached:     slices.Concat(erased.Unreached, scrubbed.WordUnreached(request.Spelling)),
 	}, err
 }
 

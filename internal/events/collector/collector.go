@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"recs/internal/base/advice"
 	"recs/internal/events/archive"
 	"recs/internal/events/datadir"
 	"recs/internal/events/delivery"
@@ -89,7 +89,7 @@ func Open(shop *storage.Shop, options Options) (*Collector, error) {
 	options.DataDir = dataDir
 	writer, err := archive.Open(options.Options)
 	if err != nil {
-		return nil, fmt.Errorf("%w; name another with --data-dir", err)
+		return nil, advice.Errorf("%w; name another with %s", err, advice.Named("data-dir"))
 	}
 
 	c := &Collector{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"recs/internal/base/advice"
 	"recs/internal/events/archive"
 	"recs/internal/events/datadir"
 	"recs/internal/storage"
@@ -42,10 +43,12 @@ func (s *scrubber) begin(ctx context.Context, tombstones *storage.Tombstones) {
 		if ctx.Err() != nil {
 			return
 		}
-		for _, unreached := range scrubbed.Unreached {
-			zerolog.Ctx(ctx).Error().Str("file", unreached).Msg("cannot erase forgotten customers")
+		// These are stored as text, for `recs forget` and `recs status` to print.
+		unreached := scrubbed.WordUnreached(advice.AsFlag)
+		for _, file := range unreached {
+			zerolog.Ctx(ctx).Error().Str("file", file).Msg("cannot erase forgotten customers")
 		}
-		s.registry.endScrub(tombstones.ForgetRevision, scrubbed.Unreached)
+		s.registry.endScrub(tombstones.ForgetRevision, unreached)
 	})
 }
 

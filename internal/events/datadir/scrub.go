@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"recs/internal/base/advice"
 	"recs/internal/events/archive"
 	"recs/internal/events/normalize"
 	"recs/internal/files/input"
@@ -41,7 +42,7 @@ type Scrubbed struct {
 	// Erased counts events in the archive, of which the queue has only copies.
 	Erased int64
 	// Unreached names each file that may still hold the customer, and why.
-	Unreached []string
+	Unreached []error
 }
 
 // Add takes in what another scrub did.
@@ -52,7 +53,16 @@ func (s *Scrubbed) Add(other Scrubbed) {
 
 // Miss notes something that was not reached.
 func (s *Scrubbed) Miss(path string, why error) {
-	s.Unreached = append(s.Unreached, fmt.Sprintf("%s: %v", path, why))
+	s.Unreached = append(s.Unreached, fmt.Errorf("%s: %w", path, why))
+}
+
+// WordUnreached gives Unreached as texts.
+func (s *Scrubbed) WordUnreached(spell advice.Spelling) []string {
+	var texts []string
+	for _, why := range s.Unreached {
+		texts = append(texts, advice.Word(why, spell))
+	}
+	return texts
 }
 
 // ScrubArchive takes the matching lines out of the archive files at any depth under a folder.
@@ -62,9 +72,7 @@ func ScrubArchive(ctx context.Context, dir string, match Matcher) Scrubbed {
 	if err != nil {
 		scrubbed.Miss(dir, err)
 	}
-	for _, unreadable := range contents.Unreadable {
-		scrubbed.Unreached = append(scrubbed.Unreached, unreadable.Error())
-	}
+	scrubbed.Unreached = append(scrubbed.Unreached, contents.Unreadable...)
 	for _, draft := range contents.Drafts {
 		if err := os.Remove(draft); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			scrubbed.Miss(draft, err)
@@ -83,7 +91,8 @@ func ScrubArchive(ctx context.Context, dir string, match Matcher) Scrubbed {
 func checkWaiting(file archive.File, match Matcher) error {
 	matches, err := file.Count(match)
 	if matches > 0 {
-		return errors.New("it waits to be indexed; name its data folder with --archive while no collector is using that")
+		return advice.Errorf("it waits to be indexed; name its data folder with %s while no collector is using that",
+			advice.Named("archive"))
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

@@ -63,7 +63,7 @@ func TestWhatAScrubCannotLookIntoIsUnreached(t *testing.T) {
 		path := write(t, backup, name, goneLine)
 		scrubbed := datadir.ScrubArchive(t.Context(), backup, matchGone())
 		require.Len(t, scrubbed.Unreached, 1, name)
-		assert.Contains(t, scrubbed.Unreached[0], path)
+		assert.ErrorContains(t, scrubbed.Unreached[0], path)
 		assert.Equal(t, goneLine, read(t, path))
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/advice"
 	"recs/internal/base/rawjson"
 	"recs/internal/events/archive"
 	"recs/internal/files/input"
@@ -28,9 +29,10 @@ func IsOwnLine(record string) bool {
 }
 
 // AppendRejectLine appends the line of a rejects file, which can be mended and imported.
+// That is done in a shell, so the reason names flags.
 func AppendRejectLine(dst []byte, refusal Refusal, fileName string) []byte {
 	line := rawjson.NewObject(dst)
-	line.String(input.ReasonColumn, refusal.Reason.Error())
+	line.String(input.ReasonColumn, advice.Word(refusal.Reason, advice.AsFlag))
 	line.String(rejectFileKey, fileName)
 	line.Int(rejectLineKey, int64(refusal.Line))
 	// A record that was rejected before is not wrapped twice.

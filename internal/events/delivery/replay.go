@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/advice"
 	"recs/internal/base/period"
 	"recs/internal/events/archive"
 	"recs/internal/files/input"
@@ -51,8 +52,8 @@ func NewReplay(archives []string, span period.Period) (*Replay, error) {
 		}
 	}
 	if found == 0 {
-		return nil, fmt.Errorf("there are no archive files under %v; name the archive, or the collector's --data-dir",
-			archives)
+		return nil, advice.Errorf("there are no archive files under %v; name the archive, or the collector's %s",
+			archives, advice.Named("data-dir"))
 	}
 	return r, nil
 }

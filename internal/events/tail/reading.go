@@ -9,6 +9,7 @@ import (
 	"math"
 	"strings"
 
+	"recs/internal/base/advice"
 	"recs/internal/files/input"
 )
 
@@ -37,7 +38,8 @@ type reading struct {
 // readGrowing leaves a last line that may yet become a record.
 func (r *reading) readGrowing() error {
 	if r.file.isCompressed() {
-		return fmt.Errorf("%s is compressed, and cannot be followed; import it without --follow", r.file.name)
+		return advice.Errorf("%s is compressed, and cannot be followed; import it without %s",
+			r.file.name, advice.Named("follow"))
 	}
 	end, err := r.file.afterLastLineEnd(r.from.Offset)
 	if err != nil {
