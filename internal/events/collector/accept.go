@@ -213,7 +213,8 @@ func (r *requestReader) entry(record string) archive.Entry {
 	parsed := &r.parsed
 	parsed.Identity.Occurrence = rand.Uint64()
 	parsed.ID = parsed.Identity.DocumentID()
-	if redated := parsed.Date(r.received, !r.sender.Trusted); redated {
+	redated := parsed.Date(r.received, !r.sender.Trusted)
+	if redated {
 		r.receipt.Redated++
 	}
 	trust := r.sender.trust(parsed.CustomerID)

@@ -46,6 +46,8 @@ type Options struct {
 	// Install makes sure that the shop is installed and up to date. It is called now and then.
 	Install func(context.Context) error
 	Catalog delivery.FreshCatalog
+	// Listeners run for as long as the collector does.
+	Listeners []Listener
 }
 
 // Collector is safe for concurrent use.
@@ -73,7 +75,7 @@ type Collector struct {
 
 // setAsideState is what waits for a blocked index.
 type setAsideState struct {
-	archive.Tally
+	tally  archive.Tally
 	reason string
 }
 
@@ -117,7 +119,7 @@ func (c *Collector) readFolder() error {
 	if err != nil {
 		return err
 	}
-	c.setAside.Store(&setAsideState{Tally: tally})
+	c.setAside.Store(&setAsideState{tally: tally})
 
 	// The copy is only for starting while the cluster is down, so a missing or torn one does no harm.
 	c.tombstones = new(storage.Tombstones)
@@ -160,22 +162,22 @@ func (h Health) Wait() time.Duration {
 	return max(time.Since(h.OldestWaiting), 0)
 }
 
-// Health reads it.
+// Health sends no request.
 func (c *Collector) Health() Health {
 	setAside := c.setAside.Load()
 	oldest := c.queue.Oldest()
-	if oldest.IsZero() || setAside.Events > 0 && setAside.Oldest.Before(oldest) {
-		oldest = setAside.Oldest
+	if oldest.IsZero() || setAside.tally.Events > 0 && setAside.tally.Oldest.Before(oldest) {
+		oldest = setAside.tally.Oldest
 	}
 	return Health{
 		BacklogBytes:   c.writer.Backlog(),
 		OldestWaiting:  oldest,
-		SetAside:       setAside.Events,
+		SetAside:       setAside.tally.Events,
 		SetAsideReason: setAside.reason,
 		Full:           c.full(),
 	}
 }
 
 func (c *Collector) full() bool {
-	return c.writer.Backlog()+c.setAside.Load().Bytes >= c.options.MaxBacklog
+	return c.writer.Backlog()+c.setAside.Load().tally.Bytes >= c.options.MaxBacklog
 }

@@ -101,7 +101,7 @@ func (f *feeder) recountSetAside() error {
 	if err != nil {
 		return err
 	}
-	f.collector.setAside.Store(&setAsideState{Tally: tally, reason: f.collector.setAside.Load().reason})
+	f.collector.setAside.Store(&setAsideState{tally: tally, reason: f.collector.setAside.Load().reason})
 	return nil
 }
 
@@ -119,7 +119,7 @@ func (f *feeder) deliverQueued(ctx context.Context) (delivered bool, err error) 
 	}
 	c.setAside.Store(&kept.setAside)
 	c.queue.Done(lines)
-	if before.Events == 0 && kept.setAside.Events > 0 {
+	if before.tally.Events == 0 && kept.setAside.tally.Events > 0 {
 		zerolog.Ctx(ctx).Error().Str("reason", kept.setAside.reason).
 			Msg("some events are set aside until their index takes writes again; the others are being indexed")
 	}

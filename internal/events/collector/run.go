@@ -8,7 +8,6 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"recs/internal/base/pause"
 	"recs/internal/events/archive"
 	"recs/internal/events/retention"
 	"recs/internal/events/summary"
@@ -16,20 +15,18 @@ import (
 )
 
 const (
-	// gatherFor lets a trickle of events share requests.
-	gatherFor = 100 * time.Millisecond
 	// feedEvery bounds how long an erasure waits for an idle collector.
 	feedEvery      = 500 * time.Millisecond
 	publishEvery   = 2 * time.Second
 	summariseEvery = 5 * time.Second
 	expireEvery    = time.Hour
-	longestRetry   = time.Minute
+	relistenAfter  = time.Second
 	// drainLimit bounds the last indexing at shutdown; what is left waits in the queue.
 	drainLimit = 5 * time.Second
 	leaveLimit = time.Second
 )
 
-// Run indexes, summarises and expires until ctx ends, then closes the archive.
+// Run listens, indexes, summarises and expires until ctx ends, then closes the archive.
 // Stop calling Accept first, or its callers get ErrUnavailable.
 func (c *Collector) Run(ctx context.Context) error {
 	registry := newRegistry(c)
@@ -42,6 +39,10 @@ func (c *Collector) Run(ctx context.Context) error {
 		{what: "tell the cluster of this collector", every: publishEvery, wake: registry.changed, do: registry.publish},
 		{what: "summarise events", every: summariseEvery, do: c.summarise},
 		{what: "expire old events", every: expireEvery, do: c.expire},
+	}
+	for _, listener := range c.options.Listeners {
+		listen := func(ctx context.Context) error { return listener.Listen(ctx, c) }
+		chores = append(chores, chore{what: "listen for " + listener.Name(), every: relistenAfter, do: listen})
 	}
 	var running sync.WaitGroup
 	for _, chore := range chores {
@@ -65,52 +66,26 @@ func (c *Collector) Run(ctx context.Context) error {
 func (c *Collector) drain(ctx context.Context, feeder *feeder) {
 	ctx, cancel := context.WithTimeout(ctx, drainLimit)
 	defer cancel()
+	if err := c.indexRest(ctx, feeder); err != nil {
+		if backlog := c.writer.Backlog(); backlog > 0 {
+			zerolog.Ctx(ctx).Warn().Int64("bytes", backlog).
+				Msg("some events are not indexed yet; the next start goes on with them")
+		}
+		return
+	}
+	// Whatever is cut short here, a report owns up to and the next start finishes.
+	_ = c.summarise(ctx)
+}
+
+func (c *Collector) indexRest(ctx context.Context, feeder *feeder) error {
 	// Asking first spares waiting out the limit on a cluster that is down.
-	_, err := c.shop.Impatient().Installation.Version(ctx)
-	if err == nil {
-		err = c.writer.Roll()
+	if _, err := c.shop.Impatient().Installation.Version(ctx); err != nil {
+		return err
 	}
-	if err == nil {
-		err = feeder.feed(ctx)
+	if err := c.writer.Roll(); err != nil {
+		return err
 	}
-	if err == nil {
-		// Whatever is cut short here, a report owns up to and the next start finishes.
-		_ = c.summarise(ctx)
-	} else if backlog := c.writer.Backlog(); backlog > 0 {
-		zerolog.Ctx(ctx).Warn().Int64("bytes", backlog).
-			Msg("some events are not indexed yet; the next start goes on with them")
-	}
-}
-
-// chore is work that is done over and over.
-type chore struct {
-	what  string
-	every time.Duration
-	// wake, if set, asks for the work before it is due.
-	wake <-chan struct{}
-	do   func(context.Context) error
-}
-
-// repeat logs a failure once, until it passes.
-func (c chore) repeat(ctx context.Context) {
-	failing := false
-	for ctx.Err() == nil {
-		err := c.do(ctx)
-		if err != nil && !failing && ctx.Err() == nil {
-			zerolog.Ctx(ctx).Warn().Err(err).Msg("cannot " + c.what)
-		}
-		failing = err != nil
-		if failing {
-			_ = pause.For(ctx, min(c.every, longestRetry))
-			continue
-		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(c.every):
-		case <-c.wake:
-			_ = pause.For(ctx, gatherFor)
-		}
-	}
+	return feeder.feed(ctx)
 }
 
 // summarise also finishes what a deletion that was cut short left undone.
@@ -124,7 +99,8 @@ func (c *Collector) summarise(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if indexed := c.unsummarised.Swap(false); !indexed && !progress.Deleting {
+	indexed := c.unsummarised.Swap(false)
+	if !indexed && !progress.Deleting {
 		return nil
 	}
 	// The wait outlasts a lease that a killed process left.

@@ -17,8 +17,8 @@ type keeper struct {
 	setAside setAsideState
 }
 
-// Keep implements delivery.Source. A bad line needs no copy: it stays in the archive.
-func (k *keeper) Keep(ctx context.Context, refusals []delivery.Refusal) error {
+// keep is delivery.Source.Keep. A bad line needs no copy: it stays in the archive.
+func (k *keeper) keep(ctx context.Context, refusals []delivery.Refusal) error {
 	var blocked []string
 	var bad []delivery.Refusal
 	for _, refusal := range refusals {
@@ -27,7 +27,7 @@ func (k *keeper) Keep(ctx context.Context, refusals []delivery.Refusal) error {
 			continue
 		}
 		blocked = append(blocked, refusal.JSON)
-		k.setAside.Add(refusal.JSON)
+		k.setAside.tally.Add(refusal.JSON)
 		k.setAside.reason = refusal.Reason.Error()
 	}
 	if bad != nil {
@@ -43,8 +43,8 @@ func (k *keeper) Keep(ctx context.Context, refusals []delivery.Refusal) error {
 
 // queueSource is the next lines of the queue.
 type queueSource struct {
-	*keeper
-	lines string
+	keeper *keeper
+	lines  string
 }
 
 // Feed implements delivery.Source.
@@ -57,10 +57,15 @@ func (s queueSource) Feed(ctx context.Context, sink delivery.Sink) error {
 	return nil
 }
 
+// Keep implements delivery.Source.
+func (s queueSource) Keep(ctx context.Context, refusals []delivery.Refusal) error {
+	return s.keeper.keep(ctx, refusals)
+}
+
 // setAsideSource is the lines that were set aside.
 type setAsideSource struct {
-	*keeper
-	files []archive.File
+	keeper *keeper
+	files  []archive.File
 }
 
 // Feed implements delivery.Source.
@@ -72,4 +77,9 @@ func (s setAsideSource) Feed(ctx context.Context, sink delivery.Sink) error {
 		}
 	}
 	return nil
+}
+
+// Keep implements delivery.Source.
+func (s setAsideSource) Keep(ctx context.Context, refusals []delivery.Refusal) error {
+	return s.keeper.keep(ctx, refusals)
 }
