@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -61,9 +62,19 @@ func findFolders(collectors storage.Collectors, dataDir string) ([]folder, error
 	return folders, nil
 }
 
+func sameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+type collectorReader interface {
+	Load(ctx context.Context) (storage.Collectors, error)
+}
+
 // folderScrub erases forgotten customers from every folder, or has their collectors do it.
 type folderScrub struct {
-	shop       *storage.Shop
+	collectors collectorReader
 	request    Request
 	tombstones *storage.Tombstones
 	// before is the collectors as they were before the tombstone.
@@ -76,7 +87,7 @@ func (s *folderScrub) matcher(customerPath string) datadir.Matcher {
 
 func (s *folderScrub) run(ctx context.Context) (datadir.Scrubbed, error) {
 	var scrubbed datadir.Scrubbed
-	collectors, err := s.shop.Collectors.Load(ctx)
+	collectors, err := s.collectors.Load(ctx)
 	if err != nil {
 		return scrubbed, err
 	}
@@ -99,7 +110,8 @@ func (s *folderScrub) run(ctx context.Context) (datadir.Scrubbed, error) {
 
 // scrubCopy takes a copy of an archive, or of a whole data folder.
 func (s *folderScrub) scrubCopy(ctx context.Context, dir string) datadir.Scrubbed {
-	if scrubbed, done := s.scrubIfStopped(ctx, folder{path: dir}); done {
+	scrubbed, done := s.scrubIfStopped(ctx, folder{path: dir})
+	if done {
 		return scrubbed
 	}
 	return datadir.ScrubArchive(ctx, dir, s.matcher(""))
@@ -130,22 +142,25 @@ func (s *folderScrub) scrubIfStopped(ctx context.Context, f folder) (scrubbed da
 // scrub waits until a folder is scrubbed, by its collector or from here, or until neither is going to happen.
 func (s *folderScrub) scrub(ctx context.Context, f folder) (datadir.Scrubbed, error) {
 	var silence storage.Silence[int64]
-	for began := time.Now(); ; {
+	began := time.Now()
+	for {
 		if f.entry.Scrub.Revision >= s.tombstones.ForgetRevision {
 			return s.confirmed(f), nil
 		}
-		if scrubbed, done := s.scrubIfStopped(ctx, f); done {
+		scrubbed, done := s.scrubIfStopped(ctx, f)
+		if done {
 			return scrubbed, nil
 		}
-		if why := s.hopeless(f, silence.Since(f.entry.Heartbeat), time.Since(began)); why != nil {
-			var scrubbed datadir.Scrubbed
-			scrubbed.Miss(f.String(), why)
-			return scrubbed, nil
+		why := s.hopeless(f, silence.Since(f.entry.Heartbeat), time.Since(began))
+		if why != nil {
+			var missed datadir.Scrubbed
+			missed.Miss(f.String(), why)
+			return missed, nil
 		}
 		if err := pause.For(ctx, pollEvery); err != nil {
 			return datadir.Scrubbed{}, err
 		}
-		collectors, err := s.shop.Collectors.Load(ctx)
+		collectors, err := s.collectors.Load(ctx)
 		if err != nil {
 			return datadir.Scrubbed{}, err
 		}
@@ -168,9 +183,11 @@ func (s *folderScrub) hopeless(f folder, silent, waited time.Duration) error {
 		return errors.New("an older recs is using it; stop or upgrade that, and run this again")
 	case f.path == "" && (!f.entry.Running || silent >= storage.DefaultLapse):
 		return fmt.Errorf("it is not running, and its folder cannot be seen from here. It erases the customer when "+
-			"it next starts; or run this where the folder is; or if that is gone, run `recs collectors remove %s`", f.id)
+			"it next starts; or run this where the folder is; or if that is gone, run `recs collectors remove %s`",
+			f.id)
 	case silent >= storage.DefaultLapse:
-		return errors.New("the collector that is using it does not answer through this cluster; see its log, or stop it")
+		return errors.New("the collector that is using it does not answer through this cluster; " +
+			"see its log, or stop it")
 	case waited >= s.request.Wait:
 		return fmt.Errorf("it is still scrubbing its files after %s; run this again later", s.request.Wait)
 	}

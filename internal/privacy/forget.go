@@ -27,8 +27,15 @@ type Request struct {
 	Change settings.Change
 	// Wait is how long to wait for each other process.
 	Wait time.Duration
-	// Spelling words the options that Erasure.Unreached names. Forget needs it.
+	// Spelling words the options that Erasure.Unreached names. Without it they are as in recs.yaml.
 	Spelling advice.Spelling
+}
+
+func (r Request) spelling() advice.Spelling {
+	if r.Spelling == nil {
+		return advice.Option.String
+	}
+	return r.Spelling
 }
 
 // Erasure is what forgetting a customer did, or would do.
@@ -41,9 +48,8 @@ type Erasure struct {
 }
 
 // Forget erases a customer. They are gone only if it returns nil and nothing is unreached.
-func Forget(ctx context.Context, s *storage.Shop, request Request) (Erasure, error) {
-	shop := s
-	excluded, err := isExcluded(ctx, s, request)
+func Forget(ctx context.Context, shop *storage.Shop, request Request) (Erasure, error) {
+	excluded, err := isExcluded(ctx, shop, request)
 	if err != nil {
 		return Erasure{}, err
 	}
@@ -73,32 +79,36 @@ func Forget(ctx context.Context, s *storage.Shop, request Request) (Erasure, err
 		return Erasure{}, err
 	}
 
-	folders := folderScrub{shop: shop, request: request, tombstones: &tombstones, before: before}
+	folders := folderScrub{collectors: shop.Collectors, request: request, tombstones: &tombstones, before: before}
 	scrubbed, err := folders.run(ctx)
 	return Erasure{
 		Events:        erased.Events,
 		OrderLines:    erased.OrderLines,
 		ArchiveEvents: scrubbed.Erased,
-		Unreached:     slices.Concat(erased.Unreached, scrubbed.WordUnreached(request.Spelling)),
+		Unreached:     slices.Concat(erased.Unreached, scrubbed.WordUnreached(request.spelling())),
 	}, err
 }
 
 // isExcluded reports whether the kept settings, or those given, leave the customer's orders out of the lists.
-func isExcluded(ctx context.Context, s *storage.Shop, request Request) (bool, error) {
-	tombstones, err := s.Tombstones.Load(ctx)
+func isExcluded(ctx context.Context, shop *storage.Shop, request Request) (bool, error) {
+	tombstones, err := shop.Tombstones.Load(ctx)
 	if err != nil {
 		return false, err
 	}
-	kept, err := s.Settings.Load(ctx)
+	kept, err := shop.Settings.Load(ctx)
 	if err != nil {
 		return false, err
 	}
+	return request.isExcludedUnder(kept, tombstones.Key), nil
+}
+
+func (r Request) isExcludedUnder(kept settings.Settings, key pseudonym.Key) bool {
 	given := kept
-	if request.Change != nil {
-		request.Change(&given)
+	if r.Change != nil {
+		r.Change(&given)
 	}
 	excluded := slices.Concat(kept.ExcludeCustomers, given.ExcludeCustomers)
-	return slices.ContainsFunc(excluded, sameCustomer(tombstones.Key, request.Customer)), nil
+	return slices.ContainsFunc(excluded, sameCustomer(key, r.Customer))
 }
 
 // sameCustomer recognises a customer in any disguise.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -45,8 +44,7 @@ func (h Holdings) Erasure() Erasure {
 }
 
 // Find reads all that recs holds on a customer, and changes nothing.
-func Find(ctx context.Context, s *storage.Shop, request Request) (Holdings, error) {
-	shop := s
+func Find(ctx context.Context, shop *storage.Shop, request Request) (Holdings, error) {
 	tombstones, err := shop.Tombstones.Load(ctx)
 	if err != nil {
 		return Holdings{}, err
@@ -56,7 +54,7 @@ func Find(ctx context.Context, s *storage.Shop, request Request) (Holdings, erro
 		StoredAs:  tombstones.Key.Pseudonym(request.Customer),
 		Forgotten: tombstones.IsForgotten(request.Customer),
 	}
-	h.Excluded, err = isExcluded(ctx, s, request)
+	h.Excluded, err = isExcluded(ctx, shop, request)
 	if err != nil {
 		return h, err
 	}
@@ -151,10 +149,4 @@ func (h *Holdings) readArchive(dir string, match datadir.Matcher) error {
 		}
 	}
 	return nil
-}
-
-func sameFolder(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

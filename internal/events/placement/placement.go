@@ -24,9 +24,16 @@ const (
 // productsAtOnce keeps a query that names each of them twice well under a megabyte.
 const productsAtOnce = 5000
 
+// storedCatalog is a storage.Catalog.
+type storedCatalog interface {
+	Version(ctx context.Context) (storage.CatalogVersion, error)
+	Read(ctx context.Context, request storage.ProductRequest) (map[string]catalog.Product, error)
+}
+
 // Catalog is a copy of where products belong. It belongs to one goroutine.
 type Catalog struct {
-	shop     *storage.Shop
+	// locate finds the catalogue where the settings now have it.
+	locate   func(context.Context) (storedCatalog, error)
 	products map[string]catalog.Product
 	version  storage.CatalogVersion
 	due      time.Time
@@ -34,7 +41,14 @@ type Catalog struct {
 
 // NewCatalog is empty until it is refreshed.
 func NewCatalog(shop *storage.Shop) *Catalog {
-	return &Catalog{shop: shop}
+	locate := func(ctx context.Context) (storedCatalog, error) {
+		kept, err := shop.Settings.Load(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return shop.Catalog(kept.Products), nil
+	}
+	return &Catalog{locate: locate}
 }
 
 // Place is a product's category and shop, as far as they are known.
@@ -58,11 +72,10 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 }
 
 func (c *Catalog) read(ctx context.Context) error {
-	kept, err := c.shop.Settings.Load(ctx)
+	stored, err := c.locate(ctx)
 	if err != nil {
 		return err
 	}
-	stored := c.shop.Catalog(kept.Products)
 	version, err := stored.Version(ctx)
 	if err != nil || version.Equal(c.version) {
 		return err
@@ -83,7 +96,18 @@ func lacking(field string) cluster.Query {
 // Backfill gives stored events the category and shop that they lack and the catalogue now has.
 // Those in an index that takes no writes are left for a later one.
 func Backfill(ctx context.Context, shop *storage.Shop) (filled int64, err error) {
-	events := shop.Events
+	return NewCatalog(shop).backfill(ctx, shop.Events)
+}
+
+// eventEditor is storage.Events.
+type eventEditor interface {
+	Refresh(ctx context.Context) error
+	Count(ctx context.Context, query cluster.Query) (int64, error)
+	Unwritable(ctx context.Context) ([]storage.PartitionIndex, error)
+	Edit(ctx context.Context, query cluster.Query, edit func(*event.Event) bool) (int64, error)
+}
+
+func (c *Catalog) backfill(ctx context.Context, events eventEditor) (filled int64, err error) {
 	if err := events.Refresh(ctx); err != nil {
 		return 0, err
 	}
@@ -92,7 +116,6 @@ func Backfill(ctx context.Context, shop *storage.Shop) (filled int64, err error)
 	if err != nil || count == 0 {
 		return 0, err
 	}
-	c := NewCatalog(shop)
 	if err := c.Refresh(ctx); err != nil {
 		return 0, err
 	}

@@ -15,10 +15,56 @@ import (
 	"recs/internal/storage"
 )
 
+// deleter has the parts of a shop that a deletion works on.
+type deleter struct {
+	tombstones tombstoneDocument
+	// publish changes the tombstones, and returns once every writer honours the change.
+	publish    func(ctx context.Context, change func(*storage.Tombstones)) error
+	summariser summariser
+	months     partitions
+	undated    undatedEvents
+}
+
+type tombstoneDocument interface {
+	Update(ctx context.Context, change func(*storage.Tombstones)) (storage.Tombstones, error)
+}
+
+type summariser interface {
+	Delete(ctx context.Context, query cluster.Query) (int64, error)
+	Removing(ctx context.Context, remove func(context.Context) error) error
+}
+
+type partitions interface {
+	Partitions(ctx context.Context) ([]string, error)
+	Drop(ctx context.Context, partition string) error
+}
+
+type undatedEvents interface {
+	Count(ctx context.Context, query cluster.Query) (int64, error)
+	Delete(ctx context.Context, query cluster.Query) (int64, error)
+}
+
+func newDeleter(shop *storage.Shop) deleter {
+	return deleter{
+		tombstones: shop.Tombstones,
+		publish: func(ctx context.Context, change func(*storage.Tombstones)) error {
+			_, err := guard.Publish(ctx, shop, summary.DefaultWait, change)
+			return err
+		},
+		summariser: summary.New(shop, summary.DefaultWait),
+		months:     shop.Events,
+		undated:    shop.Events.Partition(event.Undated),
+	}
+}
+
 // DeleteSpan deletes every event of a span of time.
 func DeleteSpan(ctx context.Context, shop *storage.Shop, span period.Period) (deleted int64, err error) {
-	err = withTombstone(ctx, shop, span, func() error {
-		deleted, err = summary.New(shop, summary.DefaultWait).Delete(ctx, span.Query())
+	return newDeleter(shop).deleteSpan(ctx, span)
+}
+
+func (d deleter) deleteSpan(ctx context.Context, span period.Period) (deleted int64, err error) {
+	err = d.withTombstone(ctx, span, func() error {
+		deleted, err = d.summariser.Delete(ctx, storage.During(span))
 		return err
 	})
 	return deleted, err
@@ -26,57 +72,61 @@ func DeleteSpan(ctx context.Context, shop *storage.Shop, span period.Period) (de
 
 // withTombstone stores the tombstone before deleting, in case it is cut short, and
 // again afterwards, to cover the events that were received and deleted meanwhile.
-func withTombstone(ctx context.Context, shop *storage.Shop, span period.Period, deleteEvents func() error) error {
+func (d deleter) withTombstone(ctx context.Context, span period.Period, deleteEvents func() error) error {
 	addTombstone := func(tombstones *storage.Tombstones) {
 		tombstones.Delete(storage.Deletion{Since: span.Since, Until: span.Until, At: time.Now().UTC()})
 	}
-	if _, err := guard.Publish(ctx, shop, summary.DefaultWait, addTombstone); err != nil {
+	if err := d.publish(ctx, addTombstone); err != nil {
 		return err
 	}
 	if err := deleteEvents(); err != nil {
 		return err
 	}
-	_, err := shop.Tombstones.Update(ctx, addTombstone)
+	_, err := d.tombstones.Update(ctx, addTombstone)
 	return err
 }
 
 // Expire deletes the whole months of events that ended before a time, and returns the partitions that
 // it dropped. Undated events go by their time of receipt, where they have one.
 func Expire(ctx context.Context, shop *storage.Shop, before time.Time) (dropped []string, err error) {
+	return newDeleter(shop).expire(ctx, before)
+}
+
+func (d deleter) expire(ctx context.Context, before time.Time) (dropped []string, err error) {
 	month := time.Date(before.UTC().Year(), before.UTC().Month(), 1, 0, 0, 0, 0, time.UTC)
 	expired := period.Period{Until: month}
 
-	partitions, err := shop.Events.Partitions(ctx)
+	all, err := d.months.Partitions(ctx)
 	if err != nil {
 		return nil, err
 	}
-	partitions = slices.DeleteFunc(partitions, func(partition string) bool {
+	ended := slices.DeleteFunc(all, func(partition string) bool {
 		_, end, dated := event.PartitionSpan(partition)
 		return !dated || end.After(month)
 	})
-	undated := shop.Events.Partition(event.Undated)
-	undatedCount, err := undated.Count(ctx, expired.Query())
-	if err != nil || len(partitions) == 0 && undatedCount == 0 {
+	undatedCount, err := d.undated.Count(ctx, storage.During(expired))
+	if err != nil {
 		return nil, err
 	}
+	if len(ended) == 0 && undatedCount == 0 {
+		return nil, nil
+	}
 
-	err = withTombstone(ctx, shop, expired, func() error {
-		return summary.New(shop, summary.DefaultWait).Removing(ctx, func(ctx context.Context) error {
-			return remove(ctx, shop.Events, partitions, expired.Query())
-		})
+	err = d.withTombstone(ctx, expired, func() error {
+		return d.summariser.Removing(ctx, func(ctx context.Context) error { return d.remove(ctx, ended, expired) })
 	})
 	if err != nil {
 		return nil, err
 	}
-	return partitions, nil
+	return ended, nil
 }
 
-func remove(ctx context.Context, events storage.Events, partitions []string, undated cluster.Query) error {
-	for _, partition := range partitions {
-		if err := events.Drop(ctx, partition); err != nil {
+func (d deleter) remove(ctx context.Context, ended []string, expired period.Period) error {
+	for _, partition := range ended {
+		if err := d.months.Drop(ctx, partition); err != nil {
 			return err
 		}
 	}
-	_, err := events.Partition(event.Undated).Delete(ctx, undated)
+	_, err := d.undated.Delete(ctx, storage.During(expired))
 	return err
 }

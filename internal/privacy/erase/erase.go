@@ -26,38 +26,42 @@ func StoredIDs(tombstones *storage.Tombstones, customer string) []string {
 // Customer deletes a customer's events, with what was derived from them, and takes their id off their orders.
 // It waits up to wait for a sync or a summary that is under way.
 func Customer(ctx context.Context, shop *storage.Shop, customer string, wait time.Duration) (Erased, error) {
-	tombstones, err := shop.Tombstones.Load(ctx)
+	return newEraser(shop, wait).customer(ctx, customer)
+}
+
+func (e eraser) customer(ctx context.Context, customer string) (Erased, error) {
+	tombstones, err := e.tombstones.Load(ctx)
 	if err != nil {
 		return Erased{}, err
 	}
 	ids := StoredIDs(&tombstones, customer)
 
-	erased, err := deleteEvents(ctx, shop, cluster.Terms(storage.EventCustomer, ids), wait)
+	erased, err := e.deleteEvents(ctx, cluster.Terms(storage.EventCustomer, ids))
 	if err != nil {
 		return erased, err
 	}
 	// A sync that had read the lines would write the id back into their orders.
-	lease := storage.Lease{Job: storage.SyncJob, Wait: wait}
-	err = shop.Leases.Hold(ctx, lease, func(ctx context.Context) error {
-		erased.OrderLines, err = anonymizeOrders(ctx, shop, ids, tombstones.OrderCustomer(customer))
+	lease := storage.Lease{Job: storage.SyncJob, Wait: e.wait}
+	err = e.leases.Hold(ctx, lease, func(ctx context.Context) error {
+		erased.OrderLines, err = e.anonymizeOrders(ctx, ids, tombstones.OrderCustomer(customer))
 		return err
 	})
 	return erased, err
 }
 
 // deleteEvents lets no index that takes no writes keep the customer in the others.
-func deleteEvents(ctx context.Context, shop *storage.Shop, theirs cluster.Query, wait time.Duration) (Erased, error) {
-	unwritable, err := shop.Events.Unwritable(ctx)
+func (e eraser) deleteEvents(ctx context.Context, theirs cluster.Query) (Erased, error) {
+	unwritable, err := e.events.Unwritable(ctx)
 	if err != nil {
 		return Erased{}, err
 	}
 	var erased Erased
-	erased.Events, err = summary.New(shop, wait).Delete(ctx, cluster.All(theirs, storage.Outside(unwritable)))
+	erased.Events, err = e.summariser.Delete(ctx, cluster.All(theirs, storage.Outside(unwritable)))
 	if err != nil {
 		return erased, err
 	}
 	for _, index := range unwritable {
-		mayHold, err := shop.Events.MayHold(ctx, index, theirs)
+		mayHold, err := e.events.MayHold(ctx, index, theirs)
 		if err != nil {
 			return erased, err
 		}
@@ -68,30 +72,28 @@ func deleteEvents(ctx context.Context, shop *storage.Shop, theirs cluster.Query,
 	return erased, nil
 }
 
-func anonymizeOrders(ctx context.Context, shop *storage.Shop, ids []string, successor string) (int64, error) {
-	lines, err := shop.OrderLines.Anonymize(ctx, cluster.Terms(storage.LineCustomer, ids), successor)
+func (e eraser) anonymizeOrders(ctx context.Context, ids []string, successor string) (int64, error) {
+	lines, err := e.lines.Anonymize(ctx, cluster.Terms(storage.LineCustomer, ids), successor)
 	if err != nil {
 		return lines, err
 	}
-	if err := shop.Orders.AwaitTransform(ctx); err != nil {
+	if err := e.orders.AwaitTransform(ctx); err != nil {
 		return lines, err
 	}
-	return lines, shop.Orders.Anonymize(ctx, cluster.Terms(storage.OrderCustomer, ids), successor)
+	return lines, e.orders.Anonymize(ctx, cluster.Terms(storage.OrderCustomer, ids), successor)
 }
 
 // Stragglers erases every forgotten customer whom a document still names.
 func Stragglers(ctx context.Context, shop *storage.Shop, tombstones *storage.Tombstones) error {
-	if err := shop.Events.Refresh(ctx); err != nil {
-		return err
-	}
-	if err := shop.OrderLines.Refresh(ctx); err != nil {
-		return err
-	}
-	inEvents, err := shop.Events.Values(ctx, storage.EventCustomer, cluster.Query{})
+	return newEraser(shop, summary.DefaultWait).stragglers(ctx, tombstones)
+}
+
+func (e eraser) stragglers(ctx context.Context, tombstones *storage.Tombstones) error {
+	inEvents, err := currentValues(ctx, e.events, storage.EventCustomer)
 	if err != nil {
 		return err
 	}
-	inLines, err := shop.OrderLines.Values(ctx, storage.LineCustomer, cluster.Query{})
+	inLines, err := currentValues(ctx, e.lines, storage.LineCustomer)
 	if err != nil {
 		return err
 	}
@@ -99,9 +101,16 @@ func Stragglers(ctx context.Context, shop *storage.Shop, tombstones *storage.Tom
 		if !tombstones.IsForgotten(customer) {
 			continue
 		}
-		if _, err := Customer(ctx, shop, customer, summary.DefaultWait); err != nil {
+		if _, err := e.customer(ctx, customer); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func currentValues(ctx context.Context, index valueLister, field string) ([]string, error) {
+	if err := index.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	return index.Values(ctx, field, cluster.Query{})
 }

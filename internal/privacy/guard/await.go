@@ -16,13 +16,20 @@ const pollEvery = 100 * time.Millisecond
 func Publish(
 	ctx context.Context, shop *storage.Shop, wait time.Duration, change func(*storage.Tombstones),
 ) (storage.Tombstones, error) {
-	tombstones, err := shop.Tombstones.Update(ctx, change)
+	return stateOf(shop).publish(ctx, wait, change)
+}
+
+func (s state) publish(
+	ctx context.Context, wait time.Duration, change func(*storage.Tombstones),
+) (storage.Tombstones, error) {
+	tombstones, err := s.tombstones.Update(ctx, change)
 	if err != nil {
 		return tombstones, err
 	}
 	silences := make(map[string]*storage.Silence[int64])
-	for began := time.Now(); ; {
-		awaited, err := unconfirmed(ctx, shop, tombstones.Revision, silences)
+	began := time.Now()
+	for {
+		awaited, err := s.unconfirmed(ctx, tombstones.Revision, silences)
 		if err != nil || awaited == nil {
 			return tombstones, err
 		}
@@ -37,10 +44,10 @@ func Publish(
 }
 
 // unconfirmed is a live writer that has not confirmed a revision, or nil. It strikes off those that are not live.
-func unconfirmed(
-	ctx context.Context, shop *storage.Shop, revision int64, silences map[string]*storage.Silence[int64],
+func (s state) unconfirmed(
+	ctx context.Context, revision int64, silences map[string]*storage.Silence[int64],
 ) (*storage.Writer, error) {
-	writers, err := shop.Writers.Load(ctx)
+	writers, err := s.writers.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +63,7 @@ func unconfirmed(
 			awaited = &writer
 			continue
 		}
-		_, err := shop.Writers.Update(ctx, func(writers *storage.Writers) { delete(writers.ByID, id) })
+		_, err := s.writers.Update(ctx, func(writers *storage.Writers) { delete(writers.ByID, id) })
 		if err != nil {
 			return nil, err
 		}

@@ -15,7 +15,6 @@ import (
 
 	"recs/internal/base/pause"
 	"recs/internal/cluster"
-	"recs/internal/privacy/erase"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
 )
@@ -29,7 +28,7 @@ const (
 
 // Guard is one writer's place among the shop's. Only Outdated is safe for concurrent use.
 type Guard struct {
-	shop       *storage.Shop
+	shared     state
 	id         string
 	writer     storage.Writer
 	tombstones *storage.Tombstones
@@ -52,7 +51,11 @@ type edition struct {
 
 // Join registers this process as doing a job. Close the guard.
 func Join(ctx context.Context, shop *storage.Shop, job string) (*Guard, error) {
-	g := &Guard{shop: shop, id: rand.Text()[:8], writer: storage.Writer{Job: job, Process: storage.ThisProcess()}}
+	return stateOf(shop).join(ctx, job)
+}
+
+func (s state) join(ctx context.Context, job string) (*Guard, error) {
+	g := &Guard{shared: s, id: rand.Text()[:8], writer: storage.Writer{Job: job, Process: storage.ThisProcess()}}
 	if err := g.register(ctx); err != nil {
 		return nil, err
 	}
@@ -87,27 +90,30 @@ func (g *Guard) Confirm(ctx context.Context) error {
 }
 
 func (g *Guard) changed(ctx context.Context) (bool, error) {
-	stored, version, err := g.shop.Tombstones.LoadField(ctx, storage.TombstonesKeyField)
+	stored, version, err := g.shared.tombstones.LoadField(ctx, storage.TombstonesKeyField)
 	if err != nil {
 		return false, err
 	}
 	if version == (cluster.Version{}) {
 		// The shop was torn down, and a write now would make an index that recs does not know for its own.
-		return false, g.shop.NotInstalled()
+		return false, g.shared.notInstalled
 	}
 	return edition{version: version, key: stored.Key} != *g.confirmed.Load(), nil
 }
 
 // register loads the tombstones and says so.
 func (g *Guard) register(ctx context.Context) error {
-	tombstones, version, err := g.shop.Tombstones.LoadVersion(ctx)
+	tombstones, version, err := g.shared.tombstones.LoadVersion(ctx)
 	if err != nil {
 		return err
 	}
 	g.writer.Confirmed = tombstones.Revision
-	_, err = g.shop.Writers.Update(ctx, func(writers *storage.Writers) {
+	_, err = g.shared.writers.Update(ctx, func(writers *storage.Writers) {
 		_, listed := writers.ByID[g.id]
-		g.struckOff = g.struckOff || !listed && g.tombstones != nil
+		joinedBefore := g.tombstones != nil
+		if joinedBefore && !listed {
+			g.struckOff = true
+		}
 		dropEnded(writers)
 		writers.ByID[g.id] = g.writer
 	})
@@ -115,7 +121,7 @@ func (g *Guard) register(ctx context.Context) error {
 		return err
 	}
 	if g.struckOff {
-		if err := erase.Stragglers(ctx, g.shop, &tombstones); err != nil {
+		if err := g.shared.eraseStragglers(ctx, &tombstones); err != nil {
 			return err
 		}
 	}
@@ -137,7 +143,7 @@ func (g *Guard) watch(ctx context.Context) {
 		g.outdated.Store(true)
 		if time.Since(lastHeartbeat) >= heartbeatEvery {
 			lastHeartbeat = time.Now()
-			_, _ = g.shop.Writers.Update(ctx, g.beat)
+			_, _ = g.shared.writers.Update(ctx, g.beat)
 		}
 	}
 }
@@ -158,7 +164,7 @@ func (g *Guard) Leave(ctx context.Context) error {
 }
 
 func (g *Guard) deregister(ctx context.Context) error {
-	_, err := g.shop.Writers.Update(ctx, func(writers *storage.Writers) { delete(writers.ByID, g.id) })
+	_, err := g.shared.writers.Update(ctx, func(writers *storage.Writers) { delete(writers.ByID, g.id) })
 	g.left = err == nil
 	return err
 }
