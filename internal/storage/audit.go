@@ -80,9 +80,10 @@ type auditRun struct {
 	// from is the stamp from which the next round regroups, and covered the one below which all was read.
 	from, covered int64
 
-	lastGap         cluster.Totals
-	lookedBack      bool
-	rebuildsToNoEnd int
+	lastGap    cluster.Totals
+	lookedBack bool
+	// futileRebuilds counts the full rebuilds after which the totals still differed.
+	futileRebuilds int
 }
 
 // round regroups, then reports whether the totals agree. If they do not, it plans the next round.
@@ -94,8 +95,11 @@ func (r *auditRun) round(ctx context.Context) (agrees bool, err error) {
 		}
 	}
 	accounted, err := r.audit.Accounted(ctx)
-	if err != nil || accounted.Equal(r.source.totals) {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if accounted.Equal(r.source.totals) {
+		return true, nil
 	}
 
 	// Documents may have arrived meanwhile, so only those below the new watermark must be accounted for.
@@ -105,8 +109,11 @@ func (r *auditRun) round(ctx context.Context) (agrees bool, err error) {
 		return false, err
 	}
 	settled, err := r.audit.read(ctx, r.covered)
-	if err != nil || accounted.Equal(settled.totals) {
-		return true, err
+	if err != nil {
+		return false, err
+	}
+	if accounted.Equal(settled.totals) {
+		return true, nil
 	}
 
 	gap := cluster.Totals{
@@ -117,9 +124,9 @@ func (r *auditRun) round(ctx context.Context) (agrees bool, err error) {
 	lasting := r.source.totals.Equal(before.totals) || gap == r.lastGap
 	r.lastGap = gap
 	if lasting && r.from == 0 {
-		r.rebuildsToNoEnd++
+		r.futileRebuilds++
 	}
-	if r.rebuildsToNoEnd > 1 {
+	if r.futileRebuilds > 1 {
 		return false, fmt.Errorf("%s has %d documents, but a full rebuild accounts for %d, or for other versions "+
 			"of them; is another program writing to recs's own indices?",
 			r.audit.Source.Name(), settled.totals.Count, accounted.Count)

@@ -47,7 +47,11 @@ type Sighting struct {
 
 // EachSighting visits the matches, which must have a visit and a product, without reading their sources.
 func (r Events) EachSighting(ctx context.Context, query cluster.Query, visit func(Sighting)) error {
-	search := cluster.Search{Query: query, StoredFields: "_none_", DocValues: []any{EventVisit, EventProduct, EventPostedAt}}
+	search := cluster.Search{
+		Query:        query,
+		StoredFields: "_none_",
+		DocValues:    []any{EventVisit, EventProduct, EventPostedAt},
+	}
 	return r.client.Scan(ctx, r.name, search, func(hit *cluster.Hit) error {
 		var sighting Sighting
 		for key, values := range gjson.Parse(hit.Fields).ForEach {
@@ -94,7 +98,8 @@ func (r Events) Get(ctx context.Context, locations []event.Location) ([]*StoredE
 func (r Events) Edit(ctx context.Context, query cluster.Query, edit func(*event.Event) bool) (int64, error) {
 	var stored StoredEvent
 	var source []byte
-	return r.rewrite(ctx, query, cluster.BulkOptions{StampFrom: r.names.UndatedEvents()}, func(hit *cluster.Hit) []byte {
+	stamping := cluster.BulkOptions{StampFrom: r.names.UndatedEvents()}
+	return r.rewrite(ctx, query, stamping, func(hit *cluster.Hit) []byte {
 		r.read(hit, &stored)
 		if !edit(&stored.Event) {
 			return nil
@@ -232,55 +237,4 @@ func (r Events) StampWindows(ctx context.Context, from, below, size int64) ([]in
 		gathered += bucket.Count()
 	}
 	return append(ends, below), nil
-}
-
-// EventWriter writes events in bulk. It is done with Flush and Close, as a cluster.Bulk is.
-type EventWriter interface {
-	// Put stores an event in place of any with its id.
-	Put(e *event.Event, tag int64) error
-	// Create stores an event unless there is one with its id, which is a refusal with a conflict.
-	Create(e *event.Event, tag int64) error
-	Remove(location event.Location, tag int64) error
-	Flush() error
-	Close()
-}
-
-// Outcomes hear how each write ended. Without OnRefusal, a refusal ends the work.
-type Outcomes struct {
-	OnSuccess func(cluster.Outcome)
-	OnRefusal func(cluster.Outcome) error
-}
-
-// NewWriter starts a writer, for which an index that is blocked refuses events at once.
-func (r Events) NewWriter(ctx context.Context, outcomes Outcomes) EventWriter {
-	return &eventWriter{names: r.names, Bulk: r.client.NewBulk(ctx, cluster.BulkOptions{
-		StampFrom:     r.names.UndatedEvents(),
-		RefuseBlocked: outcomes.OnRefusal != nil,
-		OnSuccess:     outcomes.OnSuccess,
-		OnRefusal:     outcomes.OnRefusal,
-	})}
-}
-
-type eventWriter struct {
-	*cluster.Bulk
-	names  Names
-	source []byte
-}
-
-func (w *eventWriter) Put(e *event.Event, tag int64) error {
-	return w.write(cluster.OpIndex, e, tag)
-}
-
-func (w *eventWriter) Create(e *event.Event, tag int64) error {
-	return w.write(cluster.OpCreate, e, tag)
-}
-
-func (w *eventWriter) write(op cluster.Op, e *event.Event, tag int64) error {
-	w.source = AppendEvent(w.source[:0], e)
-	return w.Add(cluster.Item{Op: op, Index: w.names.EventsOf(e.Partition), ID: e.ID, Source: w.source, Tag: tag})
-}
-
-func (w *eventWriter) Remove(location event.Location, tag int64) error {
-	index := w.names.EventsOf(location.Partition)
-	return w.Add(cluster.Item{Op: cluster.OpDelete, Index: index, ID: location.ID, Tag: tag})
 }

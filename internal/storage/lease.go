@@ -65,11 +65,21 @@ type leaseState struct {
 
 // Hold runs work under a lease, and cancels it if the lease cannot be renewed.
 func (l Leases) Hold(ctx context.Context, lease Lease, work func(context.Context) error) error {
+	return hold(ctx, newDocument[leaseState](l.state, "lease-"+lease.Job), lease, work)
+}
+
+// leaseDocument is the Document in which a lease is kept.
+type leaseDocument interface {
+	LoadVersion(ctx context.Context) (leaseState, cluster.Version, error)
+	Swap(ctx context.Context, old cluster.Version, value leaseState) (cluster.Version, error)
+}
+
+func hold(ctx context.Context, document leaseDocument, lease Lease, work func(context.Context) error) error {
 	lease.Lapse = cmp.Or(lease.Lapse, DefaultLapse)
 	h := holder{
 		lease:    lease,
 		name:     fmt.Sprintf("%s (%s)", ThisProcess(), rand.Text()[:6]),
-		document: newDocument[leaseState](l.state, "lease-"+lease.Job),
+		document: document,
 	}
 	// Releasing also covers a cancelled wait whose last write went through.
 	defer h.release(ctx)
@@ -90,7 +100,7 @@ func (l Leases) Hold(ctx context.Context, lease Lease, work func(context.Context
 type holder struct {
 	lease    Lease
 	name     string
-	document Document[leaseState]
+	document leaseDocument
 }
 
 func (h holder) acquire(ctx context.Context) error {

@@ -21,7 +21,8 @@ func TestLeaseIsKeptByRenewingAndLapsesWithout(t *testing.T) {
 	proxy := testkit.NewProxy(t, url, false)
 	lease := storage.Lease{Job: "test", Wait: 6 * time.Second, Lapse: 4500 * time.Millisecond}
 
-	holding, ended := make(chan struct{}), make(chan error, 1)
+	holding := make(chan struct{})
+	ended := make(chan error, 1)
 	go func() {
 		_ = testkit.At(t, proxy.URL, s.Prefix).Shop().Leases.Hold(t.Context(), lease, func(ctx context.Context) error {
 			close(holding)
@@ -31,7 +32,8 @@ func TestLeaseIsKeptByRenewingAndLapsesWithout(t *testing.T) {
 		})
 	}()
 	<-holding
-	require.ErrorIs(t, s.Shop().Leases.Hold(t.Context(), lease, func(context.Context) error { return nil }), storage.ErrBusy)
+	err = s.Shop().Leases.Hold(t.Context(), lease, func(context.Context) error { return nil })
+	require.ErrorIs(t, err, storage.ErrBusy)
 
 	proxy.Set(testkit.Down)
 	lease.Wait = time.Minute

@@ -96,14 +96,16 @@ func StateDocument[T any](s *Shop, id string) Document[T] {
 	return newDocument[T](stateIndex{client: s.client, name: s.Names.State()}, id)
 }
 
-// ListsVersion changes with the checkpoint, the settings and the rules, and so whenever readers of lists must look again.
+// ListsVersion changes with the checkpoint, the settings and the rules,
+// and so whenever readers of lists must look again.
 type ListsVersion struct {
 	Checkpoint, Settings, Rules cluster.Version
 }
 
 // ListsVersion takes one request.
 func (s *Shop) ListsVersion(ctx context.Context) (ListsVersion, error) {
-	hits, err := s.client.Get(ctx, s.Checkpoint.withoutSource(), s.Settings.document.withoutSource(), s.Rules.withoutSource())
+	hits, err := s.client.Get(ctx,
+		s.Checkpoint.withoutSource(), s.Settings.document.withoutSource(), s.Rules.withoutSource())
 	if err != nil {
 		return ListsVersion{}, err
 	}

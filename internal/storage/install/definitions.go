@@ -38,9 +38,11 @@ const templatePriority = 517
 func Requests(names storage.Names, layout storage.Layout, idField string) []cluster.Request {
 	d := definitions{names: names}
 	name, createPolicy := d.policy()
+	requests := []cluster.Request{d.eventsTemplate(layout)}
+	requests = append(requests, d.indices(layout)...)
+	requests = append(requests, d.pivots()...)
 	// The products' pipeline cannot be made until the policy was executed.
-	enrich := []cluster.Request{createPolicy, put(createPolicy.Path+"/_execute", nil), d.productsPipeline(name, idField)}
-	return slices.Concat([]cluster.Request{d.eventsTemplate(layout)}, d.indices(layout), d.pivots(), enrich)
+	return append(requests, createPolicy, put(createPolicy.Path+"/_execute", nil), d.productsPipeline(name, idField))
 }
 
 // definitions makes the requests that define one shop's resources.

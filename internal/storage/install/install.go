@@ -60,7 +60,8 @@ func (in *installer) run(ctx context.Context, layout storage.Layout) (Result, er
 	in.result.Installation = in.successor(kept)
 	in.result.Layout = layoutOver(layout, kept.Layout)
 	if in.result.Layout.Lifecycle != "" && !in.result.Elasticsearch {
-		return Result{}, advice.Errorf("%s is for Elasticsearch; on OpenSearch, give your ISM policy an ism_template for %s",
+		return Result{}, advice.Errorf(
+			"%s is for Elasticsearch; on OpenSearch, give your ISM policy an ism_template for %s",
 			advice.Named("lifecycle"), in.shop.Names.Events())
 	}
 	for _, step := range []func(context.Context) error{in.indices, in.customerKey, in.pivots, in.enrich} {
@@ -89,6 +90,10 @@ func (in *installer) survey(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	return in.checkExisting()
+}
+
+func (in *installer) checkExisting() error {
 	for _, resource := range in.existing {
 		// Someone else's index that merely matches the events pattern is in nobody's way.
 		if !resource.mark.IsOurs() && in.isDatedEvents(resource.Name) {
@@ -276,12 +281,20 @@ func (in *installer) plan(request cluster.Request) func(context.Context) error {
 		in.result.Created = append(in.result.Created, nameOf(request))
 		return func(ctx context.Context) error { return in.send(ctx, request) }
 	}
-	hasLayout := resource.Kind == KindTemplate || resource.Kind == KindIndex && resource.Name != in.shop.Names.Staging()
-	if in.upgrade && resource.mark.Revision < revision || in.relayout && hasLayout {
+	if in.needsReplacing(resource) {
 		in.result.Upgraded = append(in.result.Upgraded, nameOf(request))
 		return func(ctx context.Context) error { return in.replace(ctx, resource, request) }
 	}
 	return nil
+}
+
+func (in *installer) needsReplacing(resource Resource) bool {
+	if in.upgrade && resource.mark.Revision < revision {
+		return true
+	}
+	isStaging := resource.Name == in.shop.Names.Staging()
+	hasLayout := resource.Kind == KindTemplate || resource.Kind == KindIndex && !isStaging
+	return in.relayout && hasLayout
 }
 
 func (in *installer) replace(ctx context.Context, resource Resource, request cluster.Request) error {

@@ -68,9 +68,10 @@ func inventoryOf(shop *storage.Shop) inventory {
 
 // all are in the order of their kinds.
 func (v inventory) all(ctx context.Context, server cluster.Server) ([]Resource, error) {
-	finders := []func(context.Context) ([]Resource, error){v.templates, v.allIndices, v.pipelines}
+	type finder func(context.Context) ([]Resource, error)
+	finders := []finder{v.templates, v.allIndices, v.pipelines}
 	if server.Elasticsearch {
-		finders = append(slices.Insert(finders, 0, v.transforms), v.policies)
+		finders = []finder{v.transforms, v.templates, v.allIndices, v.pipelines, v.policies}
 	}
 	var all []Resource
 	for _, find := range finders {
@@ -158,7 +159,8 @@ func (v inventory) policies(ctx context.Context) ([]Resource, error) {
 	var found []Resource
 	for _, name := range reply.Get("policies.#.config.match.name").Array() {
 		if v.define.isPolicyName(name.Str) {
-			found = append(found, Resource{Kind: KindPolicy, Name: name.Str, mark: storage.Mark{ManagedBy: storage.Owner}})
+			mark := storage.Mark{ManagedBy: storage.Owner}
+			found = append(found, Resource{Kind: KindPolicy, Name: name.Str, mark: mark})
 		}
 	}
 	return found, nil

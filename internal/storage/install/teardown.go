@@ -37,7 +37,9 @@ func Removable(ctx context.Context, shop *storage.Shop) ([]Resource, error) {
 type removal []Resource
 
 func (r removal) has(kind Kind, name string) bool {
-	return slices.ContainsFunc(r, func(resource Resource) bool { return resource.Kind == kind && resource.Name == name })
+	return slices.ContainsFunc(r, func(resource Resource) bool {
+		return resource.Kind == kind && resource.Name == name
+	})
 }
 
 func checkUnused(ctx context.Context, client *cluster.Client, going removal) error {
