@@ -4,6 +4,9 @@
 // package delivery has it made an event (normalize, event) and stores it. Package summary then keeps a
 // document for each visit and each search, which reports count.
 //
+// To read another format, add a file to normalize and a line to its list of formats. To read from another place,
+// write a delivery.Source; for senders who wait for an answer, write a collector.Listener.
+//
 // The invariants:
 //   - An event is acknowledged only once it is on disk in the archive, which is also the collector's queue.
 //   - A document's id follows from its record, so delivering a record twice stores it once.

@@ -29,22 +29,50 @@ func source(t *testing.T, record string) string {
 	return string(storage.AppendEvent(nil, prepared.Event))
 }
 
-var formats = map[string]string{
-	`{"EventId":"1","QueryString":" Red  MUG","PageNumber":0,"TotalHits":0,"CreatedTimeStampInMillis":1772442000000,"ClickedDocId":null,"Favourite":true,"filters":[{"code":"color","value":"Blue"}]}`: `{"type":"search","event_id":"1","@timestamp":"2026-03-02T09:00:00.000Z","query":"red mug","filters":["color=Blue"],"page":1,"hits":0}`,
-	`{"headers":{"timestamp":"1772442000000"},"body":"{\"clickeddocid\":41,\"favourite\":true,\"customerid\":0}"}`:                                                                                     `{"type":"favourite","@timestamp":"2026-03-02T09:00:00.000Z","product_id":"41","customer_id":"0"}`,
-	`{"user_query":"ＴＶ Straße","query":"{\"size\":0}","query_id":"q","client_id":"c","query_response_hit_ids":[]}`:                                                                                     `{"type":"search","query":"tv strasse","query_id":"q","customer_id":"c","hits":0}`,
-	`{"action_name":"click","user_id":"","client_id":"c","event_attributes":{"object":{"object_id":7},"position":{"ordinal":{"index":3}}}}`:                                                            `{"type":"view","product_id":"7","customer_id":"c","position":3}`,
-	`{"action_name":"impression","user_id":"u","client_id":"c","timestamp":1772442000}`:                                                                                                                `{"type":"other","@timestamp":"2026-03-02T09:00:00.000Z","customer_id":"u"}`,
-	`{"type":"Add to cart","timestamp":1,"url":"/s?page=2&sort_by=price&filter[size]=M%20L&token=secret#x"}`:                                                                                           `{"type":"cart","page":2,"sort":"price","filters":["size=M L"]}`,
+// formats have a record in each format, and the document that it becomes.
+var formats = []struct {
+	record, want string
+}{
+	{
+		record: `{"EventId":"1","QueryString":" Red  MUG","PageNumber":0,"TotalHits":0,
+			"CreatedTimeStampInMillis":1772442000000,"ClickedDocId":null,"Favourite":true,
+			"filters":[{"code":"color","value":"Blue"}]}`,
+		want: `{"type":"search","event_id":"1","@timestamp":"2026-03-02T09:00:00.000Z","query":"red mug",
+			"filters":["color=Blue"],"page":1,"hits":0}`,
+	},
+	{
+		record: `{"headers":{"timestamp":"1772442000000"},
+			"body":"{\"clickeddocid\":41,\"favourite\":true,\"customerid\":0}"}`,
+		want: `{"type":"favourite","@timestamp":"2026-03-02T09:00:00.000Z","product_id":"41","customer_id":"0"}`,
+	},
+	{
+		record: `{"user_query":"ＴＶ Straße","query":"{\"size\":0}","query_id":"q","client_id":"c",
+			"query_response_hit_ids":[]}`,
+		want: `{"type":"search","query":"tv strasse","query_id":"q","customer_id":"c","hits":0}`,
+	},
+	{
+		record: `{"action_name":"click","user_id":"","client_id":"c",
+			"event_attributes":{"object":{"object_id":7},"position":{"ordinal":{"index":3}}}}`,
+		want: `{"type":"view","product_id":"7","customer_id":"c","position":3}`,
+	},
+	{
+		record: `{"action_name":"impression","user_id":"u","client_id":"c","timestamp":1772442000}`,
+		want:   `{"type":"other","@timestamp":"2026-03-02T09:00:00.000Z","customer_id":"u"}`,
+	},
+	{
+		record: `{"type":"Add to cart","timestamp":1,
+			"url":"/s?page=2&sort_by=price&filter[size]=M%20L&token=secret#x"}`,
+		want: `{"type":"cart","page":2,"sort":"price","filters":["size=M L"]}`,
+	},
 }
 
 func TestFormats(t *testing.T) {
-	for record, want := range formats {
+	for _, c := range formats {
 		shown := rawjson.NewObject(nil)
-		shown.CopyFields(source(t, record), func(field string) bool {
+		shown.CopyFields(source(t, c.record), func(field string) bool {
 			return field != "sample" && field != "visit" && field != "search"
 		})
-		assert.JSONEq(t, want, string(shown.Close()))
+		assert.JSONEq(t, c.want, string(shown.Close()))
 	}
 	for record, want := range map[string]string{
 		`{"foo":1}`:                "events.fields",
@@ -86,9 +114,18 @@ func TestARejectedRecordStaysTheEventThatItWas(t *testing.T) {
 	assert.Equal(t, first.Location, second.Location)
 }
 
+func TestARejectsReasonNamesFlags(t *testing.T) {
+	refusal := delivery.Refusal{Reason: advice.Errorf("give %s", advice.Named("date-format"))}
+	assert.Contains(t, string(delivery.AppendRejectLine(nil, refusal, "clicks.log")), "give --date-format")
+}
+
 func TestKeys(t *testing.T) {
 	key := func(name, record string) string { return gjson.Get(source(t, record), name).Raw }
-	morning, evening, nextDay := `{"customer_id":1,"query":"a","time":"2026-03-02 01:00"}`, `{"customer_id":1,"query":"A","time":"2026-03-02 23:00"}`, `{"customer_id":1,"query":"a","time":"2026-03-03 01:00"}`
+	const (
+		morning = `{"customer_id":1,"query":"a","time":"2026-03-02 01:00"}`
+		evening = `{"customer_id":1,"query":"A","time":"2026-03-02 23:00"}`
+		nextDay = `{"customer_id":1,"query":"a","time":"2026-03-03 01:00"}`
+	)
 	assert.Equal(t, key("search", morning), key("search", evening))
 	assert.NotEqual(t, key("visit", morning), key("visit", nextDay))
 	assert.Empty(t, key("visit", `{"user_query":"a","client_id":"c"}`))
@@ -96,8 +133,8 @@ func TestKeys(t *testing.T) {
 }
 
 func FuzzNormalizer(f *testing.F) {
-	for record := range formats {
-		f.Add(record)
+	for _, c := range formats {
+		f.Add(c.record)
 	}
 	f.Fuzz(func(t *testing.T, record string) {
 		if input.CheckObject(record) != nil || delivery.IsOwnLine(record) {

@@ -71,19 +71,21 @@ func eventsOf(t *testing.T, n *Normalizer, text string) []string {
 	t.Helper()
 	var events []string
 	var p Parsed
-	describe := func(part Part) error {
-		if part.Err != nil {
-			events = append(events, part.Err.Error())
-			return nil
-		}
-		events = append(events, fmt.Sprintf("%s %s in %q at %d", p.Type, p.ProductID, p.SessionID, p.Identity.Time))
-		return nil
-	}
 	require.NoError(t, input.ParseRecords(text, n.IsRecord, func(record input.Record) error {
 		assert.True(t, n.Resembles(record.JSON), record.JSON)
-		return n.Each(record.JSON, &p, describe)
+		return n.Each(record.JSON, &p, func(part Part) error {
+			events = append(events, describe(part, &p))
+			return nil
+		})
 	}))
 	return events
+}
+
+func describe(part Part, p *Parsed) string {
+	if part.Err != nil {
+		return part.Err.Error()
+	}
+	return fmt.Sprintf("%s %s in %q at %d", p.Type, p.ProductID, p.SessionID, p.Identity.Time)
 }
 
 func shipped(record string) string {

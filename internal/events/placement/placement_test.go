@@ -46,7 +46,8 @@ func mugs() *stored {
 }
 
 func TestACatalogueIsReadOnlyOnceItHasChangedAndHadItsRest(t *testing.T) {
-	for reading, rest := range map[time.Duration]time.Duration{time.Second: 20 * time.Second, time.Minute: longestRest} {
+	restAfter := map[time.Duration]time.Duration{time.Second: 20 * time.Second, time.Minute: longestRest}
+	for reading, rest := range restAfter {
 		synctest.Test(t, func(t *testing.T) {
 			s := mugs()
 			s.reading = reading
