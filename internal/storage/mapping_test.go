@@ -37,9 +37,12 @@ func documentKinds(t *testing.T) []documentKind {
 	t.Helper()
 	return []documentKind{
 		{
-			mapping:          "order-items.json",
-			code:             "order_line.go",
-			sources:          []string{string(fullStoredLine().appendWithCredit(nil))},
+			mapping: "order-items.json",
+			code:    "order_line.go",
+			sources: []string{
+				string(AppendLine(nil, importedLine(t))),
+				string(fullStoredLine().appendWithCredit(nil)),
+			},
 			writtenElsewhere: []string{cluster.StampField},
 		},
 		{
@@ -57,11 +60,8 @@ func documentKinds(t *testing.T) []documentKind {
 		{
 			mapping:  "products.json",
 			code:     "product.go",
-			sources:  []string{describedProduct(t)},
+			sources:  []string{string(AppendProduct(nil, importedProduct(t))), describedProduct(t)},
 			unmapped: []string{catalog.FromOrdersField},
-			writtenElsewhere: []string{
-				ProductSeller, ProductParent, ProductPrice, ProductAvailable, ImportField, ListField,
-			},
 		},
 		{
 			mapping:          "events.json",
@@ -79,6 +79,33 @@ func documentKinds(t *testing.T) []documentKind {
 			},
 		},
 	}
+}
+
+// importedLine has no extra field, since those are the shop's own and are not mapped.
+func importedLine(t *testing.T) *ImportedLine {
+	t.Helper()
+	line := ImportedLine{Line: fullStoredLine().Line, Price: 4.5, HasPrice: true, Currency: "EUR", ImportID: "i1"}
+	requireAllSet(t, line, "Extra")
+	return &line
+}
+
+func importedProduct(t *testing.T) *ImportedProduct {
+	t.Helper()
+	product := ImportedProduct{
+		ID:              "MUG-RED",
+		Name:            "Red mug",
+		Category:        "mugs",
+		Seller:          "north",
+		Parent:          "MUG",
+		Price:           4.5,
+		HasPrice:        true,
+		Available:       true,
+		HasAvailability: true,
+		ImportID:        "i1",
+		List:            string(fullList().AppendShown(nil)),
+	}
+	requireAllSet(t, product, "Extra")
+	return &product
 }
 
 // mappedTypes has the type of each field of a file in mappings/, by its path.
