@@ -174,7 +174,7 @@ func (t target) narrowed(ctx context.Context, scope report.Scope) (target, error
 	if err != nil {
 		return target{}, bad("%v", err)
 	}
-	t.query = cluster.All(t.query, span.Query())
+	t.query = cluster.All(t.query, storage.During(span))
 	for _, condition := range scope.Where {
 		name, value, found := strings.Cut(condition, "=")
 		if !found {

@@ -79,7 +79,7 @@ func RecentlyViewed(ctx context.Context, shop *storage.Shop, request RecentReque
 	}
 	theirs := cluster.All(
 		cluster.Term(storage.EventCustomer, customer), storage.NotUnsigned(),
-		span.Query(), cluster.Exists(storage.EventProduct),
+		storage.During(span), cluster.Exists(storage.EventProduct),
 	)
 	if recent.Products, err = newest(ctx, s, cluster.All(theirs, storage.Views()), request.Limit); err != nil {
 		return recent, err

@@ -61,7 +61,7 @@ func anyOf(field string, values []string) cluster.Query {
 }
 
 func (q *query) countedLines(ctx context.Context) (cluster.Query, error) {
-	filters := []cluster.Query{q.Period.Query(), cluster.Not(cluster.Term("cancelled", true))}
+	filters := []cluster.Query{storage.During(q.Period), cluster.Not(cluster.Term("cancelled", true))}
 	for _, c := range q.conditions {
 		switch c.field {
 		case "product_id", "customer_id", "currency":

@@ -9,6 +9,7 @@ import (
 
 	"recs/internal/base/period"
 	"recs/internal/cluster"
+	"recs/internal/storage"
 )
 
 const (
@@ -61,9 +62,9 @@ func (q *query) timeline(ctx context.Context) (timeline, error) {
 
 // eventsBefore is the span of the selected events before a time, or zero, and the number of those after it.
 func (q *query) eventsBefore(ctx context.Context, until time.Time) (events period.Period, later int64, err error) {
-	before := cluster.Filter(period.Period{Until: until}.Query())
+	before := cluster.Filter(storage.During(period.Period{Until: until}))
 	before.Aggs = cluster.Aggs{"first": cluster.Min("@timestamp"), "last": cluster.Max("@timestamp")}
-	aggs := cluster.Aggs{"before": before, "later": cluster.Filter(period.Period{Since: until}.Query())}
+	aggs := cluster.Aggs{"before": before, "later": cluster.Filter(storage.During(period.Period{Since: until}))}
 	result, err := q.Aggregate(ctx, q.Events(), q.Query(), aggs)
 	if err != nil {
 		return period.Period{}, 0, err

@@ -74,7 +74,7 @@ func (s *Selection) resolve(ctx context.Context) error {
 
 // Query matches the selected events, and the searches and visits that have any.
 func (s *Selection) Query() cluster.Query {
-	filters := []cluster.Query{s.Period.Query()}
+	filters := []cluster.Query{storage.During(s.Period)}
 	for _, c := range s.conditions {
 		filters = append(filters, cluster.Terms(c.field, c.values))
 		if c.field == storage.EventCustomer {

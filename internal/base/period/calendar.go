@@ -8,7 +8,8 @@ type wallClock struct{ shown time.Time }
 // wallClockAt reads the clocks. The first instant of a day is midnight, also where the clocks skip that hour.
 func wallClockAt(t time.Time, zone *time.Location) wallClock {
 	clock := wallClock{shown: shownAt(t.In(zone))}
-	if midnight := clock.midnight(); midnight.in(zone).Equal(t) {
+	midnight := clock.midnight()
+	if midnight.in(zone).Equal(t) {
 		return midnight
 	}
 	return clock
@@ -25,7 +26,8 @@ func (w wallClock) in(zone *time.Location) time.Time {
 	hour, minute, second := w.shown.Clock()
 	t := time.Date(year, month, day, hour, minute, second, w.shown.Nanosecond(), zone)
 	offsetBegins, offsetEnds := t.ZoneBounds()
-	switch shown := shownAt(t); {
+	shown := shownAt(t)
+	switch {
 	case shown.Before(w.shown):
 		return offsetEnds
 	case shown.After(w.shown):

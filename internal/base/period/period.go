@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 	_ "time/tzdata" // The binary must know time zones where the system has none.
-
-	"recs/internal/cluster"
 )
 
 // Period is [Since, Until). A zero end is open.
@@ -68,23 +66,24 @@ func Date(text string, zone *time.Location) (time.Time, bool) {
 }
 
 // Parse reads both ends. A date stands for the start of its day, so until is not included.
-func Parse(since, until, timezone string, now time.Time) (p Period, zone *time.Location, err error) {
-	zone, err = Zone(timezone)
+func Parse(since, until, timezone string, now time.Time) (Period, *time.Location, error) {
+	zone, err := Zone(timezone)
 	if err != nil {
-		return p, nil, err
+		return Period{}, nil, err
 	}
-	p.Since, err = Time(since, zone, now)
+	start, err := Time(since, zone, now)
 	if err != nil {
-		return p, nil, fmt.Errorf("since: %w", err)
+		return Period{}, nil, fmt.Errorf("since: %w", err)
 	}
-	p.Until, err = Time(until, zone, now)
+	end, err := Time(until, zone, now)
 	if err != nil {
-		return p, nil, fmt.Errorf("until: %w", err)
+		return Period{}, nil, fmt.Errorf("until: %w", err)
 	}
-	if p.Empty() {
-		return p, nil, fmt.Errorf("since (%s) must be before until (%s), which is not included", since, until)
+	span := Period{Since: start, Until: end}
+	if span.Empty() {
+		return Period{}, nil, fmt.Errorf("since (%s) must be before until (%s), which is not included", since, until)
 	}
-	return p, zone, nil
+	return span, zone, nil
 }
 
 // ParseToNow is Parse for readers: a range with no end ends now. With neither end it is still all time.
@@ -103,7 +102,8 @@ func (p Period) Within(bounds Period) Period {
 	if p.Since.Before(bounds.Since) {
 		p.Since = bounds.Since
 	}
-	if p.Until.IsZero() || !bounds.Until.IsZero() && bounds.Until.Before(p.Until) {
+	boundsEndSooner := !bounds.Until.IsZero() && bounds.Until.Before(p.Until)
+	if p.Until.IsZero() || boundsEndSooner {
 		p.Until = bounds.Until
 	}
 	if p.Empty() {
@@ -113,26 +113,11 @@ func (p Period) Within(bounds Period) Period {
 }
 
 // Holds reports whether a time is within the period.
-func (p Period) Holds(t time.Time) bool { return p.Overlaps(t, t.Add(1)) }
+func (p Period) Holds(t time.Time) bool { return p.Overlaps(t, t.Add(time.Nanosecond)) }
 
 // Overlaps reports whether any of [from, below) is within the period.
 func (p Period) Overlaps(from, below time.Time) bool {
 	return below.After(p.Since) && (p.Until.IsZero() || from.Before(p.Until))
-}
-
-// Query matches the documents whose @timestamp is within the period; all of them if it has no ends.
-func (p Period) Query() cluster.Query {
-	if p == (Period{}) {
-		return cluster.Query{}
-	}
-	bounds := cluster.Bounds{Format: "epoch_millis"}
-	if !p.Since.IsZero() {
-		bounds.From = p.Since.UnixMilli()
-	}
-	if !p.Until.IsZero() {
-		bounds.Below = p.Until.UnixMilli()
-	}
-	return cluster.Range("@timestamp", bounds)
 }
 
 // Now is the present, rounded up so that a relative range stands for some seconds and the cluster's cache can answer.

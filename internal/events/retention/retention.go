@@ -18,7 +18,7 @@ import (
 // DeleteSpan deletes every event of a span of time.
 func DeleteSpan(ctx context.Context, shop *storage.Shop, span period.Period) (deleted int64, err error) {
 	err = withTombstone(ctx, shop, span, func() error {
-		deleted, err = summary.New(shop, summary.DefaultWait).Delete(ctx, span.Query())
+		deleted, err = summary.New(shop, summary.DefaultWait).Delete(ctx, storage.During(span))
 		return err
 	})
 	return deleted, err
@@ -55,14 +55,14 @@ func Expire(ctx context.Context, shop *storage.Shop, before time.Time) (dropped 
 		return !dated || end.After(month)
 	})
 	undated := shop.Events.Partition(event.Undated)
-	undatedCount, err := undated.Count(ctx, expired.Query())
+	undatedCount, err := undated.Count(ctx, storage.During(expired))
 	if err != nil || len(partitions) == 0 && undatedCount == 0 {
 		return nil, err
 	}
 
 	err = withTombstone(ctx, shop, expired, func() error {
 		return summary.New(shop, summary.DefaultWait).Removing(ctx, func(ctx context.Context) error {
-			return remove(ctx, shop.Events, partitions, expired.Query())
+			return remove(ctx, shop.Events, partitions, storage.During(expired))
 		})
 	})
 	if err != nil {

@@ -36,9 +36,9 @@ type Tally struct {
 
 func (sel Selection) query() cluster.Query {
 	if sel.Import == "" {
-		return sel.Period.Query()
+		return storage.During(sel.Period)
 	}
-	return cluster.All(sel.Period.Query(), storage.OfImport(sel.Import))
+	return cluster.All(storage.During(sel.Period), storage.OfImport(sel.Import))
 }
 
 // deletable is a repository that imports write to.
