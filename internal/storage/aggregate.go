@@ -1,0 +1,82 @@
+package storage
+
+import (
+	"context"
+
+	"recs/internal/cluster"
+)
+
+// Aggregator counts and adds up the documents of one index, as of its last refresh. It never writes.
+type Aggregator struct {
+	client *cluster.Client
+	name   string
+}
+
+// Aggregator is the one for the repository's documents.
+func (x index) Aggregator() Aggregator {
+	return Aggregator{client: x.client, name: x.name}
+}
+
+// AggregatorOf is the one for any index or pattern, which need not be recs's own.
+func (s *Shop) AggregatorOf(indexName string) Aggregator {
+	return Aggregator{client: s.client, name: indexName}
+}
+
+// Name is that of the index, or the pattern of the indices.
+func (a Aggregator) Name() string {
+	return a.name
+}
+
+// Count is the exact number of matches.
+func (a Aggregator) Count(ctx context.Context, query cluster.Query) (int64, error) {
+	return a.client.Count(ctx, a.name, query)
+}
+
+// CountDistinct is the exact number of values that the matches have in a field.
+func (a Aggregator) CountDistinct(ctx context.Context, query cluster.Query, field string) (int64, error) {
+	return a.client.CountDistinct(ctx, a.name, query, field)
+}
+
+// CountInSpans counts the matches whose TimeField is in each span, in the order of spans.
+func (a Aggregator) CountInSpans(ctx context.Context, query cluster.Query, spans []cluster.Span) ([]int64, error) {
+	return a.client.CountInSpans(ctx, cluster.Over{Index: a.name, Query: query}, TimeField, spans)
+}
+
+// Aggregate runs aggregations over the matches, and counts them.
+func (a Aggregator) Aggregate(ctx context.Context, query cluster.Query, aggs cluster.Aggs) (cluster.Result, error) {
+	return a.client.Aggregate(ctx, a.name, query, aggs)
+}
+
+// Groups visits every group, in the order of its keys. It ignores grouping.Index.
+func (a Aggregator) Groups(ctx context.Context, grouping cluster.Grouping, visit func(group cluster.Answer)) error {
+	grouping.Index = a.name
+	return a.client.Groups(ctx, grouping, visit)
+}
+
+// Top gives a field's commonest values, and the total that over asks for. It ignores over.Index.
+func (a Aggregator) Top(
+	ctx context.Context, over cluster.Over, top cluster.Top,
+) (buckets []cluster.Bucket, total int64, err error) {
+	over.Index = a.name
+	return a.client.TopTerms(ctx, over, top)
+}
+
+// Tops is Top for several fields of the same documents. The lists of buckets are in the order of tops.
+func (a Aggregator) Tops(
+	ctx context.Context, over cluster.Over, tops []cluster.Top,
+) (buckets [][]cluster.Bucket, total int64, err error) {
+	over.Index = a.name
+	return a.client.Tops(ctx, over, tops...)
+}
+
+// Aggregatable reports whether a field is mapped so that its values can be counted.
+func (a Aggregator) Aggregatable(ctx context.Context, field string) (bool, error) {
+	return a.client.Aggregatable(ctx, a.name, field)
+}
+
+// HasRandomSampler reports whether the cluster takes a cluster.RandomSampler.
+// It says no if the user may not ask for the cluster's version.
+func (a Aggregator) HasRandomSampler(ctx context.Context) bool {
+	server, err := a.client.Server(ctx)
+	return err == nil && server.Elasticsearch && server.AtLeast(8, 2, 0)
+}
