@@ -1,24 +1,32 @@
 package report
 
 import (
-	"context"
-	"fmt"
-
+	"recs/internal/analytics/scope"
 	"recs/internal/base/period"
-	"recs/internal/cluster"
 )
 
+// noInterval is the interval of a report whose rows are not times.
+const noInterval period.Interval = ""
+
+// Compared is the two periods of a report that compares. Both are zero in any other.
+type Compared struct {
+	Period         period.Period `json:"period,omitzero"`
+	PreviousPeriod period.Period `json:"previous_period,omitzero"`
+}
+
 // chooseComparison, if the request compares, picks the earlier period and cuts q's own to what has elapsed.
+// Call it before counting anything.
 func (q *query) chooseComparison(interval period.Interval) error {
 	if q.request.Compare == "" {
 		return nil
 	}
-	comparison, err := period.Compare(q.Period, period.Basis(q.request.Compare), interval, q.Zone, q.now)
+	basis := period.Basis(q.request.Compare)
+	comparison, err := period.Compare(q.selection.Period, basis, interval, q.selection.Zone, q.selection.Now)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrBadRequest, err)
+		return scope.BadRequestf("%w", err)
 	}
 	q.comparison = &comparison
-	q.Period = comparison.Current
+	q.selection.Period = comparison.Current
 	return nil
 }
 
@@ -29,54 +37,9 @@ func (q *query) compared() Compared {
 	return Compared{Period: q.comparison.Current, PreviousPeriod: q.comparison.Previous}
 }
 
-// before is the query for the period compared with.
-func (q *query) before() *query {
+// earlier is a copy of a query that compares, for the period that it compares with.
+func (q *query) earlier() *query {
 	earlier := *q
-	earlier.Period = q.comparison.Previous
+	earlier.selection.Period = q.comparison.Previous
 	return &earlier
-}
-
-// addPrevious gives each row its key's count in the period compared with.
-func (q *query) addPrevious(ctx context.Context, rows []Row) error {
-	earlier := q.before()
-	earlier.keys = keysOf(rows)
-	// A key that leads now need not have been among the leaders then.
-	earlier.request.Limit = cluster.MaxTop
-	earlierRows, _, err := earlier.rows(ctx, earlier)
-	if err != nil {
-		return err
-	}
-	counts := make(map[string]int64)
-	for _, row := range earlierRows {
-		counts[row.Key] = row.Count
-	}
-	for i, row := range rows {
-		rows[i].Previous = new(counts[row.Key])
-	}
-	return nil
-}
-
-// addPreviousBySpan gives each row of a trend the count in its own span, moved back. spans are in the order of
-// rows. A row that has no counterpart, such as the 31st beside a month of 30 days, gets no count.
-func (q *query) addPreviousBySpan(ctx context.Context, rows []Row, spans []period.Period) error {
-	var matched []*Row
-	var earlierSpans []cluster.Span
-	for i, span := range spans {
-		earlier := q.comparison.Earlier(span)
-		if earlier.Empty() {
-			continue
-		}
-		matched = append(matched, &rows[i])
-		from, below := earlier.Since.UnixMilli(), earlier.Until.UnixMilli()
-		earlierSpans = append(earlierSpans, cluster.Span{From: from, Below: below})
-	}
-	over := cluster.Over{Index: q.Events(), Query: q.before().Query()}
-	counts, err := q.CountInSpans(ctx, over, "@timestamp", earlierSpans)
-	if err != nil {
-		return err
-	}
-	for i, row := range matched {
-		row.Previous = new(counts[i])
-	}
-	return nil
 }

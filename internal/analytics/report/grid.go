@@ -1,88 +1,60 @@
 package report
 
-import (
-	"bytes"
-	"encoding/csv"
-	"fmt"
-	"slices"
-	"strconv"
-	"strings"
+import "slices"
 
-	"recs/internal/files/input"
-)
+// gridColumn is one column of a result as text.
+type gridColumn struct {
+	header string
+	// cells has one for each row.
+	cells []string
+	// optional says that it is left out if every cell is empty.
+	optional bool
+}
 
-// CSV is a grid in a form that is safe to open in a spreadsheet.
-func CSV(grid [][]string) []byte {
-	var buffer bytes.Buffer
-	rows := csv.NewWriter(&buffer)
-	for _, row := range grid {
-		guarded := make([]string, len(row))
-		for i, cell := range row {
-			guarded[i] = input.Guard(cell)
+func (c gridColumn) isShown() bool {
+	return !c.optional || slices.ContainsFunc(c.cells, func(cell string) bool { return cell != "" })
+}
+
+// layOut turns columns into a header and rows.
+func layOut(columns []gridColumn, rows int) [][]string {
+	var header []string
+	body := make([][]string, rows)
+	for _, column := range columns {
+		if !column.isShown() {
+			continue
 		}
-		_ = rows.Write(guarded)
-	}
-	rows.Flush()
-	return buffer.Bytes()
-}
-
-func spell[T int64 | float64](number *T) string {
-	if number == nil {
-		return ""
-	}
-	return strconv.FormatFloat(float64(*number), 'f', -1, 64)
-}
-
-// Grid is the result as text: a header, then rows. Columns that no row fills are left out.
-func (r Result) Grid() [][]string {
-	const alwaysShown = 3
-	grid := r.cells()
-	for column := len(grid[0]) - 1; column >= alwaysShown || r.Figures != nil && column > 1; column-- {
-		if !slices.ContainsFunc(grid[1:], func(row []string) bool { return row[column] != "" }) {
-			for i := range grid {
-				grid[i] = slices.Delete(grid[i], column, column+1)
-			}
+		header = append(header, column.header)
+		for i, cell := range column.cells {
+			body[i] = append(body[i], cell)
 		}
 	}
-	return grid
+	return append([][]string{header}, body...)
 }
 
-func (r Result) cells() [][]string {
-	if r.Figures != nil {
-		grid := [][]string{{"figure", "value", "previous"}}
-		for i, name := range []string{"events", "visits", "customers", "searches", "zero_result_rate", "click_through_rate", "bounce_rate", "conversion_rate"} {
-			grid = append(grid, []string{name, r.Figures.spelt(i), r.Figures.Previous.spelt(i)})
-		}
-		return grid
+// cellsOf gives a cell for each of some rows.
+func cellsOf[T any](rows []T, cell func(T) string) []string {
+	cells := make([]string, len(rows))
+	for i, row := range rows {
+		cells[i] = cell(row)
 	}
-	grid := [][]string{{"key", "name", "count", "previous", "visits", "searches", "clicks", "views", "units", "revenue", "family", "top"}}
-	for _, row := range r.Table.Rows {
-		var top []string
-		for _, part := range row.Top {
-			top = append(top, fmt.Sprintf("%s (%d)", part.Name, part.Count))
-		}
-		grid = append(grid, []string{
-			row.Key, row.Name, spell(&row.Count), spell(row.Previous), spell(row.Visits), spell(row.Searches), spell(row.Clicks),
-			spell(row.Views), spell(row.Units), spell(row.Revenue), row.Family, strings.Join(top, "; "),
-		})
-	}
-	return grid
+	return cells
 }
 
-func (f *Figures) spelt(figure int) string {
-	if f == nil {
-		return ""
+func (t *Table) grid() [][]string {
+	columns := []gridColumn{
+		{header: "key", cells: cellsOf(t.Rows, func(r Row) string { return r.Key })},
+		{header: "name", cells: cellsOf(t.Rows, func(r Row) string { return r.Name })},
+		{header: "count", cells: cellsOf(t.Rows, func(r Row) string { return spell(r.Count) })},
+		{header: "previous", cells: cellsOf(t.Rows, func(r Row) string { return spell(r.Previous) }), optional: true},
+		{header: "family", cells: cellsOf(t.Rows, func(r Row) string { return r.Family }), optional: true},
 	}
-	return []string{
-		spell(&f.Events), spell(&f.Visits), spell(&f.Customers), spell(&f.Searches),
-		spell(f.ZeroResultRate), spell(f.ClickThroughRate), spell(f.BounceRate), spell(f.ConversionRate),
-	}[figure]
-}
-
-// Note says what a reader should know about the result, if anything.
-func (r Result) Note() string {
-	if r.Figures != nil {
-		return r.Figures.Note
+	var ownCells []map[string]string
+	for _, row := range t.Rows {
+		ownCells = append(ownCells, row.ownCells())
 	}
-	return r.Table.Note
+	for _, own := range t.Columns() {
+		cells := cellsOf(ownCells, func(byName map[string]string) string { return byName[own.Name] })
+		columns = append(columns, gridColumn{header: own.Name, cells: cells, optional: true})
+	}
+	return layOut(columns, len(t.Rows))
 }

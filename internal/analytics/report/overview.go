@@ -6,74 +6,98 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
+	"recs/internal/storage"
 )
 
-// Figures are the overview. A rate with nothing to divide by is null.
-type Figures struct {
-	Events           int64    `json:"events"`
-	Visits           int64    `json:"visits"`
-	Customers        int64    `json:"customers"`
-	Searches         int64    `json:"searches"`
-	ZeroResultRate   *float64 `json:"zero_result_rate"`
-	ClickThroughRate *float64 `json:"click_through_rate"`
-	BounceRate       *float64 `json:"bounce_rate"`
-	ConversionRate   *float64 `json:"conversion_rate"`
-	// Previous is the figures of the period compared with.
-	Previous *Figures `json:"previous,omitzero"`
-	Compared
-	Note string `json:"note,omitempty"`
+var overviewReport = Definition{
+	Name:           "overview",
+	About:          "Events, visits, customers, searches, and the four rates",
+	readsSummaries: true,
+	answer:         answerOverview,
 }
 
-func rate(part, whole int64) *float64 {
-	if whole == 0 {
-		return nil
+func answerOverview(ctx context.Context, q *query) (Result, error) {
+	if err := q.chooseComparison(noInterval); err != nil {
+		return Result{}, err
 	}
-	return new(float64(part) / float64(whole))
-}
-
-func (q *query) overview(ctx context.Context) (*Figures, error) {
-	if err := q.chooseComparison(""); err != nil {
-		return nil, err
-	}
+	var current, previous traffic
 	group, ctx := errgroup.WithContext(ctx)
-	figures := q.gather(ctx, group)
+	group.Go(func() (err error) {
+		current, err = countTraffic(ctx, q)
+		return err
+	})
 	if q.comparison != nil {
-		figures.Previous = q.before().gather(ctx, group)
+		group.Go(func() (err error) {
+			previous, err = countTraffic(ctx, q.earlier())
+			return err
+		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	figures.Compared = q.compared()
-	return figures, nil
+	figures := current.figures()
+	if q.comparison != nil {
+		figures.Previous = previous.figures()
+		figures.Compared = q.compared()
+	}
+	return Result{Figures: figures}, nil
 }
 
-// gather fills the figures in once the group is done.
-func (q *query) gather(ctx context.Context, group *errgroup.Group) *Figures {
-	f, selected := new(Figures), q.Query()
+// countTraffic asks its four questions at once.
+func countTraffic(ctx context.Context, q *query) (traffic, error) {
+	var counted traffic
+	selected := q.selection.Query()
+	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		f.Events, err = q.Count(ctx, q.Events(), selected)
+		counted.events, err = q.events.Count(ctx, selected)
 		return err
 	})
 	group.Go(func() (err error) {
-		f.Customers, err = q.CountDistinct(ctx, q.Events(), selected, "customer_id")
+		counted.customers, err = q.events.CountDistinct(ctx, selected, storage.EventCustomer)
 		return err
 	})
-	group.Go(func() error {
-		result, err := q.Aggregate(ctx, q.Searches(), selected, cluster.Aggs{
-			"clicked": cluster.Filter(clicked), "reporting": cluster.Filter(cluster.Exists("zero_results")), "zero": cluster.Filter(cluster.Term("zero_results", true)),
-		})
-		f.Searches = result.Total()
-		f.ClickThroughRate = rate(result.Agg("clicked.doc_count").Int(), f.Searches)
-		f.ZeroResultRate = rate(result.Agg("zero.doc_count").Int(), result.Agg("reporting.doc_count").Int())
+	group.Go(func() (err error) {
+		counted.searches, err = countSearches(ctx, q)
 		return err
 	})
-	group.Go(func() error {
-		result, err := q.Aggregate(ctx, q.Visits(), selected, cluster.Aggs{
-			"bounced": cluster.Filter(cluster.Term("events", 1)), "purchased": cluster.Filter(cluster.Term("purchased", true)),
-		})
-		f.Visits = result.Total()
-		f.BounceRate, f.ConversionRate = rate(result.Agg("bounced.doc_count").Int(), f.Visits), rate(result.Agg("purchased.doc_count").Int(), f.Visits)
+	group.Go(func() (err error) {
+		counted.visits, err = countVisits(ctx, q)
 		return err
 	})
-	return f
+	if err := group.Wait(); err != nil {
+		return traffic{}, err
+	}
+	return counted, nil
+}
+
+func countSearches(ctx context.Context, q *query) (searchCounts, error) {
+	result, err := q.searches.Aggregate(ctx, q.selection.Query(), cluster.Aggs{
+		"clicked":   cluster.Filter(hasClick),
+		"reporting": cluster.Filter(reportsHits),
+		"zero":      cluster.Filter(foundNothing),
+	})
+	if err != nil {
+		return searchCounts{}, err
+	}
+	return searchCounts{
+		all:           result.Total(),
+		clicked:       result.Answer("clicked").Count(),
+		reportingHits: result.Answer("reporting").Count(),
+		zeroResults:   result.Answer("zero").Count(),
+	}, nil
+}
+
+func countVisits(ctx context.Context, q *query) (visitCounts, error) {
+	result, err := q.visits.Aggregate(ctx, q.selection.Query(), cluster.Aggs{
+		"bounced":   cluster.Filter(cluster.Term(storage.SummaryEvents, 1)),
+		"purchased": cluster.Filter(cluster.Term(storage.SummaryPurchased, true)),
+	})
+	if err != nil {
+		return visitCounts{}, err
+	}
+	return visitCounts{
+		all:       result.Total(),
+		bounced:   result.Answer("bounced").Count(),
+		purchased: result.Answer("purchased").Count(),
+	}, nil
 }

@@ -2,23 +2,25 @@ package report
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"recs/internal/analytics/names"
+	"recs/internal/analytics/scope"
 	"recs/internal/base/period"
-	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
-	"recs/internal/events/event"
 	"recs/internal/storage"
-	"recs/internal/store"
 )
 
-// DefaultRecentWindow is how far back a customer's views go.
-const DefaultRecentWindow = "5d"
+const (
+	// DefaultRecentWindow is how far back a customer's views go.
+	DefaultRecentWindow = "5d"
+	// MaxRecentLimit is the most products that can be asked for.
+	MaxRecentLimit = 1000
+	// clockSkew is how far a shopper's clock may run ahead.
+	clockSkew = 5 * time.Minute
+)
 
 // RecentRequest asks for what a customer looked at.
 type RecentRequest struct {
@@ -42,68 +44,77 @@ type Recent struct {
 	Favourites []Viewed `json:"favourites"`
 }
 
-// MaxRecentLimit is the most products that can be asked for.
-const MaxRecentLimit = 1000
-
-func (r RecentRequest) span() (period.Period, error) {
-	// A shopper's clock may run a little ahead.
-	const skew = 5 * time.Minute
-	until, err := period.Time(r.Until, time.UTC, time.Now())
-	window, windowErr := period.Duration(r.Window)
-	if err == nil {
-		err = windowErr
+// RecentlyViewed reads a customer's views and favourites.
+func RecentlyViewed(ctx context.Context, shop *storage.Shop, request RecentRequest) (Recent, error) {
+	span, err := request.span(time.Now())
+	if err != nil {
+		return Recent{}, scope.BadRequestf("%w", err)
 	}
-	if err == nil && (r.Limit < 1 || r.Limit > MaxRecentLimit) {
-		err = fmt.Errorf("the limit must be from 1 to %d", MaxRecentLimit)
+	if request.Limit < 1 || request.Limit > MaxRecentLimit {
+		return Recent{}, scope.BadRequestf("the limit must be from 1 to %d", MaxRecentLimit)
+	}
+	_, directory, err := scope.Select(ctx, shop, Scope{})
+	if err != nil {
+		return Recent{}, err
+	}
+	customer, err := shop.Pseudonym(ctx, strings.TrimSpace(request.Customer))
+	if err != nil {
+		return Recent{}, err
+	}
+
+	theirs := cluster.All(cluster.Term(storage.EventCustomer, customer), storage.NotUnsigned(), storage.During(span))
+	views, err := shop.Events.NewestOfEachProduct(ctx, cluster.All(theirs, storage.Views()), request.Limit)
+	if err != nil {
+		return Recent{}, err
+	}
+	favourites, err := shop.Events.NewestOfEachProduct(ctx, cluster.All(theirs, isFavourite), request.Limit)
+	if err != nil {
+		return Recent{}, err
+	}
+	products, err := directory.Of(ctx, storage.EventProduct, slices.Concat(productsOf(views), productsOf(favourites)))
+	if err != nil {
+		return Recent{}, err
+	}
+	return newRecent(views, favourites, products), nil
+}
+
+// span is the window, which includes its last millisecond.
+func (r RecentRequest) span(now time.Time) (period.Period, error) {
+	until, err := period.Time(r.Until, time.UTC, now)
+	if err != nil {
+		return period.Period{}, err
+	}
+	window, err := period.Duration(r.Window)
+	if err != nil {
+		return period.Period{}, err
 	}
 	if until.IsZero() {
-		return period.Period{Since: time.Now().Add(-window), Until: time.Now().Add(skew)}, err
+		return period.Period{Since: now.Add(-window), Until: now.Add(clockSkew)}, nil
 	}
-	return period.Period{Since: until.Add(-window), Until: until.Add(time.Millisecond)}, err
+	return period.Period{Since: until.Add(-window), Until: until.Add(time.Millisecond)}, nil
 }
 
-// RecentlyViewed reads a customer's views and favourites.
-func RecentlyViewed(ctx context.Context, shop *storage.Shop, request RecentRequest) (recent Recent, err error) {
-	s := store.New(shop.Client(), shop.Names.Prefix)
-	span, err := request.span()
-	if err != nil {
-		return recent, fmt.Errorf("%w: %w", ErrBadRequest, err)
-	}
-	selection, err := Select(ctx, shop, Scope{})
-	if err != nil {
-		return recent, err
-	}
-	customer, err := s.Shop().Pseudonym(ctx, strings.TrimSpace(request.Customer))
-	if err != nil {
-		return recent, err
-	}
-	theirs := cluster.All(
-		cluster.Term(storage.EventCustomer, customer), storage.NotUnsigned(),
-		storage.During(span), cluster.Exists(storage.EventProduct),
-	)
-	if recent.Products, err = newest(ctx, s, cluster.All(theirs, storage.Views()), request.Limit); err != nil {
-		return recent, err
-	}
-	if recent.Favourites, err = newest(ctx, s, cluster.All(theirs, cluster.Term("type", event.Favourite)), request.Limit); err != nil {
-		return recent, err
-	}
-	var ids []string
-	for _, viewed := range slices.Concat(recent.Products, recent.Favourites) {
-		ids = append(ids, viewed.ID)
-	}
-	names, err := selection.Of(ctx, "product_id", ids)
-	for _, list := range [][]Viewed{recent.Products, recent.Favourites} {
-		for i, viewed := range list {
-			list[i].Name, list[i].Favourite = names[viewed.ID].Name, slices.Contains(ids[len(recent.Products):], viewed.ID)
+func newRecent(views, favourites []storage.StoredEvent, products names.Entries) Recent {
+	favouriteIDs := productsOf(favourites)
+	list := func(events []storage.StoredEvent) []Viewed {
+		var viewed []Viewed
+		for _, stored := range events {
+			viewed = append(viewed, Viewed{
+				ID:        stored.ProductID,
+				Name:      products[stored.ProductID].Name,
+				ViewedAt:  time.UnixMilli(stored.Time).UTC(),
+				Favourite: slices.Contains(favouriteIDs, stored.ProductID),
+			})
 		}
+		return viewed
 	}
-	return recent, err
+	return Recent{Products: list(views), Favourites: list(favourites)}
 }
 
-func newest(ctx context.Context, s store.Store, query cluster.Query, limit int) (list []Viewed, err error) {
-	result, err := s.Search(ctx, s.Events(), cluster.Search{Query: query, Size: limit, Sort: cluster.Descending("@timestamp"), Collapse: &cluster.Field{Field: "product_id"}})
-	for _, hit := range result.Hits() {
-		list = append(list, Viewed{ID: gjson.Get(hit.Source, "product_id").Str, ViewedAt: time.UnixMilli(rawjson.Millis(gjson.Get(hit.Source, `\@timestamp`))).UTC()})
+func productsOf(events []storage.StoredEvent) []string {
+	var ids []string
+	for _, stored := range events {
+		ids = append(ids, stored.ProductID)
 	}
-	return list, err
+	return ids
 }

@@ -2,96 +2,118 @@ package report
 
 import (
 	"context"
-	"fmt"
 	"math"
-	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"recs/internal/cluster"
 	"recs/internal/storage"
 )
 
-// salesRows sets returns against sales, and leaves out cancelled lines and voided orders.
-func salesRows(ctx context.Context, q *query) (rows []Row, total int64, err error) {
-	lines, err := q.countedLines(ctx)
+var salesReport = Definition{
+	Name:    "sales",
+	About:   "Orders, units and revenue, by currency",
+	Key:     "currency",
+	Counts:  "orders",
+	Takes:   limitOnly,
+	columns: salesColumns{},
+	answer:  ranked(rankSales),
+}
+
+// salesColumns are net of returns.
+type salesColumns struct {
+	Units   float64 `json:"units"`
+	Revenue float64 `json:"revenue"`
+}
+
+// isReturn matches the order lines that take something back.
+var isReturn = cluster.Range(storage.LineQuantity, cluster.Bounds{Below: 0})
+
+// rankSales has a row for each currency. The key of the lines that name none is empty.
+func rankSales(ctx context.Context, q *query) (ranking, error) {
+	lines, err := q.soldLines(ctx)
 	if err != nil {
-		return nil, 0, err
+		return ranking{}, err
 	}
-	// A weighted mean times its weights is a sum of products, with no script. Returns go apart so that no weights cancel.
-	returns, priced := cluster.Range("quantity", cluster.Bounds{Below: 0}), cluster.Exists("price")
-	units := cluster.Agg{Sum: &cluster.Field{Field: "quantity", Missing: 1}}
-	money := cluster.Aggs{"units": units, "price": cluster.WeightedAvg("price", "quantity")}
-	aggs := cluster.Aggs{
-		"units":    units,
-		"sold":     {Filter: new(cluster.All(priced, cluster.Not(returns))), Aggs: money},
-		"returned": {Filter: new(cluster.All(priced, returns)), Aggs: money},
+	byCurrency := cluster.Grouping{
+		Query:  lines,
+		Fields: []cluster.Field{{Field: storage.LineCurrency, MissingBucket: true}},
+		Aggs:   takingsAggs(),
 	}
-	grouping := cluster.Grouping{Index: q.OrderItems(), Query: lines, Fields: []cluster.Field{{Field: "currency", MissingBucket: true}}, Aggs: aggs}
-	err = q.EachGroup(ctx, grouping, func(keys []gjson.Result, bucket gjson.Result) {
-		var revenue float64
-		for _, part := range []gjson.Result{bucket.Get("sold"), bucket.Get("returned")} {
-			if weight := part.Get("units.value").Float(); weight != 0 {
-				revenue += weight * part.Get("price.value").Float()
-			}
-		}
-		rows = append(rows, Row{Key: keys[0].Str, Units: new(round(bucket.Get("units.value").Float())), Revenue: new(round(revenue))})
+	var rows []Row
+	err = q.orderLines.Groups(ctx, byCurrency, func(group cluster.Answer) {
+		rows = append(rows, Row{Key: group.Key(storage.LineCurrency), Columns: readTakings(group).columns()})
 	})
-	for i := 0; i < len(rows) && err == nil; i++ {
-		currency := cluster.Term("currency", rows[i].Key)
-		if rows[i].Key == "" {
-			currency = cluster.Not(cluster.Exists("currency"))
-		}
-		rows[i].Count, err = q.CountDistinct(ctx, q.OrderItems(), cluster.All(lines, currency, cluster.Not(returns)), "order_id")
-		total += rows[i].Count
+	if err != nil {
+		return ranking{}, err
 	}
-	slices.SortFunc(rows, byCount)
-	return rows[:min(len(rows), q.request.Limit)], total, err
-}
-
-func round(amount float64) float64 { return math.Round(amount*1000) / 1000 }
-
-func anyOf(field string, values []string) cluster.Query {
-	queries := []cluster.Query{cluster.Terms(field, values[:0])}
-	for some := range slices.Chunk(values, cluster.MaxTerms) {
-		queries = append(queries, cluster.Terms(field, some))
-	}
-	return cluster.Any(queries...)
-}
-
-func (q *query) countedLines(ctx context.Context) (cluster.Query, error) {
-	filters := []cluster.Query{storage.During(q.Period), cluster.Not(cluster.Term("cancelled", true))}
-	for _, c := range q.conditions {
-		switch c.field {
-		case "product_id", "customer_id", "currency":
-			filters = append(filters, cluster.Terms(c.field, c.values))
-		case "category", "shop":
-			filter, err := q.linesOf(ctx, c)
-			if filters = append(filters, filter); err != nil {
-				return cluster.Query{}, err
-			}
-		default:
-			return cluster.Query{}, fmt.Errorf("%w: orders have no %s; sales can be narrowed by product, category, family, shop, customer or currency", ErrBadRequest, c.field)
+	for i, row := range rows {
+		sales := cluster.All(lines, inCurrency(row.Key), cluster.Not(isReturn))
+		rows[i].Count, err = q.orderLines.CountDistinct(ctx, sales, storage.LineOrder)
+		if err != nil {
+			return ranking{}, err
 		}
 	}
-	var voided []string
-	err := q.EachGroup(ctx, cluster.Grouping{Index: q.OrderItems(), Query: cluster.Term("order_cancelled", true), Fields: []cluster.Field{{Field: "order_id"}}},
-		func(keys []gjson.Result, _ gjson.Result) { voided = append(voided, strings.Clone(keys[0].Str)) })
-	return cluster.All(append(filters, cluster.Not(anyOf("order_id", voided)))...), err
+	return rankByCount(rows), nil
 }
 
-// linesOf finds a category's or a shop's lines through the catalogue.
-func (q *query) linesOf(ctx context.Context, c condition) (cluster.Query, error) {
-	products, err := q.products.Read(ctx, storage.ProductRequest{})
-	var ids []string
-	for id, product := range products {
-		if c.field == "category" && slices.Contains(c.values, product.Category) || c.field == "shop" && slices.Contains(c.values, product.Seller) {
-			ids = append(ids, id)
-		}
+func inCurrency(currency string) cluster.Query {
+	if currency == "" {
+		return cluster.Not(cluster.Exists(storage.LineCurrency))
 	}
-	if c.field == "category" {
-		return anyOf("product_id", ids), err
+	return cluster.Term(storage.LineCurrency, currency)
+}
+
+// takings are what some order lines add up to.
+type takings struct {
+	// units counts the lines that have no price too.
+	units float64
+	// sold and returned are kept apart, since a mean is undefined where its weights cancel.
+	sold, returned pricedUnits
+}
+
+// pricedUnits are the units of some lines that have a price. They are negative for returns.
+type pricedUnits struct {
+	units float64
+	// meanPrice is weighted by quantity. Times the units it is the sum of price times quantity, with no script.
+	meanPrice float64
+}
+
+func takingsAggs() cluster.Aggs {
+	units := cluster.Agg{Sum: &cluster.Field{Field: storage.LineQuantity, Missing: 1}}
+	priced := func(lines cluster.Query) cluster.Agg {
+		agg := cluster.Filter(cluster.All(cluster.Exists(storage.LinePrice), lines))
+		agg.Aggs = cluster.Aggs{"units": units, "price": cluster.WeightedAvg(storage.LinePrice, storage.LineQuantity)}
+		return agg
 	}
-	return cluster.Any(cluster.Terms("seller_id", c.values), cluster.All(cluster.Not(cluster.Exists("seller_id")), anyOf("product_id", ids))), err
+	return cluster.Aggs{"units": units, "sold": priced(cluster.Not(isReturn)), "returned": priced(isReturn)}
+}
+
+// readTakings reads the answers to takingsAggs.
+func readTakings(group cluster.Answer) takings {
+	priced := func(lines cluster.Answer) pricedUnits {
+		return pricedUnits{units: lines.Answer("units").Float(), meanPrice: lines.Answer("price").Float()}
+	}
+	return takings{
+		units:    group.Answer("units").Float(),
+		sold:     priced(group.Answer("sold")),
+		returned: priced(group.Answer("returned")),
+	}
+}
+
+func (t takings) columns() salesColumns {
+	return salesColumns{
+		Units:   roundToThousandths(t.units),
+		Revenue: roundToThousandths(t.sold.amount() + t.returned.amount()),
+	}
+}
+
+func (p pricedUnits) amount() float64 {
+	if p.units == 0 {
+		// The mean price of no units may be NaN.
+		return 0
+	}
+	return p.units * p.meanPrice
+}
+
+func roundToThousandths(number float64) float64 {
+	return math.Round(number*1000) / 1000
 }

@@ -5,8 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"recs/internal/analytics/scope"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/storage"
@@ -31,49 +30,64 @@ type timeline struct {
 
 // timeline is the period that was asked for, with the events' own ends where it has none.
 func (q *query) timeline(ctx context.Context) (timeline, error) {
+	asked := q.selection.Period
+	now := q.selection.Now.In(q.selection.Zone)
 	if q.request.Compare != "" {
-		return timeline{span: q.Period.Within(period.Period{Until: q.now})}, nil
+		return timeline{span: asked.Within(period.Period{Until: now})}, nil
 	}
-	if !q.Period.Since.IsZero() {
-		return timeline{span: q.Period}, nil
+	if !asked.Since.IsZero() {
+		return timeline{span: asked}, nil
 	}
-	hasEnd := !q.Period.Until.IsZero()
-	until := q.now
-	if hasEnd {
-		until = q.Period.Until
+	until := asked.Until
+	if until.IsZero() {
+		until = now
 	}
-	events, later, err := q.eventsBefore(ctx, until)
+	events, err := q.eventsAround(ctx, until)
 	if err != nil {
 		return timeline{}, err
 	}
-	var line timeline
-	switch {
-	case events.Since.IsZero():
-	case hasEnd:
-		line.span = period.Period{Since: events.Since, Until: until}
-	default:
-		line = openTimeline(events, period.Interval(q.request.Interval), q.now.In(q.Zone))
-	}
-	if later > 0 {
-		line.note = sentences(line.note, fmt.Sprintf("Events dated in the future are left out: %d.", later))
-	}
-	return line, nil
+	return events.timeline(asked.Until, period.Interval(q.request.Interval), now), nil
 }
 
-// eventsBefore is the span of the selected events before a time, or zero, and the number of those after it.
-func (q *query) eventsBefore(ctx context.Context, until time.Time) (events period.Period, later int64, err error) {
-	before := cluster.Filter(storage.During(period.Period{Until: until}))
-	before.Aggs = cluster.Aggs{"first": cluster.Min("@timestamp"), "last": cluster.Max("@timestamp")}
-	aggs := cluster.Aggs{"before": before, "later": cluster.Filter(storage.During(period.Period{Since: until}))}
-	result, err := q.Aggregate(ctx, q.Events(), q.Query(), aggs)
+// eventExtent is where the selected events lie on either side of some time.
+type eventExtent struct {
+	// before is the span of the events before that time, or zero if there are none.
+	before period.Period
+	// later is the number of the events from that time on.
+	later int64
+}
+
+func (q *query) eventsAround(ctx context.Context, moment time.Time) (eventExtent, error) {
+	before := cluster.Filter(storage.During(period.Period{Until: moment}))
+	before.Aggs = cluster.Aggs{"first": cluster.Min(storage.TimeField), "last": cluster.Max(storage.TimeField)}
+	later := cluster.Filter(storage.During(period.Period{Since: moment}))
+	result, err := q.events.Aggregate(ctx, q.selection.Query(), cluster.Aggs{"before": before, "later": later})
 	if err != nil {
-		return period.Period{}, 0, err
+		return eventExtent{}, err
 	}
-	first, last := result.Agg("before.first.value"), result.Agg("before.last.value")
-	if first.Type == gjson.Number {
-		events = period.Period{Since: time.UnixMilli(first.Int()), Until: time.UnixMilli(last.Int() + 1)}
+	extent := eventExtent{later: result.Answer("later").Count()}
+	first := result.Answer("before").Answer("first")
+	last := result.Answer("before").Answer("last")
+	if first.HasValue() {
+		extent.before = period.Period{Since: time.UnixMilli(first.Int()), Until: time.UnixMilli(last.Int() + 1)}
 	}
-	return events, result.Agg("later.doc_count").Int(), nil
+	return extent, nil
+}
+
+// timeline begins at the first event. askedUntil is zero if no end was asked for.
+func (e eventExtent) timeline(askedUntil time.Time, interval period.Interval, now time.Time) timeline {
+	var line timeline
+	hasEvents := !e.before.Since.IsZero()
+	switch {
+	case hasEvents && askedUntil.IsZero():
+		line = openTimeline(e.before, interval, now)
+	case hasEvents:
+		line.span = period.Period{Since: e.before.Since, Until: askedUntil}
+	}
+	if e.later > 0 {
+		line.note = joinNotes(line.note, fmt.Sprintf("Events dated in the future are left out: %d.", e.later))
+	}
+	return line
 }
 
 // openTimeline runs on to now, so that a fall to zero shows, unless the events are an old
@@ -95,8 +109,8 @@ func openTimeline(events period.Period, interval period.Interval, now time.Time)
 func (t timeline) interval(asked period.Interval) (period.Interval, error) {
 	if asked != "" {
 		if asked.CountIn(t.span) > maxPoints {
-			return "", fmt.Errorf("%w: that is more than %d rows; take a longer interval or a shorter period",
-				ErrBadRequest, maxPoints)
+			return "", scope.BadRequestf(
+				"that is more than %d rows; take a longer interval or a shorter period", maxPoints)
 		}
 		return asked, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"recs/internal/base/period"
 )
@@ -33,4 +34,42 @@ func TestATrendWithNoRangeRunsToNowUnlessItsEventsAreOld(t *testing.T) {
 			assert.Contains(t, line.note, events.Until.Format(time.DateOnly), name)
 		}
 	}
+}
+
+func TestATimelineWithNoStartBeginsAtTheFirstEvent(t *testing.T) {
+	events := period.Period{Since: midnight(time.March, 2), Until: midnight(time.March, 9)}
+	until := midnight(time.April, 1)
+	line := eventExtent{before: events}.timeline(until, "", testNow)
+	assert.Equal(t, timeline{span: period.Period{Since: events.Since, Until: until}}, line)
+
+	onlyFuture := eventExtent{later: 2}.timeline(time.Time{}, "", testNow)
+	assert.Equal(t, timeline{note: "Events dated in the future are left out: 2."}, onlyFuture)
+}
+
+func lastDays(days int) timeline {
+	return timeline{span: period.Period{Since: testNow.AddDate(0, 0, -days), Until: testNow}}
+}
+
+func TestTheIntervalIsTheShortestThatFitsAScreen(t *testing.T) {
+	for days, want := range map[int]period.Interval{
+		3:    period.Hourly,
+		4:    period.Daily,
+		190:  period.Daily,
+		365:  period.Weekly,
+		1500: period.Monthly,
+		9000: period.Yearly,
+	} {
+		interval, err := lastDays(days).interval("")
+		require.NoError(t, err)
+		assert.Equal(t, want, interval, days)
+	}
+}
+
+func TestAnIntervalThatGivesTooManyRowsIsRefused(t *testing.T) {
+	interval, err := lastDays(200).interval(period.Hourly)
+	require.NoError(t, err)
+	assert.Equal(t, period.Hourly, interval)
+
+	_, err = lastDays(365).interval(period.Hourly)
+	assert.ErrorIs(t, err, ErrBadRequest)
 }

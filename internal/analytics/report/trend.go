@@ -1,81 +1,94 @@
 package report
 
 import (
-	"cmp"
 	"context"
-	"strconv"
 	"time"
 
-	"github.com/tidwall/gjson"
-	"golang.org/x/sync/errgroup"
-
+	"recs/internal/analytics/scope"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/storage"
 )
 
-// trendSeries is the number of values that a trend is split into.
-const trendSeries = 5
+var trendReport = Definition{
+	Name:   "trend",
+	About:  "Events, visits, searches, clicks and views over time",
+	Key:    "time",
+	Counts: "events",
+	Takes:  []Option{OptionInterval, OptionBy},
+	split: split{
+		choices: []string{"product", "category", "shop"},
+		effect:  "add the views of the leading values of",
+		subject: "a trend",
+	},
+	columns:        trendColumns{},
+	readsSummaries: true,
+	answer:         answerTrend,
+}
 
-// seriesFields are those that a trend can be split by.
-var seriesFields = []string{"product_id", "category", "shop"}
+// maxSeries is the number of values that a trend is split into.
+const maxSeries = 5
 
-// trend has a row for each interval, empty ones too.
-func (q *query) trend(ctx context.Context) (*Table, error) {
+type trendColumns struct {
+	Visits   int64 `json:"visits"`
+	Searches int64 `json:"searches"`
+	Clicks   int64 `json:"clicks"`
+	Views    int64 `json:"views"`
+	// Top has the views of each series, in the same order in every row.
+	Top parts `json:"top,omitempty"`
+}
+
+// series is a value whose views a trend shows apart.
+type series struct {
+	field, id, name string
+}
+
+// answerTrend has a row for each interval, empty ones too.
+func answerTrend(ctx context.Context, q *query) (Result, error) {
 	line, err := q.timeline(ctx)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	interval, err := line.interval(period.Interval(q.request.Interval))
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	if err := q.chooseComparison(interval); err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	table := &Table{Definition: q.Definition, Compared: q.compared(), Note: line.note}
+	table := &Table{Definition: q.definition, Compared: q.compared(), Note: line.note}
 	if line.span.Since.IsZero() {
-		return table, nil
+		return Result{Table: table}, nil
 	}
-	q.Period.Until = line.span.Until
-	series, err := q.series(ctx)
+
+	// Events dated after the timeline would otherwise add rows to it.
+	q.selection.Period.Until = line.span.Until
+	leaders, err := leadingSeries(ctx, q)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	counted, err := q.histograms(ctx, line.span, interval, series)
+	counted, err := countHistograms(ctx, q, line.span, interval, leaders)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
-	for _, bucket := range counted.events {
-		row := counted.row(bucket, series)
-		row.Key = label(startOf(bucket).In(q.Zone), interval)
-		row.Name = row.Key
-		table.Rows = append(table.Rows, row)
+	table.Rows = counted.rows(interval, q.selection.Zone)
+	for _, row := range table.Rows {
 		table.Total += row.Count
 	}
-	if q.comparison != nil {
-		if err := q.addPreviousBySpan(ctx, table.Rows, counted.spans()); err != nil {
-			return nil, err
-		}
+	if err := addPreviousBySpan(ctx, q, table.Rows, counted.spans()); err != nil {
+		return Result{}, err
 	}
-	return table, nil
+	return Result{Table: table}, nil
 }
 
-func label(start time.Time, interval period.Interval) string {
-	if interval == period.Hourly {
-		return start.Format(time.RFC3339)
-	}
-	return start.Format(time.DateOnly)
-}
-
-// series finds the most viewed values of the field that the trend is split by.
-func (q *query) series(ctx context.Context) ([]Part, error) {
-	field := Field(q.request.By)
-	if field == "" {
+// leadingSeries finds the most viewed values of the field that the trend is split by, if it is.
+func leadingSeries(ctx context.Context, q *query) ([]series, error) {
+	if q.request.By == "" {
 		return nil, nil
 	}
-	over := cluster.Over{Index: q.Events(), Query: cluster.All(q.Query(), storage.Views())}
-	buckets, _, err := q.TopTerms(ctx, over, cluster.Top{Field: field, Limit: trendSeries})
+	field := scope.Field(q.request.By)
+	views := cluster.Over{Query: q.selected(storage.Views())}
+	buckets, _, err := q.events.Top(ctx, views, cluster.Top{Field: field, Limit: maxSeries})
 	if err != nil {
 		return nil, err
 	}
@@ -83,92 +96,77 @@ func (q *query) series(ctx context.Context) ([]Part, error) {
 	for _, bucket := range buckets {
 		ids = append(ids, bucket.Key)
 	}
-	names, err := q.Of(ctx, field, ids)
+	entries, err := q.names.Of(ctx, field, ids)
 	if err != nil {
 		return nil, err
 	}
-	var series []Part
+	var leaders []series
 	for _, id := range ids {
-		series = append(series, Part{Key: id, Name: cmp.Or(names[id].Name, id)})
+		leaders = append(leaders, series{field: field, id: id, name: entries.NameOrID(id)})
 	}
-	return series, nil
+	return leaders, nil
 }
 
-func seriesAgg(i int) string { return "series" + strconv.Itoa(i) }
-
-// histograms are the buckets of a trend: every one for events, in order, and by their start for the rest.
-type histograms struct {
-	events           []gjson.Result
-	searches, visits map[int64]gjson.Result
+// rows has one for each bucket of events.
+func (h histograms) rows(interval period.Interval, zone *time.Location) []Row {
+	rows := make([]Row, len(h.events))
+	for i, events := range h.events {
+		key := timeKey(time.UnixMilli(events.start).In(zone), interval)
+		searches := h.searches[events.start]
+		rows[i] = Row{Key: key, Name: key, Count: events.count, Columns: trendColumns{
+			Visits:   h.visits[events.start],
+			Searches: searches.count,
+			Clicks:   searches.clicks,
+			Views:    events.views,
+			Top:      events.seriesViews,
+		}}
+	}
+	return rows
 }
 
-func (q *query) histograms(
-	ctx context.Context, span period.Period, interval period.Interval, series []Part,
-) (histograms, error) {
-	dense := cluster.DateHistogram{Field: "@timestamp", CalendarInterval: string(interval), TimeZone: q.Zone.String()}
-	sparse := dense
-	sparse.MinDocCount = 1
-	dense.Bounds = &cluster.Extent{Min: span.Since.UnixMilli(), Max: span.Until.UnixMilli() - 1}
-
-	eventAggs := cluster.Aggs{"views": cluster.Filter(storage.Views())}
-	for i, part := range series {
-		isPart := cluster.Term(Field(q.request.By), part.Key)
-		eventAggs[seriesAgg(i)] = cluster.Filter(cluster.All(storage.Views(), isPart))
+// timeKey gives an hour its offset, which tells apart the two that clocks show alike when they are put back.
+func timeKey(start time.Time, interval period.Interval) string {
+	if interval == period.Hourly {
+		return start.Format(time.RFC3339)
 	}
-	var events, searches, visits []gjson.Result
-	group, ctx := errgroup.WithContext(ctx)
-	ask := func(into *[]gjson.Result, index string, histogram cluster.DateHistogram, aggs cluster.Aggs) {
-		group.Go(func() error {
-			byTime := cluster.Aggs{"time": {DateHistogram: &histogram, Aggs: aggs}}
-			result, err := q.Aggregate(ctx, index, q.Query(), byTime)
-			*into = result.Agg("time.buckets").Array()
-			return err
-		})
-	}
-	ask(&events, q.Events(), dense, eventAggs)
-	ask(&searches, q.Searches(), sparse, cluster.Aggs{"clicks": cluster.Sum("clicks")})
-	ask(&visits, q.Visits(), sparse, nil)
-	if err := group.Wait(); err != nil {
-		return histograms{}, err
-	}
-	return histograms{events: events, searches: byKey(searches), visits: byKey(visits)}, nil
+	return start.Format(time.DateOnly)
 }
 
-func startOf(bucket gjson.Result) time.Time { return time.UnixMilli(bucket.Get("key").Int()) }
-
-func byKey(buckets []gjson.Result) map[int64]gjson.Result {
-	keyed := make(map[int64]gjson.Result, len(buckets))
-	for _, bucket := range buckets {
-		keyed[bucket.Get("key").Int()] = bucket
-	}
-	return keyed
-}
-
-// row is the counts for one of the buckets of events.
-func (h histograms) row(events gjson.Result, series []Part) Row {
-	key := events.Get("key").Int()
-	row := Row{
-		Count:    events.Get("doc_count").Int(),
-		Views:    new(events.Get("views.doc_count").Int()),
-		Searches: new(h.searches[key].Get("doc_count").Int()),
-		Clicks:   new(h.searches[key].Get("clicks.value").Int()),
-		Visits:   new(h.visits[key].Get("doc_count").Int()),
-	}
-	for i, part := range series {
-		part.Count = events.Get(seriesAgg(i) + ".doc_count").Int()
-		row.Top = append(row.Top, part)
-	}
-	return row
-}
-
-// spans are those of the buckets of events. The last has no end.
+// spans are those of the rows, in the same order. The last has no end.
 func (h histograms) spans() []period.Period {
 	spans := make([]period.Period, len(h.events))
-	for i, bucket := range h.events {
-		spans[i].Since = startOf(bucket)
-		if i > 0 {
-			spans[i-1].Until = spans[i].Since
+	for i, events := range h.events {
+		spans[i].Since = time.UnixMilli(events.start)
+		if i+1 < len(h.events) {
+			spans[i].Until = time.UnixMilli(h.events[i+1].start)
 		}
 	}
 	return spans
+}
+
+// addPreviousBySpan, if the request compares, gives each row the count in its own span, moved back.
+// A row that has no counterpart, such as the 31st beside a month of 30 days, gets no count.
+func addPreviousBySpan(ctx context.Context, q *query, rows []Row, spans []period.Period) error {
+	if q.comparison == nil {
+		return nil
+	}
+	var matched []*Row
+	var counterparts []cluster.Span
+	for i, span := range spans {
+		earlier := q.comparison.Earlier(span)
+		if earlier.Empty() {
+			continue
+		}
+		matched = append(matched, &rows[i])
+		counterpart := cluster.Span{From: earlier.Since.UnixMilli(), Below: earlier.Until.UnixMilli()}
+		counterparts = append(counterparts, counterpart)
+	}
+	counts, err := q.events.CountInSpans(ctx, q.earlier().selection.Query(), counterparts)
+	if err != nil {
+		return err
+	}
+	for i, row := range matched {
+		row.Previous = new(counts[i])
+	}
+	return nil
 }

@@ -1,0 +1,43 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+
+	"recs/internal/cluster"
+	"recs/internal/storage"
+)
+
+var paginationReport = Definition{
+	Name:           "pagination",
+	About:          "The deepest page that searches reached",
+	Key:            "page",
+	Counts:         "searches",
+	Drill:          storage.EventPage,
+	Takes:          limitOnly,
+	columns:        searchColumns{},
+	readsSummaries: true,
+	answer:         ranked(rankPages),
+}
+
+func rankPages(ctx context.Context, q *query) (ranking, error) {
+	return q.distribution(ctx, storage.SummaryLastPage)
+}
+
+// distribution counts the searches for every value of a field of whole numbers, the least value first.
+func (q *query) distribution(ctx context.Context, field string) (ranking, error) {
+	counted, err := q.rankSearches(ctx, everySearch, cluster.Top{Field: field, Limit: cluster.MaxTop})
+	if err != nil {
+		return ranking{}, err
+	}
+	slices.SortFunc(counted.rows, func(a, b Row) int { return cmp.Compare(keyAsNumber(a), keyAsNumber(b)) })
+	return counted, nil
+}
+
+func keyAsNumber(row Row) int {
+	// The field is mapped as a whole number, so its keys parse.
+	number, _ := strconv.Atoi(row.Key)
+	return number
+}

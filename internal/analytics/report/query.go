@@ -1,0 +1,57 @@
+package report
+
+import (
+	"context"
+
+	"recs/internal/analytics/names"
+	"recs/internal/analytics/scope"
+	"recs/internal/base/period"
+	"recs/internal/cluster"
+)
+
+// query is a request that has been checked, with everything that a report may read to answer it.
+type query struct {
+	definition Definition
+	request    Request
+	// selection.Query() matches the events, searches and visits to count. For order lines, use soldLines.
+	selection scope.Selection
+
+	events, searches, visits, orderLines aggregator
+	summaries                            backlogReader
+	names                                directory
+
+	// comparison is nil until chooseComparison finds that the request compares.
+	comparison *period.Comparison
+	// onlyKeys is set only in the query for a ranking's earlier period. Nothing is
+	// read from that ranking but the counts of these keys, so it may skip all else.
+	onlyKeys []string
+}
+
+// aggregator is the part of storage.Aggregator that reports use.
+type aggregator interface {
+	Count(ctx context.Context, query cluster.Query) (int64, error)
+	CountDistinct(ctx context.Context, query cluster.Query, field string) (int64, error)
+	CountInSpans(ctx context.Context, query cluster.Query, spans []cluster.Span) ([]int64, error)
+	Aggregate(ctx context.Context, query cluster.Query, aggs cluster.Aggs) (cluster.Result, error)
+	Groups(ctx context.Context, grouping cluster.Grouping, visit func(group cluster.Answer)) error
+	Top(ctx context.Context, over cluster.Over, top cluster.Top) (buckets []cluster.Bucket, total int64, err error)
+}
+
+// directory is the part of names.Directory that reports use.
+type directory interface {
+	Of(ctx context.Context, field string, ids []string) (names.Entries, error)
+	All(ctx context.Context, kind string) (names.Entries, error)
+	ProductsIn(ctx context.Context, categories []string) ([]string, error)
+	ProductsSoldBy(ctx context.Context, shops []string) ([]string, error)
+}
+
+// selected matches those of the selected events, searches or visits that also match only.
+func (q *query) selected(only cluster.Query) cluster.Query {
+	return cluster.All(q.selection.Query(), only)
+}
+
+// keyRowsBy is for a report whose Key and Drill depend on the request.
+func (q *query) keyRowsBy(key, drill string) {
+	q.definition.Key = key
+	q.definition.Drill = drill
+}

@@ -1,0 +1,68 @@
+package report
+
+import (
+	"context"
+
+	"recs/internal/cluster"
+	"recs/internal/events/event"
+	"recs/internal/storage"
+)
+
+var productsReport = Definition{
+	Name:   "products",
+	About:  "The most viewed products",
+	Key:    "product",
+	Counts: "views",
+	Drill:  storage.EventProduct,
+	Takes:  limitOnly,
+	answer: ranked(commonestInEvents(storage.EventProduct, storage.Views())),
+}
+
+var favouritesReport = Definition{
+	Name:   "favourites",
+	About:  "The products most often made a favourite",
+	Key:    "product",
+	Counts: "favourites",
+	Drill:  storage.EventProduct,
+	Takes:  limitOnly,
+	answer: ranked(commonestInEvents(storage.EventProduct, isFavourite)),
+}
+
+var categoriesReport = Definition{
+	Name:   "categories",
+	About:  "The most viewed categories",
+	Key:    "category",
+	Counts: "views",
+	Drill:  storage.EventCategory,
+	Takes:  limitOnly,
+	answer: ranked(commonestInEvents(storage.EventCategory, storage.Views())),
+}
+
+var shopsReport = Definition{
+	Name:   "shops",
+	About:  "The most viewed shops",
+	Key:    "shop",
+	Counts: "views",
+	Drill:  storage.EventShop,
+	Takes:  limitOnly,
+	answer: ranked(commonestInEvents(storage.EventShop, storage.Views())),
+}
+
+// isFavourite matches the events in which a product was made a favourite.
+var isFavourite = cluster.Term(storage.EventType, event.Favourite)
+
+// commonestInEvents ranks the values of a field among the selected events that match only.
+func commonestInEvents(field string, only cluster.Query) rankFunc {
+	return func(ctx context.Context, q *query) (ranking, error) {
+		top := cluster.Top{Field: field, Limit: q.request.Limit, Include: q.onlyKeys}
+		buckets, total, err := q.events.Top(ctx, cluster.Over{Query: q.selected(only)}, top)
+		if err != nil {
+			return ranking{}, err
+		}
+		rows := make([]Row, len(buckets))
+		for i, bucket := range buckets {
+			rows[i] = Row{Key: bucket.Key, Count: bucket.Count}
+		}
+		return ranking{rows: rows, total: total}, nil
+	}
+}
