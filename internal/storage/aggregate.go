@@ -14,7 +14,7 @@ type Aggregator struct {
 
 // Aggregator is the one for the repository's documents.
 func (x index) Aggregator() Aggregator {
-	return Aggregator{client: x.client, name: x.name}
+	return Aggregator(x)
 }
 
 // AggregatorOf is the one for any index or pattern, which need not be recs's own.

@@ -51,7 +51,8 @@ func (r LabelReader) Get(ctx context.Context, kind string, ids []string) (map[st
 func (r LabelReader) All(ctx context.Context, kind string) (map[string]StoredLabel, error) {
 	const kindField = "kind"
 	labels := make(map[string]StoredLabel)
-	err := r.client.Scan(ctx, r.name, cluster.Search{Query: cluster.Term(kindField, kind)}, func(hit *cluster.Hit) error {
+	ofKind := cluster.Search{Query: cluster.Term(kindField, kind)}
+	err := r.client.Scan(ctx, r.name, ofKind, func(hit *cluster.Hit) error {
 		return addStoredLabel(labels, hit)
 	})
 	return labels, err
