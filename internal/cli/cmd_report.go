@@ -45,13 +45,12 @@ A range with no --until ends now.
 	flags := cmd.Flags()
 	request := &opts.request
 	addScopeFlags(flags, &request.Scope)
-	flags.IntVar(&request.Limit, "limit", report.DefaultLimit, "the number of rows; not for overview or trend")
+	flags.IntVar(&request.Limit, "limit", report.DefaultLimit, report.OptionLimit.Help())
 	markLargestLimit(flags, cluster.MaxTop)
 	flags.StringVar(&request.Compare, "compare", "", "set another `period` beside it: previous or year")
 	flags.Lookup("compare").NoOptDefVal = bareCompare
-	flags.StringVar(&request.Interval, "interval", "", "for trend: hour, day, week, month or year")
-	flags.StringVar(&request.By, "by", "",
-		"for trend: add the views of the leading values of product, category or shop")
+	flags.StringVar(&request.Interval, "interval", "", report.OptionInterval.Help())
+	flags.StringVar(&request.By, "by", "", report.OptionBy.Help())
 	addTableFormatFlag(flags, &opts.format)
 	return cmd
 }

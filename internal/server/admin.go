@@ -28,10 +28,10 @@ type ScopeParameters struct {
 type ReportParameters struct {
 	ScopeParameters
 	Name     string `path:"name"`
-	Limit    int    `query:"limit" doc:"The number of rows, 20 by default; not for overview or trend"`
+	Limit    int    `query:"limit"`
 	Compare  string `query:"compare" doc:"previous or year"`
-	Interval string `query:"interval" doc:"For trend: hour, day, week, month or year"`
-	By       string `query:"by" doc:"For trend: product, category or shop"`
+	Interval string `query:"interval"`
+	By       string `query:"by"`
 }
 
 // Resolve implements huma.Resolver. The default limit depends on the report, so no tag can give it.
@@ -117,6 +117,7 @@ func (s *Server) adminRoutes(r *router) {
 		}
 		return in.Name, result.Grid(), nil
 	})
+	describeReports(r.api.OpenAPI())
 	get(r, "/v1/facets", adminOnly, "facets", "The commonest values of fields", s.facets)
 	getCSV(r, "/v1/facets/csv", "facets-csv", "Facets as CSV", func(ctx context.Context, in *FacetParameters) (string, [][]string, error) {
 		result, err := s.facets(ctx, in)
