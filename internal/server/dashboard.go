@@ -11,7 +11,10 @@ import (
 )
 
 // contentPolicy lets the dashboard run only its own files, whatever text a query or a name holds.
-const contentPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; " +
+	"frame-ancestors 'none'"
+
+const maxFormBytes = 64 << 10
 
 // Layout is the dashboard's pages.
 type Layout struct {
@@ -19,52 +22,86 @@ type Layout struct {
 	Pages  []dashboard.Page `json:"pages"`
 }
 
-func (s *Server) dashboardRoutes(r *router) {
-	get(r, "/v1/dashboard", adminOnly, "dashboard", "The dashboard's pages and panels", func(context.Context, *struct{}) (Layout, error) {
-		return Layout{s.store.Names.Prefix, s.options.Pages}, nil
-	})
-	// The scripts and styles hold no data, and the sign-in page needs them.
-	r.handle("GET /assets/{file}", anyone, func(w http.ResponseWriter, request *http.Request) {
-		http.ServeFileFS(w, request, dashboard.Files, "static/"+request.PathValue("file"))
-	})
-	r.plain(&huma.Operation{Method: http.MethodGet, Path: "/recs.js", OperationID: "script", Summary: "The script for a shop's pages"}, anyone, nil,
-		func(w http.ResponseWriter, request *http.Request) {
-			w.Header().Set("Cache-Control", "public, max-age=3600")
-			http.ServeFileFS(w, request, dashboard.Files, "recs.js")
-		})
-	r.handle("GET /{$}", anyone, func(w http.ResponseWriter, request *http.Request) {
-		switch {
-		case equal(request.URL.Query().Get("token"), s.options.AdminToken):
-			s.startSession(w, request)
-		case !s.isAdmin(request):
-			writePage(w, http.StatusUnauthorized, "signin.html")
-			return
-		}
-		writePage(w, http.StatusOK, "index.html")
-	})
-	r.handle("POST /signin", anyone, func(w http.ResponseWriter, request *http.Request) {
-		request.Body = http.MaxBytesReader(w, request.Body, maxHeaders)
-		if !equal(request.PostFormValue("token"), s.options.AdminToken) {
-			writeProblem(w, huma.Error401Unauthorized("That is not the admin token."))
-			return
-		}
-		s.startSession(w, request)
-		w.WriteHeader(http.StatusNoContent)
-	})
-	r.handle("POST /signout", anyone, func(w http.ResponseWriter, _ *http.Request) {
-		http.SetCookie(w, &http.Cookie{Name: sessionCookie, Path: "/", MaxAge: -1}) //nolint:gosec // It deletes the cookie.
-		w.WriteHeader(http.StatusNoContent)
-	})
+// dashboardHandlers serve the embedded files, and sign the admin in and out.
+type dashboardHandlers struct {
+	keys   *credentials
+	layout Layout
 }
 
-func writePage(w http.ResponseWriter, status int, name string) {
-	page, _ := fs.ReadFile(dashboard.Files, name)
+func (h dashboardHandlers) addRoutes(r *router) {
+	addJSON(r, adminOnly, route{
+		method:  http.MethodGet,
+		path:    "/v1/dashboard",
+		id:      "dashboard",
+		summary: "The dashboard's pages and panels",
+	}, h.showLayout)
+	addRaw(r, anyone, route{
+		method:  http.MethodGet,
+		path:    "/recs.js",
+		id:      "script",
+		summary: "The script for a shop's pages",
+	}, h.storefrontScript)
+
+	// The scripts and styles hold no data, and the sign-in page needs them.
+	addUnlisted(r, anyone, "GET /assets/{file}", h.asset)
+	addUnlisted(r, anyone, "GET /{$}", h.home)
+	addUnlisted(r, anyone, "POST /signin", h.signIn)
+	addUnlisted(r, anyone, "POST /signout", h.signOut)
+}
+
+func (h dashboardHandlers) showLayout(context.Context, *noParameters) (Layout, error) {
+	return h.layout, nil
+}
+
+func (dashboardHandlers) storefrontScript(w http.ResponseWriter, r *http.Request) error {
+	w.Header().Set("Cache-Control", "public, max-age=3600")
+	http.ServeFileFS(w, r, dashboard.Files, "recs.js")
+	return nil
+}
+
+func (dashboardHandlers) asset(w http.ResponseWriter, r *http.Request) error {
+	http.ServeFileFS(w, r, dashboard.Files, "static/"+r.PathValue("file"))
+	return nil
+}
+
+// home is the dashboard for the admin, and the sign-in page for anyone else. A link with the token signs in.
+func (h dashboardHandlers) home(w http.ResponseWriter, r *http.Request) error {
+	if h.keys.isAdminToken(r.URL.Query().Get("token")) {
+		h.keys.startSession(w, r)
+		return writePage(w, http.StatusOK, "index.html")
+	}
+	if h.keys.isAdmin(r) {
+		return writePage(w, http.StatusOK, "index.html")
+	}
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	return writePage(w, http.StatusUnauthorized, "signin.html")
+}
+
+func (h dashboardHandlers) signIn(w http.ResponseWriter, r *http.Request) error {
+	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
+	if !h.keys.isAdminToken(r.PostFormValue("token")) {
+		return huma.Error401Unauthorized("That is not the admin token.")
+	}
+	h.keys.startSession(w, r)
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func (dashboardHandlers) signOut(w http.ResponseWriter, _ *http.Request) error {
+	endSession(w)
+	w.WriteHeader(http.StatusNoContent)
+	return nil
+}
+
+func writePage(w http.ResponseWriter, status int, name string) error {
+	page, err := fs.ReadFile(dashboard.Files, name)
+	if err != nil {
+		return err
+	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", contentPolicy)
 	w.Header().Set("Referrer-Policy", "no-referrer")
-	if status == http.StatusUnauthorized {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
 	w.WriteHeader(status)
 	_, _ = w.Write(page)
+	return nil
 }

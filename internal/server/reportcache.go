@@ -12,81 +12,102 @@ import (
 
 	"recs/internal/analytics/facet"
 	"recs/internal/analytics/report"
-	"recs/internal/ops/status"
-	"recs/internal/storage"
 )
 
 const (
-	reportLimit = 30 * time.Second
-	reportLife  = 15 * time.Second
+	reportTimeout = 30 * time.Second
+	reportLife    = 15 * time.Second
 	// Few reports run at once, so that the cluster has threads left for the storefront.
-	runningReports = 3
-	waitingReports = 100
-	reportBytes    = 32 << 20
+	maxRunningReports = 3
+	// maxPendingReports counts those that run and those that wait.
+	maxPendingReports = 100
+	reportCacheBytes  = 32 << 20
 )
 
-var errTooManyReports = errors.New("too many reports are waiting; try again shortly")
+var (
+	errTooManyReports = errors.New("too many reports are waiting; try again shortly")
+	errReportTooSlow  = fmt.Errorf("%w: the report took more than %s; narrow it, or use `recs report`",
+		context.DeadlineExceeded, reportTimeout)
+)
+
+// analytics answers the requests that are heavy for the cluster.
+type analytics interface {
+	reporter
+	facetCounter
+	// DataVersion changes with every import, deletion and erasure.
+	DataVersion(ctx context.Context) (string, error)
+}
 
 // reportCache limits heavy requests in number and time, merges equal ones, and keeps their answers briefly.
+// Callers share an answer, so they must not change it.
 type reportCache struct {
-	store   *storage.Shop
+	source  analytics
 	answers *otter.Cache[string, any]
+	// running holds a token for each request that the cluster is working on.
 	running chan struct{}
-	waiting atomic.Int64
+	pending atomic.Int64
 }
 
-func newReportCache(s *storage.Shop) *reportCache {
-	return &reportCache{store: s, running: make(chan struct{}, runningReports), answers: otter.Must(&otter.Options[string, any]{
-		MaximumWeight: reportBytes, ExpiryCalculator: otter.ExpiryWriting[string, any](reportLife),
-		Weigher: func(key string, answer any) uint32 {
-			encoded, _ := json.Marshal(answer)
-			return uint32(len(key) + len(encoded))
-		},
-	})}
+func newReportCache(source analytics) *reportCache {
+	answers := otter.Must(&otter.Options[string, any]{
+		MaximumWeight:    reportCacheBytes,
+		ExpiryCalculator: otter.ExpiryWriting[string, any](reportLife),
+		Weigher:          weighAnswer,
+	})
+	return &reportCache{source: source, answers: answers, running: make(chan struct{}, maxRunningReports)}
 }
 
-func cached[Request, Answer any](ctx context.Context, c *reportCache, request Request, run func(context.Context, *storage.Shop, Request) (Answer, error)) (answer Answer, err error) {
+func weighAnswer(key string, answer any) uint32 {
+	encoded, _ := json.Marshal(answer)
+	return uint32(len(key) + len(encoded))
+}
+
+func (c *reportCache) Report(ctx context.Context, request report.Request) (report.Result, error) {
+	return cached(ctx, c, request, c.source.Report)
+}
+
+func (c *reportCache) Facets(ctx context.Context, request facet.Request) (facet.Result, error) {
+	return cached(ctx, c, request, c.source.Facets)
+}
+
+// cached gives the answer that is kept for a request, or else runs it. The request must hold no pointers.
+func cached[Request, Answer any](
+	ctx context.Context, c *reportCache, request Request, run func(context.Context, Request) (Answer, error),
+) (Answer, error) {
+	var none Answer
 	// Others may be waiting for the same answer, so this caller's leaving does not end the work.
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), reportLimit,
-		fmt.Errorf("%w: the report took more than %s; narrow it, or use `recs report`", context.DeadlineExceeded, reportLimit))
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), reportTimeout, errReportTooSlow)
 	defer cancel()
-	// An import, a deletion or an erasure shows at once.
-	imports, err := c.store.Imports.Version(ctx)
+
+	// With the version in the key, an import, a deletion or an erasure shows at once.
+	version, err := c.source.DataVersion(ctx)
 	if err != nil {
-		return answer, err
+		return none, err
 	}
-	erasures, err := c.store.Tombstones.Version(ctx)
+	key := fmt.Sprintf("%s%#v", version, request)
+	load := func(ctx context.Context, _ string) (any, error) {
+		return c.runInTurn(ctx, func() (any, error) { return run(ctx, request) })
+	}
+	found, err := c.answers.Get(ctx, key, otter.LoaderFunc[string, any](load))
 	if err != nil {
-		return answer, err
+		return none, err
 	}
-	found, err := c.answers.Get(ctx, fmt.Sprintf("%v%v%#v", imports, erasures, request), otter.LoaderFunc[string, any](func(ctx context.Context, _ string) (any, error) {
-		defer c.waiting.Add(-1)
-		if c.waiting.Add(1) > waitingReports {
-			return nil, errTooManyReports
-		}
-		select {
-		case c.running <- struct{}{}:
-			defer func() { <-c.running }()
-			return run(ctx, c.store, request)
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
-	}))
-	answer, _ = found.(Answer)
-	return answer, err
+	answer, _ := found.(Answer)
+	return answer, nil
 }
 
-func (c *reportCache) report(ctx context.Context, request report.Request) (report.Result, error) {
-	return cached(ctx, c, request, report.Run)
-}
-
-func (c *reportCache) facets(ctx context.Context, request facet.Request) (facet.Result, error) {
-	return cached(ctx, c, request, facet.Run)
-}
-
-// status is light, and is wanted most when reports are piling up.
-func (c *reportCache) status(ctx context.Context) (status.Status, error) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	return status.Read(ctx, c.store, status.DefaultLimits)
+// runInTurn waits until few enough requests are running, unless too many are waiting already.
+func (c *reportCache) runInTurn(ctx context.Context, run func() (any, error)) (any, error) {
+	pending := c.pending.Add(1)
+	defer c.pending.Add(-1)
+	if pending > maxPendingReports {
+		return nil, errTooManyReports
+	}
+	select {
+	case c.running <- struct{}{}:
+		defer func() { <-c.running }()
+		return run()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 }

@@ -5,55 +5,71 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/rulebook"
 	"recs/internal/lists/rules"
 )
 
-// NewRule is the body of a request to add a rule.
-type NewRule struct {
+type ruleBook interface {
+	ListRules(ctx context.Context) (rulebook.Listing, error)
+	AddRule(ctx context.Context, known rulebook.Products, draft rulebook.Draft) (rules.Rule, error)
+	RemoveRule(ctx context.Context, id string) (rules.Rule, error)
+}
+
+// ruleHandlers let a merchandiser pin, hide and block products.
+type ruleHandlers struct {
+	lists listSource
+	book  ruleBook
+}
+
+func (h ruleHandlers) addRoutes(r *router) {
+	addJSON(r, adminOnly, route{
+		method:  http.MethodGet,
+		path:    "/v1/rules",
+		id:      "rules",
+		summary: "The rules, and those that were removed",
+	}, h.list)
+	addJSON(r, adminOnly, route{
+		method:  http.MethodPost,
+		path:    "/v1/rules",
+		id:      "add-rule",
+		summary: "Pin, hide or block a product",
+		status:  http.StatusCreated,
+	}, h.add)
+	addJSON(r, adminOnly, route{
+		method:  http.MethodDelete,
+		path:    "/v1/rules/{id}",
+		id:      "remove-rule",
+		summary: "Move a rule into the history",
+	}, h.remove)
+}
+
+func (h ruleHandlers) list(ctx context.Context, _ *noParameters) (rulebook.Listing, error) {
+	return h.book.ListRules(ctx)
+}
+
+type addRuleParameters struct {
 	Body rulebook.Draft
 }
 
-// RuleParameters name a rule.
-type RuleParameters struct {
-	ID string `path:"id"`
-}
-
-func (s *Server) ruleRoutes(r *router) {
-	add(r, route{
-		method: http.MethodGet, path: "/v1/rules", access: adminOnly,
-		id: "rules", summary: "The rules, and those that were removed",
-	}, s.listRules)
-	add(r, route{
-		method: http.MethodPost, path: "/v1/rules", access: adminOnly, status: http.StatusCreated,
-		id: "add-rule", summary: "Pin, hide or block a product",
-	}, s.addRule)
-	add(r, route{
-		method: http.MethodDelete, path: "/v1/rules/{id}", access: adminOnly,
-		id: "remove-rule", summary: "Move a rule into the history",
-	}, s.removeRule)
-}
-
-func (s *Server) listRules(ctx context.Context, _ *struct{}) (rulebook.Listing, error) {
-	return rulebook.List(ctx, s.store)
-}
-
-func (s *Server) addRule(ctx context.Context, in *NewRule) (rules.Rule, error) {
-	view, err := s.lists.Current(ctx)
+func (h ruleHandlers) add(ctx context.Context, in *addRuleParameters) (rules.Rule, error) {
+	recommender, err := h.lists.Recommender(ctx)
 	if err != nil {
 		return rules.Rule{}, err
 	}
-	rule, err := rulebook.Add(ctx, s.store, view.Recommender, in.Body, time.UTC)
+	rule, err := h.book.AddRule(ctx, recommender, in.Body)
 	if errors.Is(err, recommend.ErrUnknownProduct) {
-		// It is the rule that is wrong, and not the address.
-		return rule, fmt.Errorf("%w: %s", rules.ErrInvalid, err.Error())
+		// It is the rule that is wrong and not the address, so the cause is not wrapped: it would give a 404.
+		return rules.Rule{}, fmt.Errorf("%w: %s", rules.ErrInvalid, err.Error())
 	}
 	return rule, err
 }
 
-func (s *Server) removeRule(ctx context.Context, in *RuleParameters) (rules.Rule, error) {
-	return rulebook.Remove(ctx, s.store, in.ID)
+type removeRuleParameters struct {
+	ID string `path:"id"`
+}
+
+func (h ruleHandlers) remove(ctx context.Context, in *removeRuleParameters) (rules.Rule, error) {
+	return h.book.RemoveRule(ctx, in.ID)
 }
