@@ -1,38 +1,98 @@
 package sample
 
-// department is a category of the sample shop, and the things that it sells.
+// department is a category of the sample shop, and what it sells.
 type department struct {
 	name, family string
-	things       []string
-	finishes     []string
-	price        float64
+	// nouns are the products of one set.
+	nouns      [setSize]string
+	finishes   []string
+	usualPrice float64
 }
 
 var (
 	colours = []string{"Sage", "Charcoal", "Ivory", "Navy", "Terracotta", "Mustard", "Slate", "Rose"}
 	metals  = []string{"Steel", "Copper", "Cast Iron", "Enamel", "Brass", "Oak"}
 	blends  = []string{"Highland", "Morning", "Smoky", "Golden", "Organic", "Winter"}
+)
 
-	departments = []department{
-		{"Coffee", "Kitchen", []string{"Coffee Grinder", "Pour-Over Dripper", "French Press", "Milk Jug", "Gooseneck Kettle"}, metals, 32},
-		{"Tea", "Pantry", []string{"Green Tea", "Breakfast Tea", "Chai", "Herbal Infusion", "Honey"}, blends, 7},
-		{"Tableware", "Kitchen", []string{"Mug", "Teapot", "Dinner Plate", "Cereal Bowl", "Serving Dish"}, colours, 16},
-		{"Cookware", "Kitchen", []string{"Frying Pan", "Saucepan", "Casserole", "Spatula", "Chef's Knife"}, metals, 44},
-		{"Baking", "Kitchen", []string{"Loaf Tin", "Mixing Bowl", "Rolling Pin", "Whisk", "Cooling Rack"}, metals, 14},
-		{"Bedding", "Home", []string{"Duvet Cover", "Pillowcase", "Fitted Sheet", "Wool Throw", "Cushion"}, colours, 38},
-		{"Bathroom", "Home", []string{"Bath Towel", "Hand Towel", "Bath Mat", "Soap Dish", "Bathrobe"}, colours, 19},
-		{"Lighting", "Home", []string{"Table Lamp", "Lantern", "Candle Holder", "Pendant Shade", "Reading Light"}, metals, 41},
-		{"Gardening", "Outdoors", []string{"Watering Can", "Trowel", "Plant Pot", "Pruning Shears", "Seed Tray"}, metals, 18},
-		{"Camping", "Outdoors", []string{"Flask", "Daypack", "Picnic Blanket", "Camp Stool", "Water Bottle"}, colours, 29},
-		{"Stationery", "Office", []string{"Notebook", "Fountain Pen", "Desk Pad", "Pencil Case", "Weekly Planner"}, colours, 12},
-		{"Coffee Beans", "Pantry", []string{"Espresso Beans", "Filter Roast", "Decaf Beans", "Cold Brew Pack", "Drinking Chocolate"}, blends, 11},
-	}
+var departments = []department{
+	{
+		name: "Coffee", family: "Kitchen", finishes: metals, usualPrice: 32,
+		nouns: [setSize]string{
+			"Coffee Grinder", "Pour-Over Dripper", "French Press", "Milk Jug", "Gooseneck Kettle",
+		},
+	},
+	{
+		name: "Tea", family: "Pantry", finishes: blends, usualPrice: 7,
+		nouns: [setSize]string{"Green Tea", "Breakfast Tea", "Chai", "Herbal Infusion", "Honey"},
+	},
+	{
+		name: "Tableware", family: "Kitchen", finishes: colours, usualPrice: 16,
+		nouns: [setSize]string{"Mug", "Teapot", "Dinner Plate", "Cereal Bowl", "Serving Dish"},
+	},
+	{
+		name: "Cookware", family: "Kitchen", finishes: metals, usualPrice: 44,
+		nouns: [setSize]string{"Frying Pan", "Saucepan", "Casserole", "Spatula", "Chef's Knife"},
+	},
+	{
+		name: "Baking", family: "Kitchen", finishes: metals, usualPrice: 14,
+		nouns: [setSize]string{"Loaf Tin", "Mixing Bowl", "Rolling Pin", "Whisk", "Cooling Rack"},
+	},
+	{
+		name: "Bedding", family: "Home", finishes: colours, usualPrice: 38,
+		nouns: [setSize]string{"Duvet Cover", "Pillowcase", "Fitted Sheet", "Wool Throw", "Cushion"},
+	},
+	{
+		name: "Bathroom", family: "Home", finishes: colours, usualPrice: 19,
+		nouns: [setSize]string{"Bath Towel", "Hand Towel", "Bath Mat", "Soap Dish", "Bathrobe"},
+	},
+	{
+		name: "Lighting", family: "Home", finishes: metals, usualPrice: 41,
+		nouns: [setSize]string{"Table Lamp", "Lantern", "Candle Holder", "Pendant Shade", "Reading Light"},
+	},
+	{
+		name: "Gardening", family: "Outdoors", finishes: metals, usualPrice: 18,
+		nouns: [setSize]string{"Watering Can", "Trowel", "Plant Pot", "Pruning Shears", "Seed Tray"},
+	},
+	{
+		name: "Camping", family: "Outdoors", finishes: colours, usualPrice: 29,
+		nouns: [setSize]string{"Flask", "Daypack", "Picnic Blanket", "Camp Stool", "Water Bottle"},
+	},
+	{
+		name: "Stationery", family: "Office", finishes: colours, usualPrice: 12,
+		nouns: [setSize]string{"Notebook", "Fountain Pen", "Desk Pad", "Pencil Case", "Weekly Planner"},
+	},
+	{
+		name: "Coffee Beans", family: "Pantry", finishes: blends, usualPrice: 11,
+		nouns: [setSize]string{
+			"Espresso Beans", "Filter Roast", "Decaf Beans", "Cold Brew Pack", "Drinking Chocolate",
+		},
+	},
+}
 
-	shopWords = [2][]string{
-		{"Harbour", "Linden", "Juniper", "Northfield", "Millbrook", "Fern"},
-		{"Goods", "Supply", "Workshop", "Trading"},
+// A seller's name is a place and a trade.
+var (
+	sellerPlaces = []string{"Harbour", "Linden", "Juniper", "Northfield", "Millbrook", "Fern"}
+	sellerTrades = []string{"Goods", "Supply", "Workshop", "Trading"}
+)
+
+type filter struct {
+	field, value string
+}
+
+// In each of these the commonest comes first.
+var (
+	unstockedQueries = []string{
+		"air fryer", "teapott", "gift card", "expresso machine", "yoga mat",
+		"duvet 240x220", "rice cooker", "cofee grinder", "dog bed",
 	}
-	unstocked = []string{"air fryer", "teapott", "gift card", "expresso machine", "yoga mat", "duvet 240x220", "rice cooker", "cofee grinder", "dog bed"}
-	sorts     = []string{"price_asc", "rating", "newest", "price_desc"}
-	facets    = [][2]string{{"price", "under 25"}, {"colour", "Sage"}, {"in_stock", "yes"}, {"colour", "Navy"}, {"material", "Steel"}, {"rating", "4+"}}
+	sortOrders = []string{"price_asc", "rating", "newest", "price_desc"}
+	filters    = []filter{
+		{field: "price", value: "under 25"},
+		{field: "colour", value: "Sage"},
+		{field: "in_stock", value: "yes"},
+		{field: "colour", value: "Navy"},
+		{field: "material", value: "Steel"},
+		{field: "rating", value: "4+"},
+	}
 )
