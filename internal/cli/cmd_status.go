@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/base/advice"
 	"recs/internal/lists/assortment"
 	"recs/internal/ops/status"
 	"recs/internal/storage"
@@ -52,7 +53,7 @@ func runStatus(ctx context.Context, env *Env, opts statusOptions) error {
 	if err != nil {
 		return err
 	}
-	state, err := status.Read(ctx, shop, opts.limits)
+	state, err := status.Read(ctx, shop, opts.limits, advice.AsFlag)
 	if err != nil {
 		return err
 	}

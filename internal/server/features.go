@@ -131,5 +131,5 @@ func (s storedShop) Status(ctx context.Context) (status.Status, error) {
 	const timeout = 5 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	return status.Read(ctx, s.shop, status.DefaultLimits)
+	return status.Read(ctx, s.shop, status.DefaultLimits, spellForOperator)
 }

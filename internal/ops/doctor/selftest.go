@@ -14,55 +14,13 @@ import (
 
 	"recs/internal/base/advice"
 	"recs/internal/cluster"
-	"recs/internal/lists/rank"
 	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
 )
 
-const selfTestLimit = 5 * time.Minute
-
-// round is a write to a tiny shop, with the list of "mug" that must follow.
-type round struct {
-	lines []string
-	want  []storage.ListEntry
-}
-
-func partner(id string, count int64, variant string) storage.ListEntry {
-	return storage.ListEntry{Entry: rank.Counted(id, count), Variant: variant}
-}
-
-// Between them, the rounds have a tie, a variant, a repeated line, a return, a credit note, a voided order and a late line.
-var rounds = []round{
-	{
-		lines: []string{
-			`{"order_id":"1","product_id":"mug","@timestamp":"2026-03-02T09:00:00Z","customer_id":"a"}`,
-			`{"order_id":"1","product_id":"tea"}`,
-			`{"order_id":"1","product_id":"spoon.2"}`,
-			`{"order_id":"1","product_id":"jam","customer_id":"a"}`,
-			`{"order_id":"2","product_id":"mug","quantity":2}`,
-			`{"order_id":"2","product_id":"mug"}`,
-			`{"order_id":"2","product_id":"tea-large"}`,
-			`{"order_id":"2","product_id":"honey"}`,
-			`{"order_id":"3","product_id":"mug","order_cancelled":true}`,
-			`{"order_id":"3","product_id":"honey"}`,
-			`{"order_id":"4","product_id":"tea"}`,
-			`{"order_id":"4","product_id":"pot"}`,
-		},
-		want: []storage.ListEntry{
-			partner("tea", 2, "tea-large"), partner("honey", 1, ""), partner("jam", 1, ""), partner("spoon.2", 1, ""),
-		},
-	},
-	{
-		lines: []string{
-			`{"order_id":"2","product_id":"honey","quantity":-1}`,
-			`{"order_id":"4","product_id":"mug"}`,
-			`{"order_id":"5","product_id":"jam","quantity":-1,"customer_id":"a"}`,
-		},
-		want: []storage.ListEntry{partner("tea", 3, "tea-large"), partner("pot", 1, ""), partner("spoon.2", 1, "")},
-	},
-}
+const selfTestTimeout = 5 * time.Minute
 
 // ProveTransforms is the self-test that the choice of an engine relies on.
 func ProveTransforms(ctx context.Context, shop *storage.Shop) error {
@@ -86,23 +44,24 @@ type selfTest struct {
 	engine string
 }
 
+// cleanUp also runs after an interrupt, and removes as much as it can find.
 func (t selfTest) cleanUp(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
-	resources, err := install.Removable(ctx, t.shop)
-	return errors.Join(err, install.Teardown(ctx, t.shop, resources))
+	resources, listErr := install.Removable(ctx, t.shop)
+	removeErr := install.Teardown(ctx, t.shop, resources)
+	return errors.Join(listErr, removeErr)
 }
 
 func (t selfTest) run(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, selfTestLimit)
+	ctx, cancel := context.WithTimeout(ctx, selfTestTimeout)
 	defer cancel()
-	// Two shards, because merging their shares is where a pivot's scripts can go wrong.
+	// There are two shards, because merging their shares is where a pivot's scripts can go wrong.
 	installed, err := install.Ensure(ctx, t.shop, storage.Layout{Shards: 2, Replicas: new(0)})
 	if err != nil {
 		return err
 	}
-	products := map[string]string{"mug": `{"name":"Mug"}`, "tea-large": `{"parent_id":"tea"}`}
-	if err := t.write(ctx, t.shop.Products.Name(), products); err != nil {
+	if err := t.write(ctx, t.shop.Products.Name(), knownProducts); err != nil {
 		return err
 	}
 	for number, round := range rounds {
@@ -150,8 +109,8 @@ func (t selfTest) checkPipeline(ctx context.Context, want []storage.ListEntry) e
 	name := t.shop.Products.Name()
 	index := cluster.Request{
 		Method: http.MethodPut,
-		Path:   "/" + name + "/_doc/mug?pipeline=" + name,
-		Body:   jsontext.Value(`{"name":"Mug"}`),
+		Path:   "/" + name + "/_doc/" + watchedProduct + "?pipeline=" + name,
+		Body:   jsontext.Value(watchedSource),
 	}
 	if _, err := t.shop.Client().Do(ctx, index); err != nil {
 		return err
@@ -160,11 +119,12 @@ func (t selfTest) checkPipeline(ctx context.Context, want []storage.ListEntry) e
 }
 
 func (t selfTest) checkProduct(ctx context.Context, how string, want []storage.ListEntry) error {
-	hits, err := t.shop.Client().Get(ctx, cluster.Ref{Index: t.shop.Products.Name(), ID: "mug"})
+	hits, err := t.shop.Client().Get(ctx, cluster.Ref{Index: t.shop.Products.Name(), ID: watchedProduct})
 	if err != nil || hits[0] == nil {
 		return errors.Join(errors.New("the product cannot be read back"), err)
 	}
-	if got := storage.DecodeShown(hits[0].Source); !slices.Equal(got, want) {
+	got := storage.DecodeShown(hits[0].Source)
+	if !slices.Equal(got, want) {
 		return fmt.Errorf("a product %s has the list %v, not %v", how, got, want)
 	}
 	return nil

@@ -29,14 +29,15 @@ func newNode(t *testing.T) localnode.Node {
 }
 
 func TestAFailedFirstStartDoesNotTieTheNodeToDocker(t *testing.T) {
-	for onRun, want := range map[string]string{
-		"echo pull access denied; exit 125": "pull access denied",
-		"echo 0123abcd":                     "stopped as it started",
-	} {
-		docker := fakeDocker(t, onRun)
+	failures := []struct{ onRun, want string }{
+		{onRun: "echo pull access denied; exit 125", want: "pull access denied"},
+		{onRun: "echo 0123abcd", want: "stopped as it started"},
+	}
+	for _, failure := range failures {
+		docker := fakeDocker(t, failure.onRun)
 		node := newNode(t)
 		_, err := node.Up(t.Context())
-		require.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, failure.want)
 
 		require.NoError(t, os.Remove(docker))
 		_, err = node.Up(t.Context())
@@ -45,7 +46,8 @@ func TestAFailedFirstStartDoesNotTieTheNodeToDocker(t *testing.T) {
 }
 
 func TestANodeThatHasRunInDockerStaysThere(t *testing.T) {
-	require.NoError(t, os.Remove(fakeDocker(t, "exit 125")))
+	docker := fakeDocker(t, "exit 125")
+	require.NoError(t, os.Remove(docker))
 	node := newNode(t)
 	state := filepath.Join(node.Dir, "node.json")
 	require.NoError(t, os.WriteFile(state, []byte(`{"port":19250,"container":"recs-local"}`), 0o600))

@@ -26,7 +26,14 @@ type Collector struct {
 
 // Collectors lists a shop's, as they last described themselves.
 func Collectors(ctx context.Context, shop *storage.Shop) ([]Collector, error) {
-	stored, err := shop.Collectors.Load(ctx)
+	return listCollectors(ctx, shop.Collectors)
+}
+
+func listCollectors(ctx context.Context, source document[storage.Collectors]) ([]Collector, error) {
+	stored, err := source.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var collectors []Collector
 	for _, id := range slices.Sorted(maps.Keys(stored.ByID)) {
 		entry := stored.ByID[id]
@@ -40,7 +47,7 @@ func Collectors(ctx context.Context, shop *storage.Shop) ([]Collector, error) {
 			SetAsideReason: entry.SetAsideReason,
 		})
 	}
-	return collectors, err
+	return collectors, nil
 }
 
 // RemoveCollector forgets a data folder that is gone. A collector that is running lists itself again.
@@ -56,19 +63,26 @@ func RemoveCollector(ctx context.Context, shop *storage.Shop, id string) error {
 	return err
 }
 
-func (status *Status) collectors(ctx context.Context, shop *storage.Shop, limits Limits) error {
-	collectors, err := Collectors(ctx, shop)
-	status.Collectors = collectors
-	for _, c := range collectors {
-		name := fmt.Sprintf("collector %s (%s on %s)", c.ID, c.Folder, c.Host)
-		waited := time.Since(c.OldestWaiting).Round(time.Second)
-		switch {
-		case c.SetAside > 0:
-			status.problemf("%s has set aside %d events, and indexes them once it can: %s",
-				name, c.SetAside, c.SetAsideReason)
-		case !c.OldestWaiting.IsZero() && waited > min(limits.MaxLag, collector.MaxWait):
-			status.problemf("%s has events that have waited %s for the cluster; is it running?", name, waited)
-		}
+func (r reader) readCollectors(ctx context.Context, status *Status, found *problems) error {
+	collectors, err := listCollectors(ctx, r.sources.collectors)
+	if err != nil {
+		return err
 	}
-	return err
+	status.Collectors = collectors
+	for _, listed := range collectors {
+		r.checkCollector(listed, found)
+	}
+	return nil
+}
+
+func (r reader) checkCollector(c Collector, found *problems) {
+	name := fmt.Sprintf("collector %s (%s on %s)", c.ID, c.Folder, c.Host)
+	if c.SetAside > 0 {
+		found.addf("%s has set aside %d events, and indexes them once it can: %s", name, c.SetAside, c.SetAsideReason)
+		return
+	}
+	waited := r.age(c.OldestWaiting)
+	if waited > min(r.limits.MaxLag, collector.MaxWait) {
+		found.addf("%s has events that have waited %s for the cluster; is it running?", name, waited)
+	}
 }

@@ -31,13 +31,8 @@ type Counts struct {
 	Visits           int64 `json:"visits"`
 }
 
-// countable is any repository.
-type countable interface {
-	Count(ctx context.Context, query cluster.Query) (int64, error)
-}
-
-func (r *reading) count(ctx context.Context) error {
-	c := &r.status.Counts
+// readCounts keeps the counts that could be read, even if some could not.
+func (r reader) readCounts(ctx context.Context, status *Status, _ *problems) error {
 	var reads errgroup.Group
 	count := func(into *int64, documents countable, query cluster.Query) {
 		reads.Go(func() (err error) {
@@ -45,51 +40,52 @@ func (r *reading) count(ctx context.Context) error {
 			return err
 		})
 	}
+	date := func(into *time.Time, source records) {
+		reads.Go(func() (err error) {
+			*into, err = r.newest(ctx, source)
+			return err
+		})
+	}
+	counts := &status.Counts
 	var all cluster.Query
-	count(&c.OrderItems, r.shop.OrderLines, all)
-	count(&c.Orders, r.shop.Orders, storage.WithSale())
-	count(&c.OrderNumbers, r.shop.Orders, all)
-	count(&c.Lists, r.shop.Lists(storage.BoughtTogether), all)
-	count(&c.ProductDocuments, r.shop.Catalog(r.status.Settings.Products), all)
-	count(&c.Events, r.shop.Events, all)
-	count(&c.Searches, r.shop.Searches, all)
-	count(&c.Visits, r.shop.Visits, all)
-	reads.Go(func() (err error) {
-		r.status.NewestOrder, err = newest(ctx, r.shop.OrderLines)
-		return err
-	})
-	reads.Go(func() (err error) {
-		r.status.NewestEvent, err = newest(ctx, r.shop.Events)
-		return err
-	})
+	count(&counts.OrderItems, r.sources.lines, all)
+	count(&counts.Orders, r.sources.orders, storage.WithSale())
+	count(&counts.OrderNumbers, r.sources.orders, all)
+	count(&counts.Lists, r.sources.lists, all)
+	count(&counts.ProductDocuments, r.sources.catalog, all)
+	count(&counts.Events, r.sources.events, all)
+	count(&counts.Searches, r.sources.searches, all)
+	count(&counts.Visits, r.sources.visits, all)
+	date(&status.NewestOrder, r.sources.lines)
+	date(&status.NewestEvent, r.sources.events)
 	err := reads.Wait()
 
-	c.Paired = int64(r.checkpoint.Published[storage.BoughtTogether].Paired)
-	c.Matched = int64(r.checkpoint.Matched)
-	c.Oversize = r.checkpoint.Oversize
-	c.Products = int64(r.checkpoint.Findings.Products)
-	if c.Products == 0 {
-		c.Products = c.ProductDocuments
+	checkpoint := r.state.checkpoint
+	counts.Paired = int64(checkpoint.Published[storage.BoughtTogether].Paired)
+	counts.Matched = int64(checkpoint.Matched)
+	counts.Oversize = checkpoint.Oversize
+	counts.Products = int64(checkpoint.Findings.Products)
+	if counts.Products == 0 {
+		counts.Products = counts.ProductDocuments
 	}
 	return err
 }
 
-// dated is a repository whose documents have a time and a stamp.
-type dated interface {
-	Latest(ctx context.Context, field string, query cluster.Query) (int64, error)
-}
-
 // newest is the time of the newest record that is not in the future, so that one wild date hides no silence.
 // An undated record goes by when it was stored.
-func newest(ctx context.Context, records dated) (time.Time, error) {
-	soon := time.Now().Truncate(time.Minute).Add(event.MaxPublicLead)
-	byTime, err := records.Latest(ctx, storage.TimeField, cluster.Between(storage.TimeField, 0, soon.UnixMilli()))
+func (r reader) newest(ctx context.Context, source records) (time.Time, error) {
+	soon := r.now.Truncate(time.Minute).Add(event.MaxPublicLead)
+	byTime, err := source.Latest(ctx, storage.TimeField, cluster.Between(storage.TimeField, 0, soon.UnixMilli()))
 	if err != nil {
 		return time.Time{}, err
 	}
-	byStamp, err := records.Latest(ctx, cluster.StampField, cluster.Not(cluster.Exists(storage.TimeField)))
-	if err != nil || max(byTime, byStamp) == 0 {
+	byStamp, err := source.Latest(ctx, cluster.StampField, cluster.Not(cluster.Exists(storage.TimeField)))
+	if err != nil {
 		return time.Time{}, err
 	}
-	return time.UnixMilli(max(byTime, byStamp)).UTC(), nil
+	latest := max(byTime, byStamp)
+	if latest == 0 {
+		return time.Time{}, nil
+	}
+	return time.UnixMilli(latest).UTC(), nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"recs/internal/lists/freshness"
 	"recs/internal/storage"
 )
 
@@ -18,77 +17,89 @@ type Stage struct {
 	Pending int64 `json:"pending"`
 }
 
-// after is the stage that s feeds, which is at least as far behind.
-func (s Stage) after(name string, lastRun time.Time) Stage {
+// feeding gives a stage that comes after s, and so is at least as far behind.
+func (s Stage) feeding(name string, lastRun time.Time) Stage {
 	return Stage{Name: name, LastRun: lastRun, LagSeconds: s.LagSeconds, Pending: s.Pending}
 }
 
-// awaitedBy adds work that is not counted in records. since is zero if its age is unknown.
-func (s Stage) awaitedBy(work bool, since time.Time) Stage {
-	if work {
-		s.Pending = max(s.Pending, 1)
-		s.LagSeconds = max(s.LagSeconds, age(since))
-	}
+// withWork adds work that is not counted in records. Its age is 0 if that is unknown.
+func (s Stage) withWork(age time.Duration) Stage {
+	s.Pending = max(s.Pending, 1)
+	s.LagSeconds = max(s.LagSeconds, age.Seconds())
 	return s
 }
 
-func age(since time.Time) float64 {
-	if since.IsZero() {
-		return 0
-	}
-	return max(time.Since(since).Round(time.Second).Seconds(), 0)
-}
-
-// stamped is a repository whose documents await a stage from their stamps on.
-type stamped interface {
-	Backlog(ctx context.Context, watermark int64) (count int64, oldest time.Time, err error)
-}
-
-func stageOf(ctx context.Context, name string, lastRun time.Time, source stamped, watermark int64) (Stage, error) {
-	count, oldest, err := source.Backlog(ctx, watermark)
-	return Stage{Name: name, LastRun: lastRun, LagSeconds: age(oldest), Pending: count}, err
-}
-
-func (r *reading) listStages(ctx context.Context) error {
-	last := &r.checkpoint
-	baskets, err := stageOf(ctx, "baskets", last.Grouping.At, r.shop.OrderLines, last.Grouping.Watermark)
+func (r reader) readListStages(ctx context.Context, status *Status, _ *problems) error {
+	last := &r.state.checkpoint
+	pending, oldest, err := r.sources.lines.Backlog(ctx, last.Grouping.Watermark)
 	if err != nil {
 		return err
 	}
-	stale, err := freshness.Probe{Shop: r.shop}.Check(ctx, last)
+	stale, err := r.sources.freshness.Check(ctx, last)
 	if err != nil {
 		return err
 	}
-	r.status.Stale = stale.Sources()
-	// Only recs's own imports and deletions leave the time of a change.
-	var changedAt time.Time
-	if r.imports.ChangedAt.After(last.SyncedAt) && !last.SyncedAt.IsZero() {
-		changedAt = r.imports.ChangedAt
-	}
-	rankedAt := last.Published[storage.BoughtTogether].At
+	status.Stale = stale.Sources()
 
-	baskets = baskets.awaitedBy(stale.Lines, changedAt)
-	lists := baskets.after("lists", rankedAt).awaitedBy(stale.Catalog, changedAt).awaitedBy(stale.Any(), time.Time{})
-	r.status.Stages = []Stage{baskets, lists}
-	if r.installed.Policy != "" {
-		policy := lists.after("policy", last.PolicyAt).awaitedBy(last.PolicyPending, rankedAt)
-		r.status.Stages = append(r.status.Stages, policy)
+	baskets := Stage{Name: "baskets", LastRun: last.Grouping.At, LagSeconds: r.age(oldest).Seconds(), Pending: pending}
+	if stale.Lines {
+		baskets = baskets.withWork(r.ageOfUnsyncedImport())
 	}
-	products := lists.after("products", last.PatchedAt).awaitedBy(last.PatchPending, rankedAt)
-	r.status.Stages = append(r.status.Stages, products)
+	lists := baskets.feeding("lists", last.Published[storage.BoughtTogether].At)
+	if stale.Catalog {
+		lists = lists.withWork(r.ageOfUnsyncedImport())
+	}
+	if stale.Any() {
+		lists = lists.withWork(0)
+	}
+	status.Stages = append(status.Stages, baskets, lists)
+	status.Stages = append(status.Stages, r.stagesAfter(lists)...)
 	return nil
 }
 
-func (r *reading) summariesStage(ctx context.Context) error {
-	progress, err := r.shop.SummaryProgress.Load(ctx)
+// ageOfUnsyncedImport is 0 if there is none. Only recs's own imports and deletions leave the time of a change.
+func (r reader) ageOfUnsyncedImport() time.Duration {
+	syncedAt := r.state.checkpoint.SyncedAt
+	changedAt := r.state.imports.ChangedAt
+	if syncedAt.IsZero() || !changedAt.After(syncedAt) {
+		return 0
+	}
+	return r.age(changedAt)
+}
+
+// stagesAfter are those that carry published lists into the products.
+func (r reader) stagesAfter(lists Stage) []Stage {
+	last := &r.state.checkpoint
+	products := lists.feeding("products", last.PatchedAt)
+	if last.PatchPending {
+		products = products.withWork(r.age(lists.LastRun))
+	}
+	if r.state.installed.Policy == "" {
+		return []Stage{products}
+	}
+	policy := lists.feeding("policy", last.PolicyAt)
+	if last.PolicyPending {
+		policy = policy.withWork(r.age(lists.LastRun))
+	}
+	return []Stage{policy, products}
+}
+
+func (r reader) readSummariesStage(ctx context.Context, status *Status, found *problems) error {
+	progress, err := r.sources.summaries.Load(ctx)
 	if err != nil {
 		return err
 	}
 	if progress.Deleting {
-		r.status.problemf("a deletion of events is under way or was cut short, so reports may count deleted " +
+		found.addf("a deletion of events is under way or was cut short, so reports may count deleted " +
 			"searches and visits; if it has stopped, run it again")
 	}
-	stage, err := stageOf(ctx, "summaries", progress.At, r.shop.Events, progress.Watermark)
-	r.status.Stages = append(r.status.Stages, stage)
+	// The stage's last run is worth showing even if its backlog cannot be read.
+	pending, oldest, err := r.sources.events.Backlog(ctx, progress.Watermark)
+	status.Stages = append(status.Stages, Stage{
+		Name:       "summaries",
+		LastRun:    progress.At,
+		LagSeconds: r.age(oldest).Seconds(),
+		Pending:    pending,
+	})
 	return err
 }

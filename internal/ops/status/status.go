@@ -3,15 +3,12 @@ package status
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
-	"recs/internal/storage/install"
 )
 
 // DefaultMaxLag lets a nightly sync pass.
@@ -56,115 +53,57 @@ type Limits struct {
 // DefaultLimits suit a shop that syncs nightly.
 var DefaultLimits = Limits{MaxLag: DefaultMaxLag}
 
-// reading is a status in the making, and the state that it is made from.
-type reading struct {
-	shop       *storage.Shop
-	installed  storage.Installation
-	checkpoint storage.Checkpoint
-	imports    storage.Imports
-	status     Status
-}
-
-// Read fails only if the shop's state cannot be read at all.
-func Read(ctx context.Context, shop *storage.Shop, limits Limits) (Status, error) {
-	r := reading{shop: shop, status: Status{Cluster: shop.Cluster(), Prefix: shop.Names.Prefix}}
-	status := &r.status
-	if err := r.readState(ctx); err != nil {
-		return *status, err
-	}
-
-	// Trouble with one index is the very thing to report, so it neither ends the reading nor is waited out.
-	r.shop = shop.Impatient()
-	status.note(r.count(ctx))
-	status.note(r.listStages(ctx))
-	status.note(r.summariesStage(ctx))
-	status.note(r.transforms(ctx))
-	status.note(status.collectors(ctx, shop, limits))
-	status.note(install.CheckRevision(r.installed.Revision))
-	if r.installed.NeedsMigration() {
-		status.problemf("the upgrade of what an older recs stored is not finished; `recs setup` finishes it")
-	}
-	if len(status.Runs) > 0 && status.Runs[0].Error != "" {
-		status.problemf("the last sync failed: %s", status.Runs[0].Error)
-	}
-	status.checkLags(limits.MaxLag)
-	status.checkAges(limits.MaxAge)
-	status.Healthy = len(status.Problems) == 0
-	return *status, nil
-}
-
-func (r *reading) readState(ctx context.Context) (err error) {
-	r.installed, err = install.Open(ctx, r.shop)
+// Read fails only if the shop's state cannot be read at all. Any other failure is one
+// of the status's problems, with the options that it names spelt for the caller.
+func Read(ctx context.Context, shop *storage.Shop, limits Limits, spell advice.Spelling) (Status, error) {
+	kept, err := loadState(ctx, shop)
 	if err != nil {
-		return err
+		return Status{}, err
 	}
-	r.status.Settings, err = r.shop.Settings.Load(ctx)
-	if err != nil {
-		return err
-	}
-	r.checkpoint, err = r.shop.Checkpoint.Load(ctx)
-	if err != nil {
-		return err
-	}
-	r.status.Engine = r.checkpoint.Engine
-	r.status.Why = r.checkpoint.Why
-	r.status.Runs = r.checkpoint.Runs
-	r.status.Charges = r.checkpoint.Findings.Charges
-	r.status.CaseTwins = r.checkpoint.Findings.CaseTwins
-	r.status.CaseTwinCount = r.checkpoint.Findings.CaseTwinCount
-	r.imports, err = r.shop.Imports.Load(ctx)
-	r.status.Imports = r.imports.Imports
-	return err
+	r := reader{state: kept, sources: sourcesOf(shop, kept), limits: limits, now: time.Now()}
+	status := r.read(ctx, spell)
+	status.Cluster = shop.Cluster()
+	status.Prefix = shop.Names.Prefix
+	return status, nil
 }
 
-func (status *Status) problemf(format string, values ...any) {
-	status.Problems = append(status.Problems, fmt.Sprintf(format, values...))
+// reader reads one status.
+type reader struct {
+	state   state
+	sources sources
+	limits  Limits
+	now     time.Time
 }
 
-func (status *Status) note(problem error) {
-	if problem != nil && !slices.Contains(status.Problems, advice.Word(problem, advice.AsFlag)) {
-		status.problemf("%s", advice.Word(problem, advice.AsFlag))
+func (r reader) read(ctx context.Context, spell advice.Spelling) Status {
+	checkpoint := r.state.checkpoint
+	status := Status{
+		Engine:        checkpoint.Engine,
+		Why:           checkpoint.Why,
+		Charges:       checkpoint.Findings.Charges,
+		CaseTwins:     checkpoint.Findings.CaseTwins,
+		CaseTwinCount: checkpoint.Findings.CaseTwinCount,
+		Runs:          checkpoint.Runs,
+		Settings:      r.state.settings,
+		Imports:       r.state.imports.Imports,
 	}
+	found := problems{spell: spell}
+	parts := []part{r.readCounts, r.readListStages, r.readSummariesStage, r.readTransforms, r.readCollectors}
+	for _, read := range parts {
+		if err := read(ctx, &status, &found); err != nil {
+			found.addError(err)
+		}
+	}
+	r.checkInstallation(&found)
+	r.checkLastSync(&found)
+	r.checkLags(status.Stages, &found)
+	r.checkAge("order", status.NewestOrder, &found)
+	r.checkAge("event", status.NewestEvent, &found)
+
+	status.Problems = found.messages
+	status.Healthy = len(found.messages) == 0
+	return status
 }
 
-func (status *Status) checkLags(maxLag time.Duration) {
-	for _, stage := range status.Stages {
-		if lag := time.Duration(stage.LagSeconds) * time.Second; lag > maxLag {
-			status.problemf("the %s stage is %s behind; is `recs sync` or `recs serve` running?", stage.Name, lag)
-		}
-	}
-}
-
-// checkAges passes over a kind of which the shop has none.
-func (status *Status) checkAges(maxAge time.Duration) {
-	check := func(kind string, newest time.Time) {
-		if age := time.Since(newest).Round(time.Second); maxAge > 0 && !newest.IsZero() && age > maxAge {
-			status.problemf("the newest %s is %s old; have they stopped arriving?", kind, age)
-		}
-	}
-	check("order", status.NewestOrder)
-	check("event", status.NewestEvent)
-}
-
-func (r *reading) transforms(ctx context.Context) error {
-	if r.installed.NoTransforms != "" {
-		return nil
-	}
-	r.status.Transforms = make(map[string]cluster.TransformStats)
-	pivots := install.PivotsOf(r.shop)
-	for _, transform := range []cluster.Transform{pivots.Baskets, pivots.Lists} {
-		stats, err := transform.Stats(ctx)
-		if cluster.IsDenied(err) {
-			// A reader need not be allowed to see transforms.
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		r.status.Transforms[transform.ID] = stats
-		if stats.State == cluster.TransformFailed {
-			r.status.problemf("the transform %s has failed: %s; `recs sync` restarts it", transform.ID, stats.Reason)
-		}
-	}
-	return nil
-}
+// part fills in some fields of a status, and adds the problems that they show. Its failure stops no other part.
+type part func(ctx context.Context, status *Status, found *problems) error

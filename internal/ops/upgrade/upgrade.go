@@ -14,8 +14,7 @@ import (
 )
 
 // Migrations are all that there have ever been. A new one goes last, and raises storage.Migrations.
-func Migrations(s *storage.Shop) []migrate.Migration {
-	shop := s
+func Migrations(shop *storage.Shop) []migrate.Migration {
 	from1 := format1{shop: shop}
 	return []migrate.Migration{
 		{What: "number the tombstones", Run: from1.numberTombstones},
@@ -28,24 +27,25 @@ func Migrations(s *storage.Shop) []migrate.Migration {
 }
 
 // Run brings a shop that an older build installed up to date. It does nothing to any other.
-func Run(ctx context.Context, s *storage.Shop) error {
+func Run(ctx context.Context, shop *storage.Shop) error {
 	plan := migrate.Plan{
-		Define: func(ctx context.Context) error {
-			if err := checkWritable(ctx, s.Events); err != nil {
-				return err
-			}
-			_, err := install.Install(ctx, s, storage.Layout{})
-			return err
-		},
-		Migrations: Migrations(s),
+		Define:     func(ctx context.Context) error { return installDefinitions(ctx, shop) },
+		Migrations: Migrations(shop),
 		Wait:       summary.DefaultWait,
 	}
-	shop := s
 	err := plan.Run(ctx, shop.Installation, shop.Leases)
 	if cluster.IsDenied(err) {
 		return fmt.Errorf("an older recs stored this shop, and this user may not upgrade it; "+
 			"run `recs setup` as one who may: %w", err)
 	}
+	return err
+}
+
+func installDefinitions(ctx context.Context, shop *storage.Shop) error {
+	if err := checkWritable(ctx, shop.Events); err != nil {
+		return err
+	}
+	_, err := install.Install(ctx, shop, storage.Layout{})
 	return err
 }
 

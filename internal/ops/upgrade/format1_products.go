@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/gob"
 	"fmt"
-	"time"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/rs/zerolog"
@@ -51,7 +50,7 @@ func (d productDigest1) decode() (*assortment.Assortment, error) {
 			InTarget:    item.InTarget,
 			Unavailable: item.Unavailable,
 			Ordered:     item.Ordered,
-			LastSale:    basket.Sale(item.LastSale),
+			LastSale:    basket.Sale{Seller: item.LastSale.Seller, Time: item.LastSale.Time},
 			Sales:       item.Sales,
 			Popularity:  item.Sales,
 		}
@@ -63,8 +62,11 @@ func (d productDigest1) decode() (*assortment.Assortment, error) {
 func (m format1) splitProductDigest(ctx context.Context) error {
 	document := storage.StateDocument[productDigest1](m.shop, "shelf")
 	digest, err := document.Load(ctx)
-	if err != nil || digest.Items == nil {
+	if err != nil {
 		return err
+	}
+	if digest.Items == nil {
+		return nil
 	}
 	products, err := digest.decode()
 	if err != nil {
@@ -75,34 +77,4 @@ func (m format1) splitProductDigest(ctx context.Context) error {
 		return err
 	}
 	return document.Delete(ctx)
-}
-
-// progress1 is what matters of the state document in which format 1 kept a sync's progress.
-type progress1 struct {
-	Mark      int64               `json:"mark"`
-	Published storage.Fingerprint `json:"published"`
-	Lists     int                 `json:"lists"`
-	GroupedAt time.Time           `json:"grouped_at"`
-	RankedAt  time.Time           `json:"ranked_at"`
-}
-
-// convertProgress keeps what `status` shows. It leaves the method of grouping
-// and the lists' inputs empty, so that the next sync makes everything anew.
-func (m format1) convertProgress(ctx context.Context) error {
-	old, err := storage.StateDocument[progress1](m.shop, "sync").Load(ctx)
-	if err != nil || old.GroupedAt.IsZero() {
-		return err
-	}
-	products, err := m.shop.Assortment.Load(ctx)
-	if err != nil {
-		return err
-	}
-	_, err = m.shop.Checkpoint.Update(ctx, func(c *storage.Checkpoint) {
-		c.Grouping = storage.Grouping{Watermark: old.Mark, At: old.GroupedAt}
-		c.Published = map[storage.ListKind]storage.Publication{
-			storage.BoughtTogether: {Index: old.Published, Paired: old.Lists, At: old.RankedAt},
-		}
-		c.Findings = products.Offer(assortment.Choices{}).Findings()
-	})
-	return err
 }

@@ -1,0 +1,97 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"recs/internal/base/advice"
+	"recs/internal/cluster"
+	"recs/internal/ops/status"
+	"recs/internal/storage"
+)
+
+// verdict is what a check found.
+type verdict struct {
+	outcome string
+	detail  string
+}
+
+func pass(detail string) verdict { return verdict{outcome: OK, detail: detail} }
+
+func warn(detail string) verdict { return verdict{outcome: Warning, detail: detail} }
+
+func fail(detail string) verdict { return verdict{outcome: Failed, detail: detail} }
+
+// word spells options as flags, since the doctor is only ever run from a shell.
+func word(err error) string {
+	return advice.Word(err, advice.AsFlag)
+}
+
+type privilegeLister interface {
+	MissingPrivileges(ctx context.Context, onCluster []string, pattern string, onIndices []string) ([]string, error)
+}
+
+// The privileges with which a user may run every command.
+var (
+	clusterPrivileges = []string{
+		"monitor", "manage_index_templates", "manage_pipeline", "manage_transform", "manage_enrich",
+	}
+	indexPrivileges = []string{"manage", "read", "write"}
+)
+
+func checkPrivileges(ctx context.Context, lister privilegeLister, server cluster.Server, names storage.Names) verdict {
+	missing, err := lister.MissingPrivileges(ctx, clusterPrivileges, names.Named("*"), indexPrivileges)
+	if err != nil || !server.Elasticsearch {
+		return pass("the cluster does not list privileges; the self-test tries them")
+	}
+	if len(missing) > 0 {
+		return warn("this user lacks " + strings.Join(missing, ", ") +
+			"; docs/operating.md lists what each command needs")
+	}
+	return pass("this user may run every command")
+}
+
+type diskGauge interface {
+	FullestDisk(ctx context.Context) (usedShare float64, err error)
+}
+
+func checkDisk(ctx context.Context, gauge diskGauge) verdict {
+	const lowWatermark = 0.85
+	used, err := gauge.FullestDisk(ctx)
+	if err != nil {
+		return warn("cannot read the nodes' disks: " + word(err))
+	}
+	detail := fmt.Sprintf("the fullest node's disk is %.0f%% used", 100*used)
+	if used >= lowWatermark {
+		return warn(detail + "; by default a node takes no new shards from 85% and no writes from 95%, " +
+			"so free some space")
+	}
+	return pass(detail)
+}
+
+type statusReader func(ctx context.Context) (status.Status, error)
+
+func checkInstallation(ctx context.Context, readStatus statusReader, names storage.Names) verdict {
+	state, err := readStatus(ctx)
+	if errors.Is(err, storage.ErrNotInstalled) {
+		return pass(fmt.Sprintf("nothing is installed under %q yet; `recs import` or `recs setup` does that",
+			names.Prefix))
+	}
+	if err != nil {
+		return fail(word(err))
+	}
+	if !state.Healthy {
+		return fail(strings.Join(state.Problems, "; "))
+	}
+	counts := state.Counts
+	return pass(fmt.Sprintf("%d order lines, %d lists, %d events", counts.OrderItems, counts.Lists, counts.Events))
+}
+
+func judgeSelfTest(failure error, outcomeOfFailure string) verdict {
+	if failure != nil {
+		return verdict{outcome: outcomeOfFailure, detail: "the self-test failed: " + word(failure)}
+	}
+	return pass("a small known shop went through the whole flow and came out right")
+}

@@ -1,0 +1,60 @@
+package doctor
+
+import (
+	"recs/internal/lists/rank"
+	"recs/internal/storage"
+)
+
+// The self-test's shop is written as raw JSON, as a shop's own programs would write it.
+const (
+	watchedProduct = "mug"
+	watchedSource  = `{"name":"Mug"}`
+)
+
+// knownProducts are documents by their ids.
+var knownProducts = map[string]string{watchedProduct: watchedSource, "tea-large": `{"parent_id":"tea"}`}
+
+// round is a write to the shop, with the list of the watched product that must follow.
+type round struct {
+	lines []string
+	want  []storage.ListEntry
+}
+
+// Between them, the rounds have a tie, a variant, a repeated line,
+// a return, a credit note, a voided order and a late line.
+var rounds = []round{
+	{
+		lines: []string{
+			`{"order_id":"1","product_id":"mug","@timestamp":"2026-03-02T09:00:00Z","customer_id":"a"}`,
+			`{"order_id":"1","product_id":"tea"}`,
+			`{"order_id":"1","product_id":"spoon.2"}`,
+			`{"order_id":"1","product_id":"jam","customer_id":"a"}`,
+			`{"order_id":"2","product_id":"mug","quantity":2}`,
+			`{"order_id":"2","product_id":"mug"}`,
+			`{"order_id":"2","product_id":"tea-large"}`,
+			`{"order_id":"2","product_id":"honey"}`,
+			`{"order_id":"3","product_id":"mug","order_cancelled":true}`,
+			`{"order_id":"3","product_id":"honey"}`,
+			`{"order_id":"4","product_id":"tea"}`,
+			`{"order_id":"4","product_id":"pot"}`,
+		},
+		want: []storage.ListEntry{
+			{Entry: rank.Counted("tea", 2), Variant: "tea-large"},
+			{Entry: rank.Counted("honey", 1)},
+			{Entry: rank.Counted("jam", 1)},
+			{Entry: rank.Counted("spoon.2", 1)},
+		},
+	},
+	{
+		lines: []string{
+			`{"order_id":"2","product_id":"honey","quantity":-1}`,
+			`{"order_id":"4","product_id":"mug"}`,
+			`{"order_id":"5","product_id":"jam","quantity":-1,"customer_id":"a"}`,
+		},
+		want: []storage.ListEntry{
+			{Entry: rank.Counted("tea", 3), Variant: "tea-large"},
+			{Entry: rank.Counted("pot", 1)},
+			{Entry: rank.Counted("spoon.2", 1)},
+		},
+	},
+}
