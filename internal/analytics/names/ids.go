@@ -20,13 +20,13 @@ func (d Directory) IDs(ctx context.Context, field, typed string) ([]string, erro
 	case storage.EventProduct:
 		return d.productIDs(ctx, typed)
 	case storage.EventCategory, storage.EventShop:
-		labelled, err := d.All(ctx, field)
+		labelled, err := d.All(ctx, storage.LabelKind(field))
 		if err != nil {
 			return nil, err
 		}
 		return labelled.meantBy(typed), nil
 	case Family:
-		categories, err := d.All(ctx, storage.EventCategory)
+		categories, err := d.All(ctx, storage.CategoryLabel)
 		if err != nil {
 			return nil, err
 		}

@@ -14,10 +14,10 @@ import (
 // Family is used like a field of events, though none has it: an event's family is that of its category.
 const Family = "family"
 
-// Labels has the names of categories and shops. A kind is storage.EventCategory or storage.EventShop.
+// Labels has the names of categories and shops.
 type Labels interface {
-	Get(ctx context.Context, kind string, ids []string) (map[string]storage.StoredLabel, error)
-	All(ctx context.Context, kind string) (map[string]storage.StoredLabel, error)
+	Get(ctx context.Context, kind storage.LabelKind, ids []string) (map[string]storage.Label, error)
+	All(ctx context.Context, kind storage.LabelKind) (map[string]storage.Label, error)
 }
 
 // Products is the catalogue.
@@ -44,7 +44,7 @@ func Open(ctx context.Context, shop *storage.Shop) (Directory, error) {
 	if err != nil {
 		return Directory{}, err
 	}
-	return Directory{Labels: shop.LabelReader(), Products: shop.Catalog(settings.Products), Customers: shop}, nil
+	return Directory{Labels: shop.Labels(), Products: shop.Catalog(settings.Products), Customers: shop}, nil
 }
 
 // Entry is what is known of one id.
@@ -72,10 +72,10 @@ func (d Directory) Of(ctx context.Context, field string, ids []string) (Entries,
 	case storage.EventProduct:
 		return d.ofProducts(ctx, ids)
 	case storage.EventCategory, storage.EventShop:
-		return d.ofLabels(ctx, field, ids)
+		return d.ofLabels(ctx, storage.LabelKind(field), ids)
 	case Family:
 		// A family may be given as the id of a category.
-		return d.ofLabels(ctx, storage.EventCategory, ids)
+		return d.ofLabels(ctx, storage.CategoryLabel, ids)
 	}
 	return Entries{}, nil
 }
@@ -93,7 +93,7 @@ func (d Directory) ofProducts(ctx context.Context, ids []string) (Entries, error
 	return entries, nil
 }
 
-func (d Directory) ofLabels(ctx context.Context, kind string, ids []string) (Entries, error) {
+func (d Directory) ofLabels(ctx context.Context, kind storage.LabelKind, ids []string) (Entries, error) {
 	labels, err := d.Labels.Get(ctx, kind, ids)
 	if err != nil {
 		return nil, err
@@ -102,7 +102,7 @@ func (d Directory) ofLabels(ctx context.Context, kind string, ids []string) (Ent
 }
 
 // All has every category, or every shop, that was given a label.
-func (d Directory) All(ctx context.Context, kind string) (Entries, error) {
+func (d Directory) All(ctx context.Context, kind storage.LabelKind) (Entries, error) {
 	labels, err := d.Labels.All(ctx, kind)
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func (d Directory) All(ctx context.Context, kind string) (Entries, error) {
 	return entriesOf(labels), nil
 }
 
-func entriesOf(labels map[string]storage.StoredLabel) Entries {
+func entriesOf(labels map[string]storage.Label) Entries {
 	entries := make(Entries, len(labels))
 	for id, label := range labels {
 		entries[id] = Entry{Name: label.Name, Family: label.Family}

@@ -19,15 +19,15 @@ import (
 )
 
 // fakeLabels are by kind, then by id.
-type fakeLabels map[string]map[string]storage.StoredLabel
+type fakeLabels map[storage.LabelKind]map[string]storage.Label
 
-func (f fakeLabels) Get(_ context.Context, kind string, ids []string) (map[string]storage.StoredLabel, error) {
+func (f fakeLabels) Get(_ context.Context, kind storage.LabelKind, ids []string) (map[string]storage.Label, error) {
 	labels := maps.Clone(f[kind])
-	maps.DeleteFunc(labels, func(id string, _ storage.StoredLabel) bool { return !slices.Contains(ids, id) })
+	maps.DeleteFunc(labels, func(id string, _ storage.Label) bool { return !slices.Contains(ids, id) })
 	return labels, nil
 }
 
-func (f fakeLabels) All(_ context.Context, kind string) (map[string]storage.StoredLabel, error) {
+func (f fakeLabels) All(_ context.Context, kind storage.LabelKind) (map[string]storage.Label, error) {
 	return f[kind], nil
 }
 

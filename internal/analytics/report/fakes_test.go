@@ -11,6 +11,7 @@ import (
 	"recs/internal/analytics/scope"
 	"recs/internal/cluster"
 	"recs/internal/events/summary"
+	"recs/internal/storage"
 )
 
 var testNow = time.Date(2026, time.September, 16, 10, 30, 0, 0, time.UTC)
@@ -54,7 +55,7 @@ func (f fakeDirectory) Of(context.Context, string, []string) (names.Entries, err
 	return f.categories, nil
 }
 
-func (f fakeDirectory) All(context.Context, string) (names.Entries, error) {
+func (f fakeDirectory) All(context.Context, storage.LabelKind) (names.Entries, error) {
 	return f.categories, nil
 }
 

@@ -21,7 +21,7 @@ var familiesReport = Definition{
 }
 
 func rankFamilies(ctx context.Context, q *query) (ranking, error) {
-	categories, err := q.names.All(ctx, storage.EventCategory)
+	categories, err := q.names.All(ctx, storage.CategoryLabel)
 	if err != nil {
 		return ranking{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"recs/internal/analytics/scope"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
+	"recs/internal/storage"
 )
 
 // query is a request that has been checked, with everything that a report may read to answer it.
@@ -40,7 +41,7 @@ type aggregator interface {
 // directory is the part of names.Directory that reports use.
 type directory interface {
 	Of(ctx context.Context, field string, ids []string) (names.Entries, error)
-	All(ctx context.Context, kind string) (names.Entries, error)
+	All(ctx context.Context, kind storage.LabelKind) (names.Entries, error)
 	ProductsIn(ctx context.Context, categories []string) ([]string, error)
 	ProductsSoldBy(ctx context.Context, shops []string) ([]string, error)
 }
