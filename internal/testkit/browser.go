@@ -5,11 +5,18 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
+)
+
+const (
+	browserLife = 10 * time.Minute
+	awaitLimit  = time.Minute
+	awaitEvery  = 10 * time.Millisecond
 )
 
 // Browser is a headless Chromium.
@@ -21,24 +28,41 @@ type Browser struct {
 // NewBrowser starts the Chromium on PATH, which is kept off the network but for what it is told to open.
 func NewBrowser(tb testing.TB) *Browser {
 	tb.Helper()
-	var path string
-	var err error
-	for _, name := range []string{"chromium", "google-chrome", "chromium-browser"} {
-		if path, err = exec.LookPath(name); err == nil {
-			break
+	path, err := findChromium()
+	Need(tb, "Chromium on PATH", err)
+
+	ctx, stopClock := context.WithTimeout(context.Background(), browserLife)
+	tb.Cleanup(stopClock)
+	ctx, stopProcess := chromedp.NewExecAllocator(ctx, chromiumOptions(path)...)
+	tb.Cleanup(stopProcess)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	tb.Cleanup(closeTab)
+	return &Browser{tb: tb, ctx: ctx}
+}
+
+func findChromium() (string, error) {
+	names := []string{"chromium", "google-chrome", "chromium-browser"}
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
 		}
 	}
-	Need(tb, "Chromium on PATH", err)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1280, 900), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	return "", fmt.Errorf("there is none of %v", names)
+}
+
+func chromiumOptions(path string) []chromedp.ExecAllocatorOption {
+	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
+		chromedp.ExecPath(path),
+		chromedp.WindowSize(1280, 900),
+		chromedp.DisableGPU,
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+	)
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
-	ctx, stopClock := context.WithTimeout(context.Background(), 10*time.Minute)
-	ctx, stopProcess := chromedp.NewExecAllocator(ctx, options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	tb.Cleanup(func() { closeTab(); stopProcess(); stopClock() })
-	return &Browser{tb, ctx}
+	return options
 }
 
 // Do runs steps that must succeed.
@@ -48,7 +72,10 @@ func (b *Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
 }
 
 // Open loads a page.
-func (b *Browser) Open(url string) { b.tb.Helper(); b.Do(chromedp.Navigate(url)) }
+func (b *Browser) Open(url string) {
+	b.tb.Helper()
+	b.Do(chromedp.Navigate(url))
+}
 
 // Holds evaluates a condition in the page.
 func (b *Browser) Holds(condition string) bool {
@@ -61,19 +88,22 @@ func (b *Browser) Holds(condition string) bool {
 // Await waits for a condition, across navigations.
 func (b *Browser) Await(condition string) {
 	b.tb.Helper()
-	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		if holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](condition)); err == nil && holds {
+	deadline := time.Now().Add(awaitLimit)
+	for time.Now().Before(deadline) {
+		// An evaluation fails while the browser is between two pages.
+		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](condition))
+		if err == nil && holds {
 			return
 		}
-		if time.Since(began) > time.Minute {
-			text, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-			require.FailNow(b.tb, "waited in vain for "+condition, text)
-		}
+		time.Sleep(awaitEvery)
 	}
+	shown, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+	require.FailNow(b.tb, "waited in vain for "+condition, shown)
 }
 
 // AwaitPanels waits until every panel of the dashboard is drawn, and one holds the text.
 func (b *Browser) AwaitPanels(text string) {
 	b.tb.Helper()
-	b.Await(fmt.Sprintf(`!document.querySelector("[aria-busy], .loading") && !!document.querySelector("section") && document.querySelector("#panels").textContent.includes(%q)`, text))
+	const drawn = `!document.querySelector("[aria-busy], .loading") && !!document.querySelector("section")`
+	b.Await(fmt.Sprintf(`%s && document.querySelector("#panels").textContent.includes(%q)`, drawn, text))
 }

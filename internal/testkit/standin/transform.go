@@ -1,205 +1,189 @@
 package standin
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 	"net/url"
-	"regexp"
-	"slices"
-	"time"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
-// config has the keys of the API specification that the stand-in can honour.
-type config struct {
-	ID          string `json:"id,omitzero"`
-	Description string `json:"description,omitzero"`
-	Meta        object `json:"_meta,omitzero"`
-	Frequency   string `json:"frequency,omitzero"`
-	Source      struct {
-		Index []string       `json:"index"`
-		Query jsontext.Value `json:"query,omitzero"`
-	} `json:"source"`
-	Dest struct {
-		Index    string `json:"index"`
-		Pipeline string `json:"pipeline,omitzero"`
-	} `json:"dest"`
-	Sync *struct {
-		Time struct {
-			Field string `json:"field"`
-			Delay string `json:"delay,omitzero"`
-		} `json:"time"`
-	} `json:"sync,omitzero"`
-	Pivot struct {
-		GroupBy map[string]struct {
-			Terms struct {
-				Field string `json:"field"`
-			} `json:"terms"`
-		} `json:"group_by"`
-		Aggregations map[string]map[string]jsontext.Value `json:"aggregations"`
-	} `json:"pivot"`
-	Settings struct {
-		PageSize       int   `json:"max_page_search_size,omitzero"`
-		DeduceMappings *bool `json:"deduce_mappings,omitzero"`
-	} `json:"settings"`
-}
+// The states of a transform. One that is started waits for its next checkpoint.
+const (
+	stateStopped  = "stopped"
+	stateStarted  = "started"
+	stateIndexing = "indexing"
+	stateStopping = "stopping"
+	stateFailed   = "failed"
+)
 
 type transform struct {
-	config
-	state, reason         string
-	checkpoint, bound     int64
-	processed             int64
-	cancel                context.CancelFunc
-	done, triggerRequests chan struct{}
+	definition definition
+
+	state string
+	// reason says why it failed.
+	reason string
+	// last is the zero checkpoint until one has completed.
+	last               checkpoint
+	documentsProcessed int64
+
+	// These belong to the latest start.
+	cancel  context.CancelFunc
+	done    chan struct{}
+	trigger chan struct{}
 }
 
-var (
-	validID = regexp.MustCompile(`^[a-z0-9]([a-z0-9_.-]{0,62}[a-z0-9])?$`)
-	// supported are the aggregations whose results the stand-in can write as Elasticsearch does.
-	supported = []string{"avg", "sum", "min", "max", "value_count", "cardinality", "filter", "scripted_metric"}
-)
-
-func (c config) frequency() time.Duration {
-	frequency, _ := time.ParseDuration(cmp.Or(c.Frequency, "1m"))
-	return frequency
+func (t *transform) wrongState() error {
+	return conflict("transform [%s] is %s", t.definition.ID, t.state)
 }
 
-func (s *Server) validate(ctx context.Context, c config) error {
-	invalid := func(format string, values ...any) error {
-		return fail(http.StatusBadRequest, "validation_exception", format, values...)
+func (s *Server) putTransform(r *http.Request) (any, error) {
+	var given definition
+	if err := decode(r, &given); err != nil {
+		return nil, err
 	}
-	page := cmp.Or(c.Settings.PageSize, 500)
-	if !validID.MatchString(c.ID) || c.frequency() < time.Second || c.frequency() > time.Hour || page < 10 || page > 65536 || len(c.Pivot.GroupBy) != 1 || slices.Contains(c.Source.Index, c.Dest.Index) {
-		return invalid("invalid id, frequency, page size, group_by or destination")
+	given.ID = r.PathValue("id")
+	if err := given.validate(); err != nil {
+		return nil, err
 	}
-	s.Lock()
+	if err := s.tryOut(r.Context(), given); err != nil {
+		return nil, err
+	}
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.transforms[given.ID] != nil {
+		return nil, alreadyExists("Transform with id [%s] already exists", given.ID)
+	}
+	s.transforms[given.ID] = &transform{definition: given, state: stateStopped}
+	return acknowledged, nil
+}
+
+// tryOut makes the checks of a definition that depend on the cluster.
+func (s *Server) tryOut(ctx context.Context, given definition) error {
+	s.mutex.Lock()
 	refuseScripts := s.RefuseScripts
-	s.Unlock()
-	for _, aggregation := range c.Pivot.Aggregations {
-		for kind := range aggregation {
-			if !slices.Contains(supported, kind) {
-				return invalid("Unsupported aggregation type [%s]", kind)
-			}
-			if kind == "scripted_metric" && refuseScripts {
-				return fail(http.StatusBadRequest, "illegal_argument_exception", "[init_script] contains not allowed script")
-			}
-		}
+	s.mutex.Unlock()
+	if refuseScripts && given.Pivot.Aggregations.uses("scripted_metric") {
+		return illegalArgument("[init_script] contains not allowed script")
 	}
-	if _, err := s.page(ctx, c, []any{}, 50, nil, c.Pivot.Aggregations); err != nil {
+
+	trial := groupSearch{definition: given, aggregations: given.Pivot.Aggregations, pageSize: 50}
+	if _, err := trial.page(ctx, s.backend, nil); err != nil {
 		return invalid("Failed to test query: %v", err)
 	}
-	if c.Dest.Pipeline != "" {
-		if _, err := s.ask(ctx, http.MethodGet, "/_ingest/pipeline/"+c.Dest.Pipeline, nil); err != nil {
-			return invalid("Pipeline with id [%s] could not be found", c.Dest.Pipeline)
-		}
+
+	if given.Dest.Pipeline == "" {
+		return nil
+	}
+	if _, err := s.backend.get(ctx, pipelinePath+given.Dest.Pipeline); err != nil {
+		return invalid("Pipeline with id [%s] could not be found", given.Dest.Pipeline)
 	}
 	return nil
 }
 
-func (s *Server) putTransform(r *http.Request) (any, error) {
-	t := &transform{state: "stopped"}
-	if err := decode(r, &t.config); err != nil {
-		return nil, err
-	}
-	t.ID = r.PathValue("id")
-	if err := s.validate(r.Context(), t.config); err != nil {
-		return nil, err
-	}
-	s.Lock()
-	defer s.Unlock()
-	if s.transforms[t.ID] != nil {
-		return nil, fail(http.StatusBadRequest, "resource_already_exists_exception", "Transform with id [%s] already exists", t.ID)
-	}
-	s.transforms[t.ID] = t
-	return acknowledged, nil
-}
-
-// onTransform calls act with the lock held.
-func (s *Server) onTransform(act func(*transform, url.Values) (any, error)) func(*http.Request) (any, error) {
+// onTransform finds the transform that a request names, and calls act with the mutex held.
+func (s *Server) onTransform(act func(*transform, url.Values) (any, error)) handler {
 	return func(r *http.Request) (any, error) {
-		s.Lock()
-		defer s.Unlock()
-		if t := s.transforms[r.PathValue("id")]; t != nil {
-			return act(t, r.URL.Query())
+		s.mutex.Lock()
+		defer s.mutex.Unlock()
+		id := r.PathValue("id")
+		t := s.transforms[id]
+		if t == nil {
+			return nil, notFound("Transform with id [%s] could not be found", id)
 		}
-		return nil, fail(http.StatusNotFound, "resource_not_found_exception", "Transform with id [%s] could not be found", r.PathValue("id"))
+		return act(t, r.URL.Query())
 	}
 }
 
-func (t *transform) conflict() error {
-	return fail(http.StatusConflict, "status_exception", "transform [%s] is %s", t.ID, t.state)
+func getTransform(t *transform, _ url.Values) (any, error) {
+	return object{"count": 1, "transforms": []definition{t.definition}}, nil
 }
 
 func (s *Server) start(t *transform, _ url.Values) (any, error) {
-	if t.state != "stopped" {
-		return nil, t.conflict()
+	if t.state != stateStopped {
+		return nil, t.wrongState()
 	}
-	var ctx context.Context
-	ctx, t.cancel = context.WithCancel(context.Background())
-	t.state, t.done, t.triggerRequests = "started", make(chan struct{}), make(chan struct{})
+	ctx, cancel := context.WithCancel(context.Background())
+	t.state = stateStarted
+	t.cancel = cancel
+	t.done = make(chan struct{})
+	t.trigger = make(chan struct{})
 	go s.run(ctx, t)
 	return acknowledged, nil
 }
 
 func (s *Server) stop(t *transform, query url.Values) (any, error) {
-	switch {
-	case t.state == "failed" && query.Get("force") != "true":
-		return nil, t.conflict()
-	case t.state == "failed":
-		t.state, t.reason = "stopped", ""
-	case t.state != "stopped":
-		t.state = "stopping"
-		t.cancel()
-		if done := t.done; query.Get("wait_for_completion") == "true" {
-			s.Unlock()
-			<-done
-			s.Lock()
+	if t.state == stateStopped {
+		return acknowledged, nil
+	}
+	if t.state == stateFailed {
+		if query.Get("force") != "true" {
+			return nil, t.wrongState()
 		}
+		t.state = stateStopped
+		t.reason = ""
+		return acknowledged, nil
+	}
+
+	t.state = stateStopping
+	t.cancel()
+	if query.Get("wait_for_completion") == "true" {
+		// The run needs the mutex to come to its end.
+		done := t.done
+		s.mutex.Unlock()
+		<-done
+		s.mutex.Lock()
 	}
 	return acknowledged, nil
 }
 
-func (s *Server) reset(t *transform, _ url.Values) (any, error) {
-	if t.state != "stopped" {
-		return nil, t.conflict()
+func reset(t *transform, _ url.Values) (any, error) {
+	if t.state != stateStopped {
+		return nil, t.wrongState()
 	}
-	t.checkpoint, t.bound, t.processed = 0, 0, 0
+	t.last = checkpoint{}
+	t.documentsProcessed = 0
 	return acknowledged, nil
 }
 
 func (s *Server) deleteTransform(t *transform, _ url.Values) (any, error) {
-	if t.state != "stopped" {
-		return nil, t.conflict()
+	if t.state != stateStopped {
+		return nil, t.wrongState()
 	}
-	delete(s.transforms, t.ID)
+	delete(s.transforms, t.definition.ID)
 	return acknowledged, nil
 }
 
 // scheduleNow is dropped, not queued, unless the transform is idle.
-func (s *Server) scheduleNow(t *transform, _ url.Values) (any, error) {
+func scheduleNow(t *transform, _ url.Values) (any, error) {
 	select {
-	case t.triggerRequests <- struct{}{}:
+	case t.trigger <- struct{}{}:
 	default:
 	}
 	return acknowledged, nil
 }
 
 func (s *Server) stats(r *http.Request) (any, error) {
-	s.Lock()
-	defer s.Unlock()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	t := s.transforms[r.PathValue("id")]
 	if t == nil {
-		return object{"count": 0, "transforms": []any{}}, nil
+		return object{"count": 0, "transforms": []object{}}, nil
 	}
-	last := object{"checkpoint": t.checkpoint}
-	if t.Sync != nil && t.checkpoint > 0 {
-		last["time_upper_bound_millis"] = t.bound
+
+	last := object{"checkpoint": t.last.number}
+	if t.definition.isContinuous() && t.last.number > 0 {
+		last["time_upper_bound_millis"] = t.last.upperBound
 	}
-	stats := object{"id": t.ID, "state": t.state, "stats": object{"documents_processed": t.processed}, "checkpointing": object{"last": last}, "health": object{"status": "green"}}
-	if t.state == "failed" {
-		stats["reason"], stats["health"] = t.reason, object{"status": "red"}
+	stats := object{
+		"id":            t.definition.ID,
+		"state":         t.state,
+		"stats":         object{"documents_processed": t.documentsProcessed},
+		"checkpointing": object{"last": last},
+		"health":        object{"status": "green"},
 	}
-	return object{"count": 1, "transforms": []any{stats}}, nil
+	if t.state == stateFailed {
+		stats["reason"] = t.reason
+		stats["health"] = object{"status": "red"}
+	}
+	return object{"count": 1, "transforms": []object{stats}}, nil
 }

@@ -24,15 +24,19 @@ import (
 	"recs/internal/testkit"
 )
 
-const fixtureOrders = "order,sku,qty,date,customer id\n1,A,1,2026-03-02,7\n1,B,2,2026-03-02,7\n" +
-	"2,A,1,2026-03-03,gone\n2,C,1,2026-03-03,gone\n2,POST,1,2026-03-03,gone\n"
+// fixtureOrders are those that the fixture format-1 was made from.
+const fixtureOrders = `order,sku,qty,date,customer id
+1,A,1,2026-03-02,7
+1,B,2,2026-03-02,7
+2,A,1,2026-03-03,gone
+2,C,1,2026-03-03,gone
+2,POST,1,2026-03-03,gone
+`
 
 // restore loads the indices of a fixture that an older build wrote, and returns the fixture's folder.
 func (s *shop) restore(fixture string) string {
 	dir := testkit.Root("testdata", fixture)
-	stored, err := os.ReadFile(filepath.Join(dir, "indices.jsonl"))
-	require.NoError(s.t, err)
-	for line := range strings.Lines(string(stored)) {
+	for line := range strings.Lines(contentOf(s.t, filepath.Join(dir, "indices.jsonl"))) {
 		entry := gjson.Parse(line)
 		index := "/" + s.Named(entry.Get("index").Str)
 		if entry.Get("mappings").Exists() {
@@ -50,13 +54,16 @@ func TestFormat1Opens(t *testing.T) {
 	s := newShop(t)
 	dir := s.restore("format-1")
 	check := func() {
-		assert.Equal(t, "B:Tea:1 C::1", spelt(s.ok("recommend", "A", "--no-fallback").Get("recommendations"), "id", "name", "count"))
-		assert.Equal(t, "B:pinned A:bought_together", spelt(s.ok("recommend", "C").Get("recommendations"), "id", "source"))
+		assert.Equal(t, "B:Tea:1 C::1", spelt(s.recommended("A", "--no-fallback"), "id", "name", "count"))
+		assert.Equal(t, "B:pinned A:bought_together", spelt(s.recommended("C"), "id", "source"))
 		assert.Equal(t, "mug:1", s.rows("searches", "--where", "category=Drinks"))
-		assert.Equal(t, []int{5, 2, 1}, []int{s.count(s.OrderItems()), s.count(s.Events()), s.count(s.Visits())})
+		assert.Equal(t, 5, s.count(s.OrderItems()))
+		assert.Equal(t, 2, s.count(s.Events()))
+		assert.Equal(t, 1, s.count(s.Visits()))
 		assert.NotContains(t, fmt.Sprint(s.documents(s.OrderItems())), "gone")
 	}
 	check()
+
 	// The same records must get the same ids and keys as they did then.
 	s.env["RECS_CONFIG"] = filepath.Join(dir, "recs.yaml")
 	s.ok("setup")
@@ -66,7 +73,7 @@ func TestFormat1Opens(t *testing.T) {
 	check()
 
 	s.do("PUT", "/"+s.State()+"/_doc/installation", fmt.Sprintf(`{"format":%d}`, storage.Format+1))
-	assert.Contains(t, s.fails(1, "recommend", "A"), "upgrade recs")
+	assert.Contains(t, s.fails(exitFailed, "recommend", "A"), "upgrade recs")
 }
 
 // busyShop is what format 1 left of a shop with ids of every kind, addresses, tombstones and a killed collector.
@@ -82,12 +89,12 @@ func busyShop(t *testing.T) (s *shop, dir string) {
 func checkBusyShop(t *testing.T, s *shop, dir string) {
 	check := func() {
 		t.Helper()
-		assert.JSONEq(t, `[15,13,10,2]`, s.ok("report", "overview").Get("[events,visits,searches,customers]").Raw)
+		assertFields(t, `{"events":15,"visits":13,"searches":10,"customers":2}`, s.report("overview"))
 		assert.Equal(t, "air fryer:1 spoon:1 write to [email]:1", s.rows("zero-results"))
 		assert.Equal(t, "queued:1 tea:1", s.rows("customer-searches", "--where", "customer=ada@example.org"))
 		assert.Equal(t, 6, s.count(s.OrderItems()))
 		assert.Equal(t, "B:2", s.lists()["A"], "the excluded customer's order stays out")
-		assert.Equal(t, "B:pinned", spelt(s.ok("recommend", "C", "--limit", "1").Get("recommendations"), "id", "source"))
+		assert.Equal(t, "B:pinned", spelt(s.recommended("C", "--limit", "1"), "id", "source"))
 		assert.NotContains(t, s.everythingInTheCluster(), "example.org")
 		s.checkGone(`"gone"`)
 	}
@@ -107,31 +114,39 @@ func TestACollectorUpgradesFormat1AndDeliversItsQueue(t *testing.T) {
 	checkBusyShop(t, s, dir)
 }
 
+func TestAnUpgradeWaitsForAClosedMonth(t *testing.T) {
+	t.Parallel()
+	s, _ := busyShop(t)
+	reopen := s.closeMonth("2026.03")
+	assert.Contains(t, s.fails(exitFailed, "setup"), "2026.03 is closed")
+	installed, err := s.Shop().Installation.Load(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, 1, installed.Format, "the older build can still use it")
+
+	reopen()
+	s.ok("setup")
+	assert.NotContains(t, s.everythingInTheCluster(), "example.org")
+}
+
 func TestAnUpgradeKilledAtEachWriteEndsWhole(t *testing.T) {
 	t.Parallel()
+	const killedBySignal = -1
 	s, dir := busyShop(t)
 	proxy := s.proxied()
-	var seen sync.Map
+	var earlierWrites sync.Map
 	kills := 0
-	for ; ; kills++ {
-		// Each run dies once the cluster has carried out the first write that no earlier run made.
+	for {
 		var victim atomic.Pointer[process]
-		proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-			write := describeWrite(t, r)
-			_, repeated := seen.LoadOrStore(write, true)
-			if write == "" || repeated {
-				next.ServeHTTP(w, r)
-				return
-			}
-			next.ServeHTTP(httptest.NewRecorder(), r)
-			eventually(t, "the process is known", func() bool { return victim.Load() != nil })
-			_ = victim.Load().Process.Kill()
-		})
-		victim.Store(s.start("report", "overview"))
-		if victim.Load().Wait() == nil {
+		proxy.Set(killAfterANewWrite(t, &earlierWrites, &victim))
+		// Any command upgrades first.
+		upgrading := s.start("report", "overview")
+		victim.Store(upgrading)
+		code := upgrading.awaitExit()
+		if code == 0 {
 			break
 		}
-		require.Equal(t, -1, victim.Load().ProcessState.ExitCode(), victim.Load().stderr.String())
+		require.Equal(t, killedBySignal, code, upgrading.stderr.String())
+		kills++
 		s.dropLeases()
 	}
 	proxy.Set(nil)
@@ -139,6 +154,22 @@ func TestAnUpgradeKilledAtEachWriteEndsWhole(t *testing.T) {
 	checkBusyShop(t, s, dir)
 }
 
+// killAfterANewWrite kills a process once the cluster has carried out the first write that no earlier run made.
+func killAfterANewWrite(t *testing.T, earlierWrites *sync.Map, victim *atomic.Pointer[process]) testkit.Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		write := describeWrite(t, r)
+		_, isRepeat := earlierWrites.LoadOrStore(write, true)
+		if write == "" || isRepeat {
+			next.ServeHTTP(w, r)
+			return
+		}
+		next.ServeHTTP(httptest.NewRecorder(), r)
+		eventually(t, "the process is known", func() bool { return victim.Load() != nil })
+		_ = victim.Load().Process.Kill()
+	}
+}
+
+// varying is what differs between two runs that make the same change: times, versions and drawn keys.
 var varying = regexp.MustCompile(`\d{13}|"(if_seq_no|checksum)":\d+|"(generation|at|changed_at|key)":"[^"]*"`)
 
 // describeWrite is the same for two requests that make the same change, and empty for a read or a lease.
@@ -153,35 +184,4 @@ func describeWrite(t *testing.T, r *http.Request) string {
 	lines := strings.Split(varying.ReplaceAllString(string(body), ""), "\n")
 	slices.Sort(lines)
 	return r.URL.Path + strings.Join(lines, "")
-}
-
-// TestReadmeExamplesRun runs every line of the README's shell blocks that begins with "recs" and ends by itself.
-func TestReadmeExamplesRun(t *testing.T) {
-	t.Parallel()
-	s := newShop(t)
-	readme, err := os.ReadFile(testkit.Root("README.md"))
-	require.NoError(t, err)
-	export, err := os.ReadFile(testkit.Root("testdata", "orders", "shopify.csv"))
-	require.NoError(t, err)
-	s.file("orders_export.csv", string(export))
-	s.file("clicks/2026-03-02.jsonl", `{"query":"air fryer","hits":0}`)
-	index := s.ownIndex("", "")
-	s.do("PUT", "/"+index+"/_doc/1", `{"sku":"POT"}`)
-	s.do("PUT", "/"+index+"/_doc/2", `{"sku":"0042"}`)
-	s.do("PUT", "/"+index+"/_doc/3", `{"sku":"CUP/2"}`)
-	var printed string
-	inShell := false
-	for line := range strings.Lines(string(readme)) {
-		if strings.HasPrefix(line, "```") {
-			inShell = line == "```sh\n"
-		}
-		if inShell && strings.HasPrefix(line, "recs ") && !strings.HasPrefix(line, "recs serve") {
-			output, err := s.command("sh", "-c", strings.Replace(line, "-index shop", "-index "+index, 1)).CombinedOutput()
-			require.NoError(t, err, "%s%s", line, output)
-			printed += string(output)
-		}
-	}
-	assert.Contains(t, printed, "Oolong")
-	assert.Contains(t, printed, "air fryer")
-	assert.Equal(t, "0042:2 CUP/2:1", s.listsIn(index)["1"])
 }

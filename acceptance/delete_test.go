@@ -1,0 +1,111 @@
+package acceptance_test
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestDeleteTakesAnImportOut(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load("order,sku,date\n1,A,2026-01-05\n1,B,2026-01-05\n2,A,2026-02-05\n2,C,2026-02-05\n")
+	bad := s.load("order,sku,description\n3,A,Mug\n3,JUNK,Junk\n", "--sync").Get("id").Str
+	assert.Equal(t, bad, s.ok("status").Get("imports.0.id").Str)
+
+	assert.Contains(t, s.fails(exitFailed, "delete", "--import", bad), "2 order lines")
+	assert.Contains(t, s.fails(exitFailed, "delete", "--import", "nonesuch"), "no import")
+	s.fails(exitUsage, "delete", "--yes")
+
+	assert.EqualValues(t, 2, s.ok("delete", "--import", bad, "--yes").Get("deleted").Int())
+	s.ok("delete", "orders", "--since", "2026-02-01", "--yes")
+	s.ok("sync")
+	assert.Equal(t, map[string]string{"A": "B:1", "B": "A:1"}, s.lists())
+	assert.Equal(t, 1, s.count(s.Orders()))
+	assert.NotContains(t, s.run("export").stdout, "JUNK")
+}
+
+func TestADeleteThatWasCutShortIsFinishedByTheNext(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(linesOf(
+		`{"query":"doomed","timestamp":"2026-03-02"}`,
+		`{"query":"kept","timestamp":"2026-04-02"}`,
+	))
+	deleting := []string{"delete", "events", "--until", "2026-04-01", "--yes"}
+	proxy := s.proxied()
+	proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/_bulk") {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+	cutShort := s.start(deleting...)
+	eventually(t, "the event is gone", func() bool { return s.count(s.Events()) == 1 })
+	assert.Equal(t, exitFailed, cutShort.end(syscall.SIGTERM))
+	proxy.Set(nil)
+
+	assert.Contains(t, s.report("searches").Get("note").Str, "cut short")
+	s.fails(exitFailed, "status")
+	assert.True(t, s.ok(deleting...).Get("resumed").Bool())
+	assert.Equal(t, "kept:1", s.rows("searches"))
+	s.ok("status")
+}
+
+func TestDeletedAndExpiredEventsStayGone(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.dataDir()
+	web := s.serve()
+	web.postTrusted(linesOf(
+		`{"query":"expired","timestamp":"2021-05-05"}`,
+		`{"query":"deleted","timestamp":"2026-03-02"}`,
+		`{"query":"kept"}`,
+	))
+	eventually(t, "all are indexed", func() bool {
+		isInstalled := s.run("report", "searches").code == 0
+		return isInstalled && s.count(s.Events()) == 3
+	})
+	s.ok("delete", "events", "--since", "2026-03-01", "--until", "2026-04-01", "--yes")
+
+	backTo2022 := fmt.Sprintf("%dy", time.Now().Year()-2022)
+	for range 2 {
+		// The queue's file is delivered from its start after each kill.
+		web.end(syscall.SIGKILL)
+		s.dropLeases()
+		web = s.serve("--retention", backTo2022)
+		web.drain()
+		eventually(t, "only one is left", func() bool { return s.rows("searches") == "kept:1" })
+	}
+	web.postTrusted(`{"query":"sent later","timestamp":"2026-03-02"}`)
+	web.drainAndStop()
+
+	assert.EqualValues(t, 2, s.ok("replay").Get("deleted").Int())
+	assert.Equal(t, "kept:1 sent later:1", s.rows("searches"))
+	s.ok("replay", "--restore-deleted")
+	assert.Equal(t, "deleted:1 expired:1 kept:1 sent later:1", s.rows("searches"))
+}
+
+func TestRetentionAppliesOnlyWhenConfigured(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(linesOf(`{"query":"old","timestamp":"2021-05-05"}`, view("new", "c", "A")))
+	s.dataDir()
+	oldFile := s.file("data/archive/2021/05/05/00/events.jsonl", "{}\n")
+	require.Zero(t, s.serve().end(syscall.SIGTERM))
+	assert.Equal(t, 2, s.count(s.Events()))
+	assert.FileExists(t, oldFile)
+
+	s.serve("--retention", "1y", "--archive-retention", "1y")
+	eventually(t, "the old search is gone", func() bool { return s.rows("searches") == "" })
+	assert.Equal(t, 1, s.count(s.Events()))
+	assert.NoDirExists(t, filepath.Join(s.dir, "data/archive/2021"))
+}
