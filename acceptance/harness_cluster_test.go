@@ -15,16 +15,22 @@ import (
 	"recs/internal/storage"
 )
 
-// do sends a request straight to the cluster.
-func (s *shop) do(method, path, body string) gjson.Result {
-	s.t.Helper()
+// try sends a request straight to the cluster.
+func (s *shop) try(method, path, body string) (gjson.Result, error) {
 	request := cluster.Request{Method: method, Path: path}
 	if body != "" {
 		request.Body = jsontext.Value(body)
 	}
 	reply, err := s.Do(context.WithoutCancel(s.t.Context()), request)
+	return gjson.Parse(reply), err
+}
+
+// do sends the cluster a request that must succeed.
+func (s *shop) do(method, path, body string) gjson.Result {
+	s.t.Helper()
+	reply, err := s.try(method, path, body)
 	require.NoError(s.t, err)
-	return gjson.Parse(reply)
+	return reply
 }
 
 // ownIndex makes an index that is the shop's and not recs's.
