@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -18,13 +19,118 @@ import (
 	"recs/internal/testkit"
 )
 
+// millionLines is the number of generated orders that have about a million lines.
 const millionLines = 333_333
 
+func BenchmarkOlist(b *testing.B) {
+	r := newRig(b)
+	path := testkit.Shared(b, "data/olist_order_items_dataset.csv.gz")
+	r.warm()
+	r.compareFirstRun(path, r.baseline(path))
+	r.compareFile(path, olistColumns)
+	r.timeReaders()
+	for _, command := range []string{"setup", "doctor", "delete --since 2018-08-01 --yes", "teardown --yes"} {
+		r.reportAlone(command, r.recs(strings.Fields(command)...))
+	}
+}
+
+func BenchmarkOnlineRetail(b *testing.B) {
+	r := newRig(b)
+	path := testkit.Shared(b, "data/online_retail.csv.gz")
+	r.warm()
+	r.compareFirstRun(path, r.baseline(r.salesInOlistColumns(path)))
+	r.compareFile(path, orderColumns{order: "InvoiceNo", product: "StockCode", quantity: "Quantity"})
+	r.reportAlone("evaluate --file --tune", r.recs("evaluate", "--file", path, "--tune"))
+}
+
+// salesInOlistColumns rewrites Online Retail for the baseline, which reads only Olist's columns and knows no returns.
+func (r *rig) salesInOlistColumns(retail string) string {
+	const invoice, stockCode, quantity, date, price = 0, 1, 3, 4, 5
+	var rows [][]string
+	file := &input.File{Name: retail}
+	err := file.Bytes(func(content *bufio.Reader) (err error) {
+		rows, err = csv.NewReader(content).ReadAll()
+		return err
+	})
+	require.NoError(r.b, err)
+	return r.generate("sales.csv", func(out io.Writer) {
+		for line, row := range rows {
+			if !strings.HasPrefix(row[quantity], "-") {
+				fmt.Fprintf(out, "%s,%d,%s,seller,%s,%s,0\n", row[invoice], line, row[stockCode], row[date], row[price])
+			}
+		}
+	})
+}
+
+func BenchmarkMillionLines(b *testing.B) {
+	r := newRig(b)
+	r.warm()
+	path := r.orders(0, millionLines)
+	baseline := r.baseline(path)
+	ours := r.compareFirstRun(path, baseline)
+	nextOrder := millionLines
+	laterSync := median(3, func() measure {
+		r.recs("import", r.orders(nextOrder, 1000))
+		nextOrder += 1000
+		return r.recs("sync")
+	})
+	r.report("sync after 1000 orders", laterSync, ours.lists)
+	r.timeReaders()
+	r.compareFile(path, olistColumns)
+	r.report("import beside ready-made bodies", ours.upload, r.sendReadyMade())
+
+	r.recs("teardown", "--yes")
+	r.url, _ = testkit.ElasticURL(b, r.url)
+	r.Site = testkit.Scratch(b, r.url)
+	r.recs("import", path)
+	inPivots, whole := r.timePivots()
+	r.report("the two pivots", inPivots, baseline.lists)
+	r.report("first sync by transforms", whole, baseline.lists)
+}
+
+func BenchmarkRankings(b *testing.B) {
+	r := newRig(b)
+	path := r.orders(0, millionLines)
+	firstSync := func(flags string) measure {
+		r.recs("teardown", "--yes")
+		r.recs("import", path)
+		return r.recs(strings.Fields("sync " + flags)...)
+	}
+	// The rankings take turns, so that none has the cluster to itself while it is still cold.
+	var count, weighted, llr []measure
+	for range 3 {
+		count = append(count, firstSync("--ranking count"))
+		weighted = append(weighted, firstSync("--ranking weighted --trend-boost 0.5 --once-per-customer"))
+		llr = append(llr, firstSync("--ranking llr"))
+	}
+	r.report("first sync weighted", middle(weighted), middle(count))
+	r.report("first sync llr", middle(llr), middle(count))
+}
+
+func BenchmarkTenMillionLines(b *testing.B) {
+	const orders = 10 * millionLines
+	r := newRig(b)
+	path := r.orders(0, orders)
+	r.reportAlone("import", r.recs("import", path))
+	r.reportAlone("first sync", r.recs("sync"))
+	r.recs("import", r.orders(orders, 1000))
+	r.reportAlone("sync after 1000 orders", r.recs("sync"))
+	r.reportAlone("sync afterwards", r.recs("sync"))
+	r.reportAlone("export --file", r.recs("export", "--file", path))
+}
+
+// firstRun is the two steps from an order file to its lists.
+type firstRun struct {
+	upload, lists measure
+}
+
 // baseline times the usual upload and the usual two pivots, on a file with Olist's columns.
-func (r *rig) baseline(path string) (upload, pivots measure) {
+func (r *rig) baseline(path string) firstRun {
 	script := testkit.Shared(r.b, "tools/baseline.py")
 	defer r.python(script, r.url, "clean")
-	return r.python(script, r.url, "import", path), r.python(script, r.url, "pivots")
+	upload := r.python(script, r.url, "import", path)
+	pivots := r.python(script, r.url, "pivots")
+	return firstRun{upload: upload, lists: pivots}
 }
 
 // warm lets the cluster's JIT compiler see both contestants' work before either is timed.
@@ -34,177 +140,130 @@ func (r *rig) warm() {
 	r.recs("import", path, "--sync")
 }
 
-// fresh imports and syncs from nothing, and gives the medians of three runs.
-func (r *rig) fresh(path string, flags ...string) (imported, synced measure) {
-	var imports []measure
-	synced = median(3, func() measure {
+// compareFirstRun imports and syncs from nothing, and reports and returns the medians of three runs.
+func (r *rig) compareFirstRun(path string, baseline firstRun) firstRun {
+	var imports, syncs []measure
+	for range 3 {
 		r.recs("teardown", "--yes")
 		imports = append(imports, r.recs("import", path))
-		return r.recs(append([]string{"sync"}, flags...)...)
-	})
-	return middle(imports), synced
+		syncs = append(syncs, r.recs("sync"))
+	}
+	ours := firstRun{upload: middle(imports), lists: middle(syncs)}
+	r.report("import", ours.upload, baseline.upload)
+	r.report("first sync", ours.lists, baseline.lists)
+	return ours
 }
 
-func (r *rig) compareFile(path, order, product, quantity string) {
-	r.report("export --file", median(5, func() measure { return r.recs("export", "--file", path) }),
-		median(3, func() measure { return r.python("duckdb_lists.py", path, order, product, quantity) }))
-	r.report("evaluate --file", r.recs("evaluate", "--file", path), measure{})
+// orderColumns are a file's columns, as expressions of DuckDB's SQL.
+type orderColumns struct {
+	order, product, quantity string
+}
+
+// olistColumns are the generated shop's too. Each row is one unit.
+var olistColumns = orderColumns{order: "order_id", product: "product_id", quantity: "1"}
+
+func (r *rig) compareFile(path string, columns orderColumns) {
+	ours := r.medianRecs(5, "export", "--file", path)
+	duckDB := median(3, func() measure {
+		return r.python("duckdb_lists.py", path, columns.order, columns.product, columns.quantity)
+	})
+	r.report("export --file", ours, duckDB)
+	r.reportAlone("evaluate --file", r.recs("evaluate", "--file", path))
 }
 
 func (r *rig) timeReaders() {
-	product := r.fetch("GET", r.url+"/"+r.ListsOf(storage.BoughtTogether)+"/_search?size=1", "").Get("hits.hits.0._id").Str
-	for _, command := range []string{"sync", "status", "recommend " + product, "recommend --live " + product, "export", "report sales", "evaluate"} {
-		r.report(strings.TrimSuffix(command, " "+product)+" afterwards", median(3, func() measure { return r.recs(strings.Fields(command)...) }), measure{})
+	someList := r.askCluster("GET", r.ListsOf(storage.BoughtTogether)+"/_search?size=1", "")
+	product := someList.Get("hits.hits.0._id").Str
+	timeCommand := func(command string, arguments ...string) {
+		r.reportAlone(command+" afterwards", r.medianRecs(3, slices.Concat(strings.Fields(command), arguments)...))
 	}
+	timeCommand("sync")
+	timeCommand("status")
+	timeCommand("recommend", product)
+	timeCommand("recommend --live", product)
+	timeCommand("export")
+	timeCommand("report sales")
+	timeCommand("evaluate")
 }
 
-func BenchmarkOlist(b *testing.B) {
-	r, path := newRig(b), testkit.Shared(b, "data/olist_order_items_dataset.csv.gz")
-	r.warm()
-	upload, pivots := r.baseline(path)
-	imported, synced := r.fresh(path)
-	r.report("import", imported, upload)
-	r.report("first sync", synced, pivots)
-	r.compareFile(path, "order_id", "product_id", "1")
-	r.timeReaders()
-	for _, command := range []string{"setup", "doctor", "delete --since 2018-08-01 --yes", "teardown --yes"} {
-		r.report(command, r.recs(strings.Fields(command)...), measure{})
-	}
-}
-
-func BenchmarkOnlineRetail(b *testing.B) {
-	r, path := newRig(b), testkit.Shared(b, "data/online_retail.csv.gz")
-	r.warm()
-	// The baseline reads only Olist's columns and knows no returns.
-	upload, pivots := r.baseline(r.generate("sales.csv", func(out io.Writer) {
-		require.NoError(b, (&input.File{Name: path}).Bytes(func(content *bufio.Reader) error {
-			rows, err := csv.NewReader(content).ReadAll()
-			for i, row := range rows {
-				if !strings.HasPrefix(row[3], "-") {
-					fmt.Fprintf(out, "%s,%d,%s,seller,%s,%s,0\n", row[0], i, row[1], row[4], row[5])
-				}
-			}
-			return err
-		}))
-	}))
-	imported, synced := r.fresh(path)
-	r.report("import", imported, upload)
-	r.report("first sync", synced, pivots)
-	r.compareFile(path, "InvoiceNo", "StockCode", "Quantity")
-	r.report("evaluate --file --tune", r.recs("evaluate", "--file", path, "--tune"), measure{})
-}
-
-func BenchmarkMillionLines(b *testing.B) {
-	r := newRig(b)
-	r.warm()
-	path := r.orders(0, millionLines)
-	upload, pivots := r.baseline(path)
-	imported, synced := r.fresh(path)
-	r.report("import", imported, upload)
-	r.report("first sync", synced, pivots)
-	first := millionLines
-	r.report("sync after 1000 orders", median(3, func() measure {
-		r.recs("import", r.orders(first, 1000))
-		first += 1000
-		return r.recs("sync")
-	}), synced)
-	r.timeReaders()
-	r.compareFile(path, "order_id", "product_id", "1")
-	r.report("import beside ready-made bodies", imported, r.sendReadyMade())
-
-	r.recs("teardown", "--yes")
-	r.url, _ = testkit.ElasticURL(b, r.url)
-	r.Site = testkit.Scratch(b, r.url)
-	r.recs("import", path)
-	inPivots, whole := r.timePivots()
-	r.report("the two pivots", inPivots, pivots)
-	r.report("first sync by transforms", whole, pivots)
-}
-
-// sendReadyMade reads the stored lines back as bulk bodies, and times sending those to a new index.
-func (r *rig) sendReadyMade() measure {
+// storedLinesAsBulks reads back a million of the stored lines, as bulk bodies.
+func (r *rig) storedLinesAsBulks() []string {
+	const mostLines, bodySize = 3 * millionLines, 2 << 20
 	var bodies []string
 	var body strings.Builder
 	lines := 0
-	require.NoError(r.b, r.Scan(r.b.Context(), r.OrderItems(), cluster.Search{}, func(hit *cluster.Hit) error {
-		if lines++; lines <= 3*millionLines {
-			fmt.Fprintf(&body, "{\"index\":{\"_id\":%q}}\n%s\n", hit.ID, hit.Source)
+	err := r.Scan(r.b.Context(), r.OrderItems(), cluster.Search{}, func(hit *cluster.Hit) error {
+		if lines == mostLines {
+			return nil
 		}
-		if body.Len() > 2<<20 || lines == 3*millionLines && body.Len() > 0 {
+		lines++
+		fmt.Fprintf(&body, `{"index":{"_id":%q}}`+"\n%s\n", hit.ID, hit.Source)
+		if body.Len() > bodySize {
 			bodies = append(bodies, body.String())
 			body.Reset()
 		}
 		return nil
-	}))
+	})
+	require.NoError(r.b, err)
+	if body.Len() > 0 {
+		bodies = append(bodies, body.String())
+	}
+	return bodies
+}
+
+// sendReadyMade times what the cluster alone needs for an import: taking bodies that are already made.
+func (r *rig) sendReadyMade() measure {
+	bodies := r.storedLinesAsBulks()
 	return median(3, func() measure {
 		r.recs("teardown", "--yes")
 		return timed(func() {
 			r.recs("setup")
-			const workers = 3
-			var sending sync.WaitGroup
-			for worker := range workers {
-				sending.Go(func() {
-					for i := worker; i < len(bodies); i += workers {
-						r.fetch("POST", r.url+"/"+r.OrderItems()+"/_bulk?pipeline=_none&filter_path=errors", bodies[i])
-					}
-				})
-			}
-			sending.Wait()
+			r.sendBulks(bodies)
 			require.NoError(r.b, r.Refresh(r.b.Context(), r.OrderItems()))
 		})
 	})
 }
 
-// timePivots adds up the time during which a transform has its first checkpoint under way.
+func (r *rig) sendBulks(bodies []string) {
+	const workers = 3
+	var sending sync.WaitGroup
+	for worker := range workers {
+		sending.Go(func() {
+			for i := worker; i < len(bodies); i += workers {
+				r.askCluster("POST", r.OrderItems()+"/_bulk?pipeline=_none&filter_path=errors", bodies[i])
+			}
+		})
+	}
+	sending.Wait()
+}
+
+// timePivots syncs by transforms, and adds up the time during which one has its first checkpoint under way.
 func (r *rig) timePivots() (inPivots, whole measure) {
-	// Past the sync delay, so that one checkpoint covers all.
+	// This is longer than the first pivot's delay, so that one checkpoint covers all lines.
 	time.Sleep(4 * time.Second)
 	done := make(chan struct{})
-	var watching sync.WaitGroup
-	watching.Go(func() {
-		for last := time.Now(); ; last = time.Now() {
-			select {
-			case <-done:
-				return
-			case <-time.After(20 * time.Millisecond):
-			}
-			for _, id := range []string{r.BasketsTransform(), r.ListsTransform()} {
-				if stats, _ := r.Transform(id).Stats(r.b.Context()); stats.State == "indexing" && stats.Checkpoint == 0 {
-					inPivots.seconds += time.Since(last).Seconds()
-				}
-			}
-		}
-	})
+	watched := make(chan measure)
+	go func() { watched <- r.watchPivots(done) }()
 	whole = r.recs("sync", "--engine", "transform")
 	close(done)
-	watching.Wait()
-	return inPivots, whole
+	return <-watched, whole
 }
 
-func BenchmarkRankings(b *testing.B) {
-	r := newRig(b)
-	path := r.orders(0, millionLines)
-	rankings := []string{"--ranking count", "--ranking weighted --trend-boost 0.5 --once-per-customer", "--ranking llr"}
-	runs := make([][]measure, len(rankings))
-	for range 3 {
-		for i, flags := range rankings {
-			r.recs("teardown", "--yes")
-			r.recs("import", path)
-			runs[i] = append(runs[i], r.recs(strings.Fields("sync "+flags)...))
+func (r *rig) watchPivots(done <-chan struct{}) measure {
+	var inPivots measure
+	for {
+		lastLook := time.Now()
+		select {
+		case <-done:
+			return inPivots
+		case <-time.After(20 * time.Millisecond):
+		}
+		for _, id := range []string{r.BasketsTransform(), r.ListsTransform()} {
+			// One that does not exist yet has no state.
+			stats, _ := r.Transform(id).Stats(r.b.Context())
+			if stats.State == "indexing" && stats.Checkpoint == 0 {
+				inPivots.seconds += time.Since(lastLook).Seconds()
+			}
 		}
 	}
-	for i, flags := range rankings[1:] {
-		r.report("first sync "+strings.Fields(flags)[1], middle(runs[i+1]), middle(runs[0]))
-	}
-}
-
-func BenchmarkTenMillionLines(b *testing.B) {
-	r := newRig(b)
-	path := r.orders(0, 10*millionLines)
-	r.report("import", r.recs("import", path), measure{})
-	r.report("first sync", r.recs("sync"), measure{})
-	r.recs("import", r.orders(10*millionLines, 1000))
-	r.report("sync after 1000 orders", r.recs("sync"), measure{})
-	r.report("sync afterwards", r.recs("sync"), measure{})
-	r.report("export --file", r.recs("export", "--file", path), measure{})
 }
