@@ -35,12 +35,14 @@ func assertFields(t *testing.T, want string, got gjson.Result) {
 	}
 }
 
-// eventually waits for a condition to hold.
+// eventually waits for a condition to hold. The longer it has waited the more seldom it asks, since asking
+// mostly runs a command.
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
 	began := time.Now()
 	for !holds() {
-		require.Less(t, time.Since(began), 2*time.Minute, "waited in vain until %s", what)
-		time.Sleep(50 * time.Millisecond)
+		waited := time.Since(began)
+		require.Less(t, waited, 2*time.Minute, "waited in vain until %s", what)
+		time.Sleep(min(20*time.Millisecond+waited/10, 500*time.Millisecond))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -52,7 +53,9 @@ func kill(t *testing.T, node localnode.Node) {
 // during runs a command to its end, and lets trouble strike once the command has sent some requests that hold a text.
 func (s *shop) during(text string, trouble func(), arguments ...string) *process {
 	p := s.start(with(arguments, "--verbose")...)
-	eventually(s.t, "the command is under way", func() bool { return strings.Count(p.stderr.String(), text) >= 2 })
+	isUnderWay := func() bool { return strings.Count(p.stderr.String(), text) >= 2 }
+	// This asks more often than eventually does, or a short stage would be over before the trouble.
+	require.Eventually(s.t, isUnderWay, 2*time.Minute, 50*time.Millisecond, "the command never got under way")
 	trouble()
 	p.awaitExit()
 	return p

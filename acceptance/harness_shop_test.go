@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -58,7 +59,23 @@ func elasticShop(t *testing.T, engine string) *shop {
 	s := shopAt(t, url)
 	s.env["RECS_ENGINE"] = engine
 	s.standin = front
+	s.setNudgedDelay(shortDelay)
 	return s
+}
+
+// shortDelay is how long the stand-in lets a sync wait for its newest lines, in place of the first pivot's 3 s.
+// It is longer than a sync's pause between two looks, so that a sync still meets checkpoints that fall short.
+const shortDelay = 400 * time.Millisecond
+
+// keepWholeDelay is for tests of how lines reach the first pivot.
+func (s *shop) keepWholeDelay() {
+	s.setNudgedDelay(0)
+}
+
+func (s *shop) setNudgedDelay(delay time.Duration) {
+	if s.standin != nil {
+		s.standin.Change(func(front *standin.Server) { front.NudgedDelay = delay })
+	}
 }
 
 // bothEngines runs a scenario in a new shop for each engine. It makes the test parallel.

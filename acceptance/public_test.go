@@ -70,7 +70,7 @@ func checkPublicLists(t *testing.T, orders publicOrders) {
 
 func referenceLists(t *testing.T, orders string, charges []string) map[string]string {
 	lists := make(map[string]string)
-	for line := range strings.Lines(reference(t, with([]string{"shown", orders}, charges...)...)) {
+	for line := range strings.Lines(cachedReference(t, with([]string{"shown", orders}, charges...)...)) {
 		lists[gjson.Get(line, "product_id").Str] = spelt(gjson.Get(line, "recommendation_ids"))
 	}
 	return lists
@@ -120,7 +120,7 @@ func checkRecall(t *testing.T, c recallCase) {
 	}
 	recallOfExport := func() float64 {
 		export := s.file("export", s.run("export", "--file", train).stdout)
-		recall, err := strconv.ParseFloat(strings.TrimSpace(reference(t, "recall", orders, export)), 64)
+		recall, err := strconv.ParseFloat(strings.TrimSpace(cachedReference(t, "recall", orders, export)), 64)
 		require.NoError(t, err)
 		return recall
 	}

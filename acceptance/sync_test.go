@@ -17,6 +17,7 @@ import (
 
 func TestSyncRewritesOnlyWhatChanged(t *testing.T) {
 	bothEngines(t, func(t *testing.T, s *shop) {
+		s.keepWholeDelay()
 		assert.Contains(t, s.fails(exitFailed, "sync"), "not installed")
 		s.load(baskets(1, "A B", "B C", "X Y"))
 		assert.EqualValues(t, 5, s.ok("sync").Get("changed").Int())
@@ -39,6 +40,7 @@ func TestSyncRewritesOnlyWhatChanged(t *testing.T) {
 
 func TestSyncCatchesWritesThatBypassImport(t *testing.T) {
 	bothEngines(t, func(t *testing.T, s *shop) {
+		s.keepWholeDelay()
 		s.load(baskets(1, "A B"), "--sync")
 		items := "/" + s.OrderItems()
 		s.do("PUT", items+"/_doc/plain", `{"order_id":1,"product_id":" C ","quantity":"2","@timestamp":"2026-03-02"}`)
@@ -150,6 +152,7 @@ func TestRacingSyncsTakeTurns(t *testing.T) {
 
 func TestWatchFollowsOrdersThroughAnOutage(t *testing.T) {
 	bothEngines(t, func(t *testing.T, s *shop) {
+		s.keepWholeDelay()
 		s.load("sku,name\nA,Mug\n")
 		// Only the watcher goes through the proxy.
 		direct := s.env["RECS_URL"]

@@ -24,9 +24,10 @@ func (s *Server) run(ctx context.Context, t *transform) {
 	s.mutex.Unlock()
 	defer close(done)
 
+	isNudged := false
 	for ctx.Err() == nil {
 		s.enter(t, stateIndexing, "")
-		err := s.advance(ctx, t)
+		err := s.advance(ctx, t, isNudged)
 		if isFinal(err) && ctx.Err() == nil {
 			s.enter(t, stateFailed, err.Error())
 			return
@@ -38,7 +39,9 @@ func (s *Server) run(ctx context.Context, t *transform) {
 		select {
 		case <-ctx.Done():
 		case <-trigger:
+			isNudged = true
 		case <-time.After(t.definition.frequency()):
+			isNudged = false
 		}
 	}
 	s.enter(t, stateStopped, "")
@@ -61,13 +64,18 @@ func (s *Server) enter(t *transform, state, reason string) {
 }
 
 // advance makes the next checkpoint. There is none on a source without changes, nor for a batch transform that has run.
-func (s *Server) advance(ctx context.Context, t *transform) error {
+func (s *Server) advance(ctx context.Context, t *transform, isNudged bool) error {
 	s.mutex.Lock()
 	last := t.last
+	nudgedDelay := s.NudgedDelay
 	s.mutex.Unlock()
 	next := checkpoint{number: last.number + 1}
 	if t.definition.isContinuous() {
-		next.upperBound = time.Now().Add(-t.definition.delay()).UnixMilli()
+		delay := t.definition.delay()
+		if isNudged && nudgedDelay != 0 {
+			delay = nudgedDelay
+		}
+		next.upperBound = max(last.upperBound, time.Now().Add(-delay).UnixMilli())
 	}
 
 	changed, err := s.pivotBetween(ctx, t, last, next)

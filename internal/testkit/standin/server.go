@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"time"
 )
 
 // Server is the stand-in. The fields from Version to OnDocument may be set within Change.
@@ -15,6 +16,10 @@ type Server struct {
 	Version string
 	// RefuseScripts fails scripted_metric, as search.aggs.only_allowed_metric_scripts does.
 	RefuseScripts bool
+	// NudgedDelay, unless it is 0, replaces a transform's delay in the checkpoints that _schedule_now brings on.
+	// Elasticsearch has nothing like it. It spares a test most of the wait, while the first checkpoint and
+	// those of the schedule still fall short by the whole delay.
+	NudgedDelay time.Duration
 	// OnExecute runs in the midst of each execution of a policy.
 	OnExecute func()
 	// OnDocument may change what a transform is about to write, or fail the transform.
