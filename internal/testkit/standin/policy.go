@@ -29,8 +29,9 @@ type snapshot struct {
 	tooLarge bool
 }
 
-// snapshotLimit is the most documents that a pipeline's parameters are asked to hold.
-const snapshotLimit = 10_000
+// snapshotLimit is the most documents that a pipeline's parameters are asked to hold. A pipeline is part of the
+// cluster's state, so a large one slows down every test that installs or tears down meanwhile.
+const snapshotLimit = 1000
 
 func (s *Server) putPolicy(r *http.Request) (any, error) {
 	given := new(policy)
