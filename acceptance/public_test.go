@@ -100,6 +100,9 @@ type recallCase struct {
 
 func TestRecallOnPublicData(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("this needs no cluster, but takes half a minute")
+	}
 	cases := []recallCase{
 		{orders: olist, catalogue: olistCatalogue, plainRecall: 0.0621, tolerance: 0.0001, leastGain: 2.5},
 		{orders: retail, plainRecall: 0.1788, tolerance: 0.0041, leastGain: 1.13, tune: true},
