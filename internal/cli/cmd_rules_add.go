@@ -63,7 +63,7 @@ func runRulesAdd(ctx context.Context, env *Env, opts rulesAddOptions) error {
 	if err != nil {
 		return err
 	}
-	if rule.Kind == rules.Pin && stored.Offer.Hidden(rule.Product) {
+	if rule.Kind == rules.Pin && stored.Offer.Hidden(rule.Product) && !stored.Offer.MayBeNew(rule.Product) {
 		env.out.notef("%s is not shown for now: it is sold out, hidden, a charge or not in the catalogue.",
 			rule.Product)
 	}

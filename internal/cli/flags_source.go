@@ -20,8 +20,8 @@ type sourceFlags struct {
 }
 
 func (f *sourceFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&f.file, "file", "", "compute from this order `file`, with no cluster")
-	flags.StringVar(&f.catalog, "catalog", "", "with --file: the catalogue's `file`")
+	flags.Var((*oneFileValue)(&f.file), "file", "compute from this order `file`, with no cluster")
+	flags.Var((*oneFileValue)(&f.catalog), "catalog", "with --file: the catalogue's `file`")
 	f.input.add(flags)
 	f.settings.addHidden(flags)
 }

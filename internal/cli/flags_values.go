@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -95,6 +96,25 @@ func (v *countValue) String() string {
 
 func (v *countValue) Type() string {
 	return "int"
+}
+
+// oneFileValue is a pflag.Value for a file. It refuses a second one, which would silently take the first one's place.
+type oneFileValue string
+
+func (v *oneFileValue) Set(path string) error {
+	if *v != "" {
+		return errors.New("it takes one file; join the files, or import them")
+	}
+	*v = oneFileValue(path)
+	return nil
+}
+
+func (v *oneFileValue) String() string {
+	return string(*v)
+}
+
+func (v *oneFileValue) Type() string {
+	return "string"
 }
 
 // parseRoles reads the ROLE=NAME values of a flag.

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/tidwall/gjson"
 )
 
 // maxBuckets stays under search.max_buckets, which is 65,535 or 65,536.
@@ -68,24 +67,5 @@ func (c *Client) pageGroups(ctx context.Context, g Grouping, filterPath []string
 			return nil
 		}
 		after = page.Get("after_key").Raw
-	}
-}
-
-// EachGroup visits every group in the order of its keys, which come in the order of g.Fields.
-func (c *Client) EachGroup(ctx context.Context, g Grouping, visit func(keys []gjson.Result, bucket gjson.Result)) error {
-	size := maxBuckets / (1 + len(g.Aggs))
-	for after := ""; ; {
-		result, err := c.Search(ctx, g.Index, g.page(size, after))
-		if err != nil {
-			return err
-		}
-		buckets := result.Agg("page.buckets").Array()
-		for _, bucket := range buckets {
-			visit(bucket.Get("key.@values").Array(), bucket)
-		}
-		if len(buckets) < size {
-			return nil
-		}
-		after = result.Agg("page.after_key").Raw
 	}
 }

@@ -52,9 +52,6 @@ func (r Result) Total() int64 {
 	return gjson.Get(r.reply, "hits.total.value").Int()
 }
 
-// Agg reads the aggregations by a gjson path.
-func (r Result) Agg(path string) gjson.Result { return gjson.Get(r.reply, "aggregations."+path) }
-
 // Hits are the documents returned.
 func (r Result) Hits() []Hit {
 	var hits []Hit

@@ -171,7 +171,8 @@ func (l *eventLog) writeEvent(eventType, fields string) {
 	if l.visit.now.After(l.shop.End) {
 		l.visit.now = l.shop.End
 	}
-	const format = `{"id":"%s","type":"%s","timestamp":%d,"session_id":"%s"%s%s,"user_agent":"` + userAgent + `"}` + "\n"
+	const format = `{"id":"%s","type":"%s","timestamp":%d,"session_id":"%s"%s%s,"user_agent":"%s"}` + "\n"
 	fmt.Fprintf(l.out, format,
-		l.shop.id("E", l.left), eventType, l.visit.now.UnixMilli(), l.visit.session, l.visit.customerField, fields)
+		l.shop.id("E", l.left), eventType, l.visit.now.UnixMilli(),
+		l.visit.session, l.visit.customerField, fields, userAgent)
 }
