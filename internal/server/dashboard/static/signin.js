@@ -1,9 +1,21 @@
-const form = /** @type {HTMLFormElement} */ (document.getElementById("signin"));
+// The sign-in page.
+import { byId } from "./dom.js";
 
-form.addEventListener("submit", async (event) => {
+const form = byId("signin", HTMLFormElement);
+const token = byId("token", HTMLInputElement);
+const refusal = byId("refusal", HTMLElement);
+
+/** @param {SubmitEvent} event */
+async function signIn(event) {
   event.preventDefault();
-  const reply = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)) }).catch(() => null);
-  // Reloading keeps the view that a shared link named.
-  if (reply?.ok) return location.reload();
-  document.getElementById("refusal").textContent = reply ? "That is not the admin token." : "recs does not answer.";
-});
+  const body = new URLSearchParams({ token: token.value });
+  const reply = await fetch(form.action, { method: "POST", body }).catch(() => null);
+  if (reply?.ok) {
+    // Reloading keeps the view that a shared link named.
+    location.reload();
+    return;
+  }
+  refusal.textContent = reply ? "That is not the admin token." : "recs does not answer.";
+}
+
+form.addEventListener("submit", signIn);

@@ -1,116 +1,127 @@
 // The view lives in the URL, so any of it can be bookmarked or sent on.
 import { h } from "./dom.js";
+import { queryString } from "./query.js";
+
+/** @import { Panel } from "./api.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Query } from "./query.js" */
 
 /**
- * @typedef {object} Panel
- * @property {string} kind
- * @property {string} title
- * @property {string} [report]
- * @property {string} [field]
- * @property {string[]} [series]
- * @property {string} [by]
- * @property {string[]} [where]
- * @property {number} [limit]
- * @property {boolean} [wide]
+ * where is a condition, as in "category=11", and label is what the reader sees of its value.
+ * @typedef {{where: string, label: string}} Filter
  */
 
-/**
- * What a panel draws. csv is the address of the same as a download.
- * @typedef {{body: Node, csv?: string, note?: string}} Drawing
- */
+const DAY_MS = 86_400_000;
+export const MONTH_MS = 30 * DAY_MS;
 
-/** @typedef {Record<string, string | number | boolean | string[] | undefined | null>} Parameters */
-
+/** What holds when the URL does not say. */
 export const defaults = { range: "30d" };
 
-export const current = () => new URLSearchParams(location.search);
-
-/**
- * @param {Parameters} changes of which null removes a parameter
- * @param {URLSearchParams} parameters
- */
-function changed(changes, parameters) {
-  for (const [name, values] of Object.entries(changes)) {
-    parameters.delete(name);
-    for (const value of [values ?? []].flat()) parameters.append(name, String(value));
-  }
-  return `?${parameters}`;
+export function current() {
+  return new URLSearchParams(location.search);
 }
 
-/** @param {Parameters} changes */
+/** @param {Query} changes of which null removes a parameter */
 export function go(changes) {
-  history.pushState(null, "", changed(changes, current()));
+  history.pushState(null, "", queryString(changes, location.search));
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
 /**
  * A real link to another view, which opens in place unless a modifier key is held.
- * @param {Parameters} changes
+ * @param {Query} changes
  * @param {Record<string, unknown>} attributes
- * @param {...import("./dom.js").Child} children
+ * @param {...Child} children
  */
 export function link(changes, attributes, ...children) {
-  const onclick = (/** @type {MouseEvent} */ event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) {
+      return;
+    }
     event.preventDefault();
     go(changes);
-  };
-  return h("a", { href: changed(changes, current()), onclick, ...attributes }, ...children);
+  }
+  return h("a", { href: queryString(changes, location.search), onclick, ...attributes }, ...children);
 }
 
-/** @returns {{where: string, label: string}[]} */
+/** @returns {Filter[]} */
 export function filters() {
+  const conditions = current().getAll("where");
   const labels = current().getAll("label");
-  return current().getAll("where").map((where, i) => ({ where, label: labels[i] ?? where.slice(where.indexOf("=") + 1) }));
+  return conditions.map((where, i) => {
+    const value = where.slice(where.indexOf("=") + 1);
+    return { where, label: labels[i] ?? value };
+  });
 }
-
-/** @param {{where: string, label: string}[]} list */
-export const withFilters = (list) => ({ where: list.map((f) => f.where), label: list.map((f) => f.label) });
 
 /**
- * A value that filters everything when it is clicked.
+ * The changes that replace the view's filters.
+ * @param {Filter[]} list
+ * @returns {Query}
+ */
+export function withFilters(list) {
+  return {
+    where: list.map((filter) => filter.where),
+    label: list.map((filter) => filter.label),
+  };
+}
+
+/**
+ * A value that filters everything when it is clicked. With no field it is plain text.
  * @param {string | undefined} field
  * @param {{key: string, name: string}} value
  */
 export function drill(field, { key, name }) {
-  if (!field) return h("span", {}, name || "(none)");
+  if (!field) {
+    return h("span", {}, name || "(none)");
+  }
   const where = `${field}=${key}`;
-  const others = filters().filter((f) => (field === "filters" ? f.where !== where : !f.where.startsWith(`${field}=`)));
-  return link(withFilters([...others, { where, label: name }]), { title: `Filter everything by ${name}` }, name);
+  const kept = filters().filter((other) => {
+    // A search can have several filters at once. Of any other field, a new value replaces the old.
+    if (field === "filters") {
+      return other.where !== where;
+    }
+    return !other.where.startsWith(`${field}=`);
+  });
+  const changes = withFilters([...kept, { where, label: name }]);
+  return link(changes, { title: `Filter everything by ${name}` }, name);
 }
 
-export const range = () => (current().has("first") ? "custom" : (current().get("range") ?? defaults.range));
+/** A length of time such as "7d", or "all", or "custom" for chosen dates. */
+export function range() {
+  if (current().has("first")) {
+    return "custom";
+  }
+  return current().get("range") ?? defaults.range;
+}
 
 /**
  * The view's dates and filters, as the API takes them.
  * @param {Panel} panel
- * @returns {Parameters}
+ * @returns {Query}
  */
 export function scope(panel) {
   const where = [...current().getAll("where"), ...(panel.where ?? [])];
   const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (range() !== "custom") return { where, timezone, since: range() === "all" ? null : range() };
-  const dayAfter = new Date(Date.parse(current().get("last") ?? "") + 86400e3).toJSON();
-  return { where, timezone, since: current().get("first"), until: dayAfter?.slice(0, 10) };
+  switch (range()) {
+    case "all":
+      return { where, timezone };
+    case "custom":
+      return { where, timezone, since: current().get("first"), until: dayAfter(current().get("last") ?? "") };
+    default:
+      return { where, timezone, since: range() };
+  }
 }
 
 /**
- * @param {string} path
- * @param {Parameters} parameters
+ * @param {string} day
+ * @returns {string | null} null if day is not a date
  */
-export const address = (path, parameters = {}) => `v1/${path}${changed(parameters, new URLSearchParams())}`;
-
-/**
- * @param {string} path
- * @param {Parameters} [parameters]
- */
-export async function api(path, parameters) {
-  const reply = await fetch(address(path, parameters)).catch(() => {
-    throw new Error("recs does not answer. Is `recs serve` running?");
-  });
-  // The session has ended, and the page itself asks for the token.
-  if (reply.status === 401) location.reload();
-  const body = await reply.json().catch(() => ({}));
-  if (!reply.ok) throw new Error(body.detail ?? `The server answered ${reply.status}.`);
-  return body;
+function dayAfter(day) {
+  const next = new Date(Date.parse(day) + DAY_MS);
+  if (Number.isNaN(next.getTime())) {
+    return null;
+  }
+  return next.toISOString().slice(0, "YYYY-MM-DD".length);
 }

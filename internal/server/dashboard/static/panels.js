@@ -1,0 +1,39 @@
+// The kinds of panel. pages.go accepts the same names.
+import { facet } from "./facet.js";
+import { figures } from "./figures.js";
+import { coverage, recommendations } from "./lists.js";
+import { imports, runs, stages } from "./pipeline.js";
+import { ranking, trend } from "./reports.js";
+
+/** @import { Panel } from "./api.js" */
+
+/**
+ * What a panel draws. csv is the address of the same as a download, and note is shown above all panels.
+ * @typedef {{body: Node, csv?: string, note?: string}} Drawing
+ */
+
+/** @type {Record<string, {draw: (panel: Panel) => Promise<Drawing>, scoped: boolean}>} */
+const KINDS = {
+  figures: { draw: figures, scoped: true },
+  trend: { draw: trend, scoped: true },
+  ranking: { draw: ranking, scoped: true },
+  facet: { draw: facet, scoped: true },
+  recommendations: { draw: recommendations, scoped: false },
+  coverage: { draw: coverage, scoped: false },
+  stages: { draw: stages, scoped: false },
+  runs: { draw: runs, scoped: false },
+  imports: { draw: imports, scoped: false },
+};
+
+/** @param {Panel} panel */
+export function drawPanel(panel) {
+  return KINDS[panel.kind].draw(panel);
+}
+
+/**
+ * Whether the view's dates and filters apply to a panel.
+ * @param {Panel} panel
+ */
+export function isScoped(panel) {
+  return KINDS[panel.kind].scoped;
+}

@@ -1,0 +1,109 @@
+// The panels about the pipeline: its stages, syncs and imports.
+import { getStatus } from "./api.js";
+import { h } from "./dom.js";
+import { noLists } from "./empty.js";
+import { MISSING, duration, number } from "./format.js";
+import { ago, empty, figure, table } from "./widgets.js";
+
+/** @import { Import, Stage, SyncRun } from "./api.js" */
+/** @import { Drawing } from "./panels.js" */
+
+const RECENT_ROWS = 10;
+
+/** @type {Record<string, string>} */
+const STAGE_LABELS = {
+  baskets: "Order lines into baskets",
+  lists: "Baskets into lists",
+  policy: "Enrich policy",
+  products: "Lists into products",
+  summaries: "Events into searches and visits",
+};
+
+const STAGE_COLUMNS = [
+  { title: "Stage" },
+  { title: "State" },
+  { title: "Waiting", numeric: true },
+  { title: "Last ran", numeric: true },
+];
+
+const RUN_COLUMNS = [
+  { title: "Began" },
+  { title: "Outcome" },
+  { title: "Took", numeric: true },
+  { title: "Lists changed", numeric: true },
+  { title: "Products patched", numeric: true },
+];
+
+const IMPORT_COLUMNS = [
+  { title: "Began" },
+  { title: "Of" },
+  { title: "Imported", numeric: true },
+  { title: "Rejected", numeric: true },
+];
+
+/** @returns {Promise<Drawing>} */
+export async function stages() {
+  const status = await getStatus();
+  const tiles = [
+    figure("Health", status.healthy ? "Healthy" : "Needs attention", status.cluster),
+    figure("Engine", status.engine || MISSING, status.why),
+    figure("Newest order", ago(status.newest_order), `${number(status.counts.order_items)} order lines`),
+    figure("Newest event", ago(status.newest_event), `${number(status.counts.events)} events`),
+  ];
+  const problems = status.problems.map((problem) => h("p.bad", {}, problem));
+  const rows = status.stages.map(stageRow);
+  return { body: h("div", {}, h("div.figures", {}, tiles), problems, table(STAGE_COLUMNS, rows)) };
+}
+
+/** @param {Stage} stage */
+function stageRow(stage) {
+  return [STAGE_LABELS[stage.name], stageState(stage), number(stage.pending), ago(stage.last_run)];
+}
+
+/** @param {Stage} stage */
+function stageState(stage) {
+  if (stage.lag_seconds > 0) {
+    return h("span.tag.warn", {}, `${duration(stage.lag_seconds)} behind`);
+  }
+  if (stage.pending > 0) {
+    return h("span.tag.warn", {}, "Awaits a sync");
+  }
+  return h("span.tag.strong", {}, "Up to date");
+}
+
+/** @returns {Promise<Drawing>} */
+export async function runs() {
+  const status = await getStatus();
+  if (status.runs.length === 0) {
+    return { body: noLists() };
+  }
+  const rows = status.runs.slice(0, RECENT_ROWS).map(runRow);
+  return { body: table(RUN_COLUMNS, rows) };
+}
+
+/** @param {SyncRun} run */
+function runRow(run) {
+  const outcome = run.error ? h("span.bad", {}, run.error) : "Done";
+  return [ago(run.started_at), outcome, `${run.seconds.toFixed(1)} s`, number(run.changed), number(run.patched)];
+}
+
+/** @returns {Promise<Drawing>} */
+export async function imports() {
+  const status = await getStatus();
+  if (status.imports.length === 0) {
+    return { body: empty("No imports yet", "Files that ", h("code", {}, "recs import"), " loads are listed here.") };
+  }
+  const rows = status.imports.slice(0, RECENT_ROWS).map(importRow);
+  return { body: table(IMPORT_COLUMNS, rows) };
+}
+
+/** @param {Import} entry */
+function importRow(entry) {
+  const kinds = h("span", { title: entry.files.join("\n") }, entry.kinds.join(", "));
+  if (entry.deleted) {
+    kinds.append(" (deleted)");
+  } else if (!entry.finished) {
+    kinds.append(" (unfinished)");
+  }
+  return [ago(entry.at), kinds, number(entry.imported), number(entry.rejected)];
+}

@@ -1,0 +1,71 @@
+// The pieces that panels are made of.
+import { h } from "./dom.js";
+import { duration } from "./format.js";
+
+/** @import { Child } from "./dom.js" */
+
+/**
+ * A numeric column is aligned to the right.
+ * @typedef {{title: string, numeric?: boolean}} Column
+ */
+
+/**
+ * @param {Column[]} columns
+ * @param {Child[][]} rows
+ */
+export function table(columns, rows) {
+  const headings = columns.map((column) => h(column.numeric ? "th.number" : "th", { scope: "col" }, column.title));
+  const head = h("thead", {}, h("tr", {}, headings));
+  const body = h("tbody", {}, rows.map((row) => tableRow(columns, row)));
+  return h("div.scroll", {}, h("table", {}, head, body));
+}
+
+/**
+ * @param {Column[]} columns
+ * @param {Child[]} row
+ */
+function tableRow(columns, row) {
+  const cells = row.map((cell, i) => h(columns[i].numeric ? "td.number" : "td", {}, cell));
+  return h("tr", {}, cells);
+}
+
+/**
+ * A bar across a row, from one share of its width to another.
+ * @param {"fill" | "interval"} kind
+ * @param {number} from
+ * @param {number} to
+ */
+export function bar(kind, from, to) {
+  const element = h(`span.${kind}`, { "aria-hidden": "true" });
+  element.style.left = `${100 * from}%`;
+  element.style.width = `${100 * (to - from)}%`;
+  return element;
+}
+
+/**
+ * Says why there is nothing to show, and what to do about it.
+ * @param {string} title
+ * @param {...Child} advice
+ */
+export function empty(title, ...advice) {
+  return h("div.empty", {}, h("strong", {}, title), h("span", {}, ...advice));
+}
+
+/**
+ * A tile with one headline value.
+ * @param {string} label
+ * @param {Child} value
+ * @param {Child} [remark]
+ */
+export function figure(label, value, remark) {
+  return h("div.figure", {}, h("span.label", {}, label), h("strong", {}, value), h("span.remark", {}, remark));
+}
+
+/** @param {string | undefined} time */
+export function ago(time) {
+  if (!time) {
+    return "never";
+  }
+  const seconds = Math.max((Date.now() - Date.parse(time)) / 1000, 0);
+  return h("time", { datetime: time, title: new Date(time).toLocaleString() }, `${duration(seconds)} ago`);
+}
