@@ -29,6 +29,7 @@ fuzz:
 lint:
 	go vet -tags faults ./...
 	golangci-lint run
+	tsc --project internal/server/dashboard
 
 bin/python:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge python-duckdb opensearch-py

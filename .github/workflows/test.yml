@@ -14,6 +14,12 @@ jobs:
         with:
           go-version-file: go.mod
       - uses: golangci/golangci-lint-action@v8
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: lint
+          create-args: --channel conda-forge typescript=5
+      - run: tsc --project internal/server/dashboard
+        shell: bash -el {0}
   elasticsearch:
     runs-on: ubuntu-latest
     timeout-minutes: 30
