@@ -43,10 +43,10 @@ func (h dashboardHandlers) addRoutes(r *router) {
 	}, h.storefrontScript)
 
 	// The scripts and styles hold no data, and the sign-in page needs them.
-	addUnlisted(r, anyone, "GET /assets/{file}", h.asset)
-	addUnlisted(r, anyone, "GET /{$}", h.home)
-	addUnlisted(r, anyone, "POST /signin", h.signIn)
-	addUnlisted(r, anyone, "POST /signout", h.signOut)
+	r.mount(anyone, "GET /assets/{file}", h.asset)
+	r.mount(anyone, "GET /{$}", h.home)
+	r.mount(anyone, "POST /signin", h.signIn)
+	r.mount(anyone, "POST /signout", h.signOut)
 }
 
 func (h dashboardHandlers) showLayout(context.Context, *noParameters) (Layout, error) {

@@ -72,7 +72,7 @@ func (h *listHandlers) writeList(
 		return err
 	}
 	w.Header()["Content-Type"] = jsonType
-	_, _ = w.Write(reply)
+	_, _ = w.Write(reply) //nolint:gosec // It is JSON, and nosniff keeps a browser from taking it for a page.
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 //   - addJSON, for a handler that takes parameters and returns a value;
 //   - addCSV, for one that returns a table to download;
 //   - addRaw, for one that reads the request and writes the reply itself;
-//   - addUnlisted, for such a handler that is no part of the API, and so is not in /openapi.json.
+//   - mount, for such a handler that is no part of the API, and so is not in /openapi.json.
 type router struct {
 	keys    *credentials
 	metrics *metrics
@@ -46,8 +46,8 @@ type noParameters struct{}
 func newRouter(keys *credentials, measured *metrics, version string) *router {
 	r := &router{keys: keys, metrics: measured, mux: http.NewServeMux(), parameters: make(parameterNames)}
 	r.api = huma.NewAPI(apiConfig(version), r)
-	addUnlisted(r, anyone, "GET /openapi.json", r.serveOpenAPI)
-	addUnlisted(r, anyone, anyRoute, r.refuseUnknownRoute)
+	r.mount(anyone, "GET /openapi.json", r.serveOpenAPI)
+	r.mount(anyone, anyRoute, r.refuseUnknownRoute)
 	return r
 }
 
@@ -102,11 +102,6 @@ func addRaw(r *router, who access, about route, handler rawHandler) {
 	r.mountOperation(who, &operation, handler)
 }
 
-// addUnlisted adds a route by a pattern of http.ServeMux.
-func addUnlisted(r *router, who access, pattern string, handler rawHandler) {
-	r.mount(who, pattern, handler)
-}
-
 // accessKey is where an operation's metadata holds its access level, on its way through huma to Handle.
 const accessKey = "access"
 
@@ -132,7 +127,7 @@ func (r *router) mountOperation(who access, operation *huma.Operation, handler r
 	r.mount(who, operation.Method+" "+operation.Path, handler)
 }
 
-// mount is the only caller of the mux's Handle.
+// mount adds a route by a pattern of http.ServeMux. Every sort of route comes through here.
 func (r *router) mount(who access, pattern string, handler rawHandler) {
 	level := levels[who]
 	guarded := func(w http.ResponseWriter, request *http.Request) {

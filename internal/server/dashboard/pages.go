@@ -39,7 +39,7 @@ type Panel struct {
 	Wide  bool     `json:"wide,omitzero"`
 }
 
-// kinds are those that static/panels.js can draw.
+// kinds are those that the scripts in static can draw.
 var kinds = []string{"figures", "trend", "ranking", "facet", "recommendations", "coverage", "stages", "runs", "imports"}
 
 // Load gives the built-in pages, extended by a shop's file if path is not empty.
