@@ -63,7 +63,7 @@ func TestACredentialOpensOnlyItsOwnRoutes(t *testing.T) {
 	}{
 		{name: "nothing", credential: func(*http.Request) {}},
 		{name: "admin token", credential: asAdmin, opens: everything},
-		{name: "scheme in lower case", credential: withHeader("Authorization", "bearer "+adminToken), opens: everything},
+		{name: "lower-case scheme", credential: withHeader("Authorization", "bearer "+adminToken), opens: everything},
 		{name: "session", credential: withCookie(api.signIn()), opens: everything},
 		{name: "storefront key", credential: asStorefront, opens: []access{storefront, eventSender}},
 		{name: "ingest key as bearer", credential: withBearer(ingestKey), opens: []access{eventSender}},

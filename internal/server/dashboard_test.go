@@ -11,7 +11,8 @@ import (
 
 func TestTheLayoutHasThePrefixAndThePages(t *testing.T) {
 	options := withEverySecret()
-	options.Pages = []dashboard.Page{{ID: "own", Title: "Own", Panels: []dashboard.Panel{{Kind: "runs", Title: "Runs"}}}}
+	panels := []dashboard.Panel{{Kind: "runs", Title: "Runs"}}
+	options.Pages = []dashboard.Page{{ID: "own", Title: "Own", Panels: panels}}
 	assert.JSONEq(t, `{
 		"prefix": "tea",
 		"pages": [{"id": "own", "title": "Own", "panels": [{"kind": "runs", "title": "Runs"}]}]

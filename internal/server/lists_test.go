@@ -68,7 +68,8 @@ func TestTheStorefrontFiltersOnlyOnTheFieldsThatAreListed(t *testing.T) {
 	const redOnly = mugsList + "&filter=colour=red"
 	closed := newAPI(t, withEverySecret())
 	assert.Equal(t, []string{"POT"}, closed.listed(redOnly, asAdmin))
-	assert.Contains(t, requireProblem(t, http.StatusBadRequest, closed.get(redOnly, asStorefront)), "storefront-filters")
+	refusal := requireProblem(t, http.StatusBadRequest, closed.get(redOnly, asStorefront))
+	assert.Contains(t, refusal, "storefront-filters")
 
 	options := withEverySecret()
 	options.StorefrontFilters = []string{"colour"}
