@@ -79,7 +79,7 @@ linters:
           deny:
             - {pkg: github.com/tidwall/gjson, desc: replies are decoded in cluster and storage}
         storage:
-          files: ["**/internal/storage/*.go", "!$test"]
+          files: ["**/internal/storage/**", "!$test"]
           list-mode: lax
           deny:
             - {pkg: recs/internal, desc: storage knows only the cluster and the pure models}
@@ -90,11 +90,13 @@ linters:
             - recs/internal/lists/assortment
             - recs/internal/lists/basket
             - recs/internal/lists/catalog
+            - recs/internal/lists/kinds # Only for their names: each kind has an index to install.
             - recs/internal/lists/rank
             - recs/internal/lists/returns
             - recs/internal/lists/rules
             - recs/internal/lists/settings
             - recs/internal/privacy/pseudonym
+            - recs/internal/storage
         foundations:
           files: ["**/internal/{base,cluster,files/input}/**", "!$test"]
           list-mode: lax

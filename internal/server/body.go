@@ -68,6 +68,9 @@ func unreadable(cause error) error {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](cause); tooLarge {
 		return errBodyTooLarge
 	}
+	if errors.Is(cause, collector.ErrTooFast) {
+		return cause
+	}
 	return fmt.Errorf("%w: %w", collector.ErrMalformed, cause)
 }
 

@@ -77,6 +77,7 @@ func TestBodiesInMemoryShareABudget(t *testing.T) {
 
 	_, err = readWith(t, bodies, strings.NewReader("123456"))
 	assert.Equal(t, http.StatusTooManyRequests, statusOf(err))
+	assert.NotErrorIs(t, err, collector.ErrMalformed)
 
 	bodies.release(held)
 	_, err = readWith(t, bodies, strings.NewReader("1234567890"))

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -83,13 +84,24 @@ func problemOf(ctx context.Context, err error, who access, spell advice.Spelling
 	return huma.NewError(status, advice.Word(err, spell))
 }
 
-func writeProblem(w http.ResponseWriter, problem huma.StatusError) {
+// headersOf tell a caller to try again where the trouble may pass.
+func headersOf(problem huma.StatusError) http.Header {
 	status := problem.GetStatus()
 	if status == http.StatusServiceUnavailable || status == http.StatusTooManyRequests {
-		w.Header().Set("Retry-After", "1")
+		return http.Header{"Retry-After": {"1"}}
 	}
+	return nil
+}
+
+// withHeaders is a problem for huma to write.
+func withHeaders(problem huma.StatusError) error {
+	return huma.ErrorWithHeaders(problem, headersOf(problem))
+}
+
+func writeProblem(w http.ResponseWriter, problem huma.StatusError) {
+	maps.Copy(w.Header(), headersOf(problem))
 	w.Header().Set("Content-Type", problemMediaType)
-	w.WriteHeader(status)
+	w.WriteHeader(problem.GetStatus())
 	_ = marshal(w, problem)
 }
 

@@ -112,3 +112,13 @@ func TestAWrongAddressOrMethodIsAProblemThatShowsTheWay(t *testing.T) {
 	assert.Equal(t, "this route takes POST", requireProblem(t, http.StatusMethodNotAllowed, reply))
 	assert.Equal(t, http.MethodPost, reply.Header().Get("Allow"))
 }
+
+func TestACallerIsToldWhenToTryAgain(t *testing.T) {
+	api := newAPI(t, withEverySecret())
+	api.shop.failure = storage.ErrNotInstalled
+	for _, target := range []string{"/v1/status", "/v1/reports/searches/csv", "/v1/recommendations?product=MUG"} {
+		reply := api.get(target, asAdmin)
+		requireProblem(t, http.StatusServiceUnavailable, reply)
+		assert.Equal(t, "1", reply.Header().Get("Retry-After"), target)
+	}
+}

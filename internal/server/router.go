@@ -60,7 +60,7 @@ func addJSON[In, Out any](r *router, who access, about route, handler func(conte
 	huma.Register(r.api, r.operation(who, about), func(ctx context.Context, in *In) (*jsonReply[Out], error) {
 		out, err := handler(ctx, in)
 		if err != nil {
-			return nil, problemOf(ctx, err, who, r.parameters.spell)
+			return nil, withHeaders(problemOf(ctx, err, who, r.parameters.spell))
 		}
 		return &jsonReply[Out]{Body: out}, nil
 	})
@@ -84,7 +84,7 @@ func addCSV[In any](r *router, who access, about route, handler func(context.Con
 	huma.Register(r.api, r.operation(who, about), func(ctx context.Context, in *In) (*csvReply, error) {
 		file, err := handler(ctx, in)
 		if err != nil {
-			return nil, problemOf(ctx, err, who, r.parameters.spell)
+			return nil, withHeaders(problemOf(ctx, err, who, r.parameters.spell))
 		}
 		return &csvReply{
 			Type:        "text/csv; charset=utf-8",

@@ -9,16 +9,14 @@ import { empty, figure, table } from "./widgets.js";
 /** @import { Product, Recommendation } from "./api.js" */
 /** @import { Drawing } from "./panels.js" */
 
-/** @type {Record<string, string>} */
-const SOURCE_LABELS = {
-  pinned: "Pinned",
-  bought_together: "Bought together",
-  viewed_together: "Viewed together",
-  same_seller: "Same seller",
-  same_category: "Same category",
-  best_seller: "Best seller",
-  new: "New",
-};
+/**
+ * Spells a source for people: "bought_together" is "Bought together".
+ * @param {string} source
+ */
+function sourceLabel(source) {
+  const words = source.replaceAll("_", " ");
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
 
 const LIST_COLUMNS = [
   { title: "Recommended" },
@@ -127,7 +125,7 @@ function listRow(item) {
   return [
     link({ product: item.id }, {}, item.name || item.id),
     item.count > 0 ? number(item.count) : "",
-    h(tag, {}, SOURCE_LABELS[item.source]),
+    h(tag, {}, sourceLabel(item.source)),
     h("span.muted", {}, item.why),
   ];
 }
