@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"recs/internal/base/period"
 	"recs/internal/files/input"
+	"recs/internal/files/platform"
 )
 
 // inputFlags say how to read files.
@@ -18,6 +20,7 @@ type inputFlags struct {
 	timezone   string
 	decimal    string
 	sheet      string
+	platforms  []string
 }
 
 func (f *inputFlags) add(flags *pflag.FlagSet) {
@@ -29,6 +32,7 @@ func (f *inputFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.timezone, "timezone", "", "the `zone` of times that name none (default UTC)")
 	flags.StringVar(&f.decimal, "decimal", "", "the decimal `mark`, . or , where no value shows it")
 	flags.StringVar(&f.sheet, "sheet", "", "the sheet of a workbook")
+	flags.StringArrayVar(&f.platforms, "platform", nil, "a YAML `file` that describes a platform's exports")
 }
 
 func inputFlagNames() []string {
@@ -53,7 +57,12 @@ func (f *inputFlags) options() (input.Options, error) {
 	if err != nil {
 		return input.Options{}, err
 	}
+	exports, err := readPlatforms(f.platforms)
+	if err != nil {
+		return input.Options{}, err
+	}
 	return input.Options{
+		Exports:    exports,
 		Columns:    columns,
 		Encoding:   f.encoding,
 		DateFormat: f.dateFormat,
@@ -61,4 +70,20 @@ func (f *inputFlags) options() (input.Options, error) {
 		Decimal:    f.decimal,
 		Sheet:      f.sheet,
 	}, nil
+}
+
+func readPlatforms(paths []string) ([]input.Export, error) {
+	var all []input.Export
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, usagef("--platform takes a YAML file, and known platforms need none: %v", err)
+		}
+		exports, err := platform.Parse(text)
+		if err != nil {
+			return nil, usagef("--platform %s: %v", path, err)
+		}
+		all = append(all, exports...)
+	}
+	return all, nil
 }

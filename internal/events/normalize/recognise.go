@@ -24,10 +24,13 @@ func (n *Normalizer) Resembles(object string) bool {
 	return n.typeOf(r.fields[fieldType].Str, nil) != event.Other || slices.ContainsFunc(telling, r.has)
 }
 
+// ownArrays are keys under which a wrapper of orders or products has its records, and an event only its own details.
+var ownArrays = []string{"products", "orders", "items", "results"}
+
 // IsRecord is an input.IsRecord. It reports whether an object is to be read whole, as
 // opposed to one that merely has records in its array under key, and says nothing of them.
 func (n *Normalizer) IsRecord(object, key string) bool {
-	if strings.EqualFold(key, "products") || strings.EqualFold(key, "orders") {
+	if slices.Contains(ownArrays, strings.ToLower(key)) {
 		return true
 	}
 	outer := n.fieldsOf(object)

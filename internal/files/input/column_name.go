@@ -14,12 +14,13 @@ var (
 	spelledOut = strings.NewReplacer("#", "no", "ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
 )
 
-// Normalize drops case, spacing and punctuation from a column's name.
+// Normalize drops case, accents, spacing and punctuation from a column's name.
 func Normalize(name string) string {
 	name = strings.ToLower(norm.NFKC.String(name))
 	// A leading "#" marks a comment line, not a number.
 	name = strings.TrimPrefix(name, "#")
-	return strings.Map(keepLetterOrDigit, spelledOut.Replace(name))
+	// Decomposed, an accent is a mark of its own, and no letter.
+	return strings.Map(keepLetterOrDigit, norm.NFD.String(spelledOut.Replace(name)))
 }
 
 func keepLetterOrDigit(r rune) rune {
@@ -34,6 +35,8 @@ type columnName struct {
 	whole string
 	// core has neither a remark nor a line item's prefix.
 	core string
+	// ofLine says that it has that prefix.
+	ofLine bool
 }
 
 func nameOf(header string) columnName {
@@ -42,8 +45,6 @@ func nameOf(header string) columnName {
 		return columnName{whole: header, core: Normalize(header)}
 	}
 	withoutRemark := Normalize(remark.ReplaceAllString(header, ""))
-	return columnName{
-		whole: Normalize(header),
-		core:  strings.TrimPrefix(withoutRemark, strings.TrimSpace(lineItemPrefix)),
-	}
+	core, ofLine := strings.CutPrefix(withoutRemark, strings.TrimSpace(lineItemPrefix))
+	return columnName{whole: Normalize(header), core: core, ofLine: ofLine}
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"recs/internal/base/advice"
 )
@@ -23,10 +24,10 @@ func (c Columns) Has(role string) bool {
 	return c.Of(role) != NoColumn
 }
 
-// Uses reports whether any role has a column for its own.
-func (c Columns) Uses(column int) bool {
+// Uses reports whether any role has one of a table's columns for its own.
+func (c Columns) Uses(t *Table, column int) bool {
 	for _, used := range c {
-		if used == column {
+		if t.Source(used) == column {
 			return true
 		}
 	}
@@ -37,7 +38,7 @@ func (c Columns) Uses(column int) bool {
 func (c Columns) Named(t *Table) map[string]string {
 	named := make(map[string]string, len(c))
 	for role, column := range c {
-		named[role] = t.Header[column]
+		named[role] = t.Name(column)
 	}
 	return named
 }
@@ -59,6 +60,23 @@ func (t *Table) Column(name string, namedBy advice.Option) (int, error) {
 		}
 	}
 	return NoColumn, advice.Errorf("%s names %q, but the columns are %s", namedBy, name, t.listColumns())
+}
+
+// namedColumn is Column for a name that may also be several, as A+B.
+func (t *Table) namedColumn(name string, namedBy advice.Option) (int, error) {
+	column, err := t.Column(name, namedBy)
+	if err == nil || !strings.Contains(name, "+") {
+		return column, err
+	}
+	joined := derivation{joins: true}
+	for part := range strings.SplitSeq(name, "+") {
+		source, err := t.Column(strings.TrimSpace(part), namedBy)
+		if err != nil {
+			return NoColumn, err
+		}
+		joined.sources = append(joined.sources, source)
+	}
+	return t.derive(joined), nil
 }
 
 func (t *Table) listColumns() string {

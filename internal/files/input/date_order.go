@@ -56,12 +56,14 @@ func (t *Table) numericLayouts(column int, example string) ([]string, error) {
 	// One stray value in fifty is a bad row, not a second spelling.
 	const strays = 50
 	switch {
+	case votes.dayFirst == 0 && t.monthFirst:
+		return monthFirstLayouts(), nil
 	case votes.dayFirst > strays*votes.monthFirst, votes == dateVotes{}:
 		return dayFirstLayouts(), nil
 	case votes.monthFirst > strays*votes.dayFirst:
 		return monthFirstLayouts(), nil
 	}
-	header := t.Header[column]
+	header := t.Name(column)
 	problem := fmt.Sprintf("day and month cannot be told apart in %q (such as %q)", header, example)
 	if votes.dayFirst > 0 {
 		problem = fmt.Sprintf("%q has dates with the day first and dates with the month first", header)
@@ -75,7 +77,7 @@ func (t *Table) countDateVotes(column int) (dateVotes, error) {
 	var votes dateVotes
 	var previous string
 	err := t.Each(func(row *Row) error {
-		cell := row.Cells[column]
+		cell := row.Cell(column)
 		day := cell[:min(len(cell), len("00/00/00"))]
 		if day == previous {
 			return nil

@@ -14,6 +14,10 @@ func unlessStopped(err error) error {
 
 // MissingError means that a required role has no column.
 type MissingError struct {
+	Roles []string
+	// Found has the other roles.
+	Found Columns
+
 	cause error
 }
 

@@ -34,7 +34,7 @@ func findHeading(rows rowSource, options Options, vocabulary Vocabulary) (headin
 			return nil
 		}
 		names := cloneAll(row.Cells[:filled])
-		candidate := heading{line: row.Line, names: names, known: vocabulary.countRoles(names, options.Columns)}
+		candidate := heading{line: row.Line, names: names, known: vocabulary.countRoles(names, options)}
 		if candidate.beats(best) {
 			best = candidate
 		}

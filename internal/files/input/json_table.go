@@ -39,7 +39,7 @@ func (jsonFormat) holds(file *File, options Options) (bool, error) {
 
 func (jsonFormat) probe(file *File, options Options, vocabulary Vocabulary) (layout, error) {
 	flat := &flattener{lineItems: vocabulary.LineItems, columns: make(map[string]int)}
-	shape := newRowShape(vocabulary, options.Columns)
+	shape := newRowShape(vocabulary, options)
 	rows := func(visit func(*Row) error) error {
 		var row Row
 		return file.Records(options, shape.isRecord, func(record Record) error {

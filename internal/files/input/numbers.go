@@ -55,7 +55,7 @@ func (n *Numbers) Parse(text string) (float64, error) {
 }
 
 func (n *Numbers) notNumber(text string) error {
-	return fmt.Errorf("%.40q in %q is not a number below a trillion", text, n.table.Header[n.column])
+	return fmt.Errorf("%.40q in %q is not a number below a trillion", text, n.table.Name(n.column))
 }
 
 // settle finds the column's decimal mark, for a value whose own mark may be either kind.
@@ -75,7 +75,7 @@ func (n *Numbers) settle(text string, mark byte) error {
 	}
 	return ambiguousError{cause: advice.Errorf(
 		"%q in %q may have decimals or thousands, and no other value tells; name the decimal mark with %s or %s",
-		text, n.table.Header[n.column], advice.Set(decimalOption, "."), advice.Set(decimalOption, ","))}
+		text, n.table.Name(n.column), advice.Set(decimalOption, "."), advice.Set(decimalOption, ","))}
 }
 
 // decimalMarkIn is that of the first value in a column that shows one, or noMark.
@@ -84,8 +84,8 @@ func (t *Table) decimalMarkIn(column int) byte {
 		return noMark
 	}
 	var shown byte
-	t.anyRow(func(row *Row) bool {
-		digits, ok := bareNumber(row.Cells[column])
+	t.AnyRow(func(row *Row) bool {
+		digits, ok := bareNumber(row.Cell(column))
 		mark, ambiguous := decimalMark(digits)
 		if ok && !ambiguous && row.Err == nil {
 			shown = mark

@@ -21,6 +21,8 @@ type Options struct {
 	// Columns names the column of a role. An empty name says that the role has none.
 	Columns map[string]string
 	Sheet   string
+	// Exports are the operator's own, which go before those that a vocabulary knows.
+	Exports []Export
 }
 
 // The names by which errors refer to the options.

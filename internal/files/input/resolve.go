@@ -2,6 +2,7 @@ package input
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,7 +20,9 @@ func (t *Table) Resolve(vocabulary Vocabulary) (Columns, error) {
 	if err := r.takeNamed(t.options.Columns); err != nil {
 		return nil, err
 	}
-	r.takeExport()
+	if err := r.takeExport(); err != nil {
+		return nil, err
+	}
 	if err := r.takeBestNames(); err != nil {
 		return nil, err
 	}
@@ -39,10 +42,12 @@ type resolver struct {
 	columns Columns
 	// settled has the roles that have a column, and those that are known to have none.
 	settled map[string]bool
+	// doubts say why columns were passed over for required roles.
+	doubts []string
 }
 
 func (r *resolver) takeNamed(named map[string]string) error {
-	known := r.vocabulary.roleNames()
+	known := r.vocabulary.RoleNames()
 	for _, role := range slices.Sorted(maps.Keys(named)) {
 		option := advice.Set(columnOption, role)
 		if !slices.Contains(known, role) {
@@ -52,7 +57,7 @@ func (r *resolver) takeNamed(named map[string]string) error {
 		if named[role] == "" {
 			continue
 		}
-		column, err := r.table.Column(named[role], option)
+		column, err := r.table.namedColumn(named[role], option)
 		if err != nil {
 			return err
 		}
@@ -61,30 +66,43 @@ func (r *resolver) takeNamed(named map[string]string) error {
 	return nil
 }
 
-// takeExport leaves a role to the next step if the export's column for it is absent or empty.
-func (r *resolver) takeExport() {
-	var names []string
-	for _, name := range r.names {
-		names = append(names, name.whole)
-	}
-	export, found := r.vocabulary.exportWith(names)
+// takeExport leaves a role to the next step if the export's columns for it are absent or empty.
+func (r *resolver) takeExport() error {
+	export, found := r.table.ExportOf(r.vocabulary)
 	if !found {
-		return
+		return nil
 	}
-	for role, name := range export.Columns {
+	r.table.monthFirst = export.MonthFirst
+	known := r.vocabulary.RoleNames()
+	for _, role := range slices.Sorted(maps.Keys(export.Roles)) {
+		if !slices.Contains(known, role) {
+			return fmt.Errorf("the platform %s names the role %q, which is not one of %s",
+				export.Platform, role, strings.Join(known, ", "))
+		}
 		if r.settled[role] {
 			continue
 		}
-		if name == "" {
-			r.settled[role] = true
-			continue
+		recipe := export.Roles[role]
+		sources := r.sourcesOf(recipe)
+		if len(sources) > 0 {
+			r.columns[role] = r.table.derive(derivation{sources: sources, recipe: recipe})
 		}
-		column := slices.Index(names, name)
-		if column >= 0 && !r.table.isEmpty(column) {
-			r.columns[role] = column
-			r.settled[role] = true
+		r.settled[role] = len(sources) > 0 || len(recipe.Columns) == 0
+	}
+	return nil
+}
+
+// sourcesOf are those of a recipe's columns that the table has, from the first that is not empty.
+func (r *resolver) sourcesOf(recipe Recipe) []int {
+	names := normalizeAll(r.table.Header)
+	var sources []int
+	for _, name := range recipe.Columns {
+		column := slices.Index(names, Normalize(name))
+		if column >= 0 && (len(sources) > 0 || !r.table.IsEmpty(column)) {
+			sources = append(sources, column)
 		}
 	}
+	return sources
 }
 
 func (r *resolver) takeBestNames() error {
@@ -104,23 +122,32 @@ func (r *resolver) takeBestNames() error {
 	return nil
 }
 
-// candidate is a column whose name fits a role.
-type candidate struct {
-	column int
-	rank   int
-}
-
-// candidatesFor lists the free columns whose names fit a role, best first.
-func (r *resolver) candidatesFor(role Role) []candidate {
-	var candidates []candidate
+// candidatesFor lists the free columns whose names fit a role and whose values do not belie it, best first.
+func (r *resolver) candidatesFor(role Role) []Candidate {
+	var candidates []Candidate
 	for column, name := range r.names {
 		rank, fits := role.rank(name)
-		if fits && !r.columns.Uses(column) {
-			candidates = append(candidates, candidate{column: column, rank: rank})
+		if !fits || r.columns.Uses(r.table, column) {
+			continue
+		}
+		candidate := Candidate{Table: r.table, Column: column, Name: name.core, Found: r.columns, rank: rank}
+		if !r.doubted(role, candidate) {
+			candidates = append(candidates, candidate)
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
+	slices.SortStableFunc(candidates, func(a, b Candidate) int { return cmp.Compare(a.rank, b.rank) })
 	return candidates
+}
+
+func (r *resolver) doubted(role Role, candidate Candidate) bool {
+	if role.Doubt == nil {
+		return false
+	}
+	doubt := role.Doubt(candidate)
+	if doubt != "" && role.Required {
+		r.doubts = append(r.doubts, fmt.Sprintf("%q %s", r.table.Name(candidate.Column), doubt))
+	}
+	return doubt != ""
 }
 
 // choose gives the best candidate that has values, or NoColumn.
@@ -130,24 +157,35 @@ func (r *resolver) choose(role Role) (int, error) {
 		rivals := candidates[i+1:]
 		// An optional column with no rival is taken unread, since it may be filled further down.
 		needsValues := role.Required || len(rivals) > 0
-		if needsValues && r.table.isEmpty(best.column) {
+		if needsValues && r.table.IsEmpty(best.Column) {
 			continue
 		}
 		if err := r.checkRivals(role, best, rivals); err != nil {
 			return NoColumn, err
 		}
-		return best.column, nil
+		if !role.FallsBack {
+			return best.Column, nil
+		}
+		return r.table.derive(derivation{sources: columnsOf(candidates[i:])}), nil
 	}
 	return NoColumn, nil
 }
 
+func columnsOf(candidates []Candidate) []int {
+	columns := make([]int, len(candidates))
+	for i, candidate := range candidates {
+		columns[i] = candidate.Column
+	}
+	return columns
+}
+
 // checkRivals refuses to guess between columns with equally good names and different values.
-func (r *resolver) checkRivals(role Role, best candidate, rivals []candidate) error {
+func (r *resolver) checkRivals(role Role, best Candidate, rivals []Candidate) error {
 	table := r.table
 	for _, rival := range rivals {
-		if rival.rank == best.rank && !table.isEmpty(rival.column) && table.differ(best.column, rival.column) {
+		if rival.rank == best.rank && !table.IsEmpty(rival.Column) && table.differ(best.Column, rival.Column) {
 			return advice.Errorf("%q and %q are equally good as the %s column; choose with %s",
-				table.Header[best.column], table.Header[rival.column], role.Name, namingColumn(role.Name))
+				table.Header[best.Column], table.Header[rival.Column], role.Name, namingColumn(role.Name))
 		}
 	}
 	return nil
@@ -163,13 +201,17 @@ func (r *resolver) checkRequired() error {
 	if len(missing) == 0 {
 		return nil
 	}
-	format := "found no %s column among %s; name it with"
-	values := []any{strings.Join(missing, " column and no "), r.table.listColumns()}
+	format := "found no %s column among %s%s; name it with"
+	var doubts string
+	if len(r.doubts) > 0 {
+		doubts = " (" + strings.Join(r.doubts, "; ") + ")"
+	}
+	values := []any{strings.Join(missing, " column and no "), r.table.listColumns(), doubts}
 	for _, role := range missing {
 		format += " %s"
 		values = append(values, namingColumn(role))
 	}
-	return MissingError{cause: advice.Errorf(format, values...)}
+	return MissingError{Roles: missing, Found: r.columns, cause: advice.Errorf(format, values...)}
 }
 
 // namingColumn is the advice to name a role's column.

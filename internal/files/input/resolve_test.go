@@ -15,14 +15,20 @@ var tickets = input.Vocabulary{
 	Roles: []input.Role{
 		{Name: "ticket", Required: true, Ranks: input.IDs("ticket", "pass")},
 		{Name: "seat", Required: true, Ranks: input.Ranked("seat place")},
-		{Name: "note", Ranks: input.Ranked("note place"), LastResort: func(name string) bool {
-			return strings.HasSuffix(name, "text")
+		{Name: "note", Ranks: input.Ranked("note place"), LastResorts: []func(string) bool{
+			func(name string) bool { return strings.HasSuffix(name, "text") },
 		}},
 	},
-	Exports: []input.Export{{
-		Signature: []string{"booking", "chair"},
-		Columns:   map[string]string{"ticket": "booking", "seat": "chair", "note": ""},
-	}},
+	Exports: func() []input.Export {
+		return []input.Export{{
+			Signature: []string{"Booking", "Chair"},
+			Roles: map[string]input.Recipe{
+				"ticket": {Columns: []string{"Booking"}},
+				"seat":   {Columns: []string{"Chair"}},
+				"note":   {},
+			},
+		}}
+	},
 }
 
 // resolve spells the headers of the ticket, the seat and the note.

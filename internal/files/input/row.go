@@ -17,6 +17,9 @@ type Row struct {
 	JSON string
 	// Err says why the row cannot be used.
 	Err error
+
+	// derived has the values of the table's derived columns.
+	derived []string
 }
 
 // Cell is a column's value.
@@ -24,15 +27,22 @@ func (r *Row) Cell(column int) string {
 	if column < 0 {
 		return ""
 	}
+	if column >= firstDerived {
+		return r.derived[column-firstDerived]
+	}
 	return r.Cells[column]
 }
 
 // Optional is Cell for a column in which NA and NULL mean nothing.
 func (r *Row) Optional(column int) string {
-	if column < 0 || isNull(r.Cells[column]) {
+	if column < 0 {
 		return ""
 	}
-	return r.Cells[column]
+	cell := r.Cell(column)
+	if isNull(cell) {
+		return ""
+	}
+	return cell
 }
 
 func isNull(cell string) bool {

@@ -13,6 +13,7 @@ type rowShape struct {
 	vocabulary Vocabulary
 	// named is the columns that the operator gave.
 	named    map[string]string
+	exports  []Export
 	required []Role
 	// idRole is the first required role, which says what a row is about.
 	idRole string
@@ -20,8 +21,13 @@ type rowShape struct {
 	rolesOfKey map[string][]string
 }
 
-func newRowShape(vocabulary Vocabulary, named map[string]string) *rowShape {
-	shape := &rowShape{vocabulary: vocabulary, named: named, rolesOfKey: make(map[string][]string)}
+func newRowShape(vocabulary Vocabulary, options Options) *rowShape {
+	shape := &rowShape{
+		vocabulary: vocabulary,
+		named:      options.Columns,
+		exports:    options.Exports,
+		rolesOfKey: make(map[string][]string),
+	}
 	for _, role := range vocabulary.Roles {
 		if role.Required {
 			shape.required = append(shape.required, role)
@@ -111,7 +117,7 @@ func (s *rowShape) findRoles(key string) []string {
 	for _, role := range s.required {
 		fills := role.fits(name)
 		if wanted, ok := s.named[role.Name]; ok {
-			fills = Normalize(wanted) == Normalize(key)
+			fills = isAmong(Normalize(key), wanted)
 		}
 		if fills {
 			roles = append(roles, role.Name)
@@ -129,6 +135,6 @@ func (s *rowShape) isExport(ownKeys, itemKeys []string) bool {
 	for _, key := range itemKeys {
 		names = append(names, Normalize(lineItemPrefix+key))
 	}
-	_, found := s.vocabulary.exportWith(names)
+	_, found := s.vocabulary.exportWith(names, s.exports)
 	return s.vocabulary.LineItems && found
 }

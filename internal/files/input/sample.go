@@ -47,9 +47,9 @@ func lastAlwaysFilled(rows []Row, width int) int {
 	return NoColumn
 }
 
-// anyRow looks in the sample, and in the whole file only if the sample does not settle it.
+// AnyRow looks in the sample, and in the whole file only if the sample does not settle it.
 // A file that cannot be read to its end fails when it is imported.
-func (t *Table) anyRow(test func(*Row) bool) bool {
+func (t *Table) AnyRow(test func(*Row) bool) bool {
 	for i := range t.Sample {
 		if test(&t.Sample[i]) {
 			return true
@@ -69,12 +69,12 @@ func (t *Table) anyRow(test func(*Row) bool) bool {
 	return found
 }
 
-// isEmpty reports whether the table has rows, and none of them has a value in a column.
-func (t *Table) isEmpty(column int) bool {
-	return len(t.Sample) > 0 && !t.anyRow(func(row *Row) bool { return row.Optional(column) != "" })
+// IsEmpty reports whether the table has rows, and none of them has a value in a column.
+func (t *Table) IsEmpty(column int) bool {
+	return len(t.Sample) > 0 && !t.AnyRow(func(row *Row) bool { return row.Optional(column) != "" })
 }
 
 // differ reports whether any row has different values in two columns.
 func (t *Table) differ(a, b int) bool {
-	return t.anyRow(func(row *Row) bool { return row.Cells[a] != row.Cells[b] })
+	return t.AnyRow(func(row *Row) bool { return row.Cell(a) != row.Cell(b) })
 }

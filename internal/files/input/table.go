@@ -22,6 +22,9 @@ type Table struct {
 	leastCells int
 	// isRejectsFile says that the cells were guarded against spreadsheets.
 	isRejectsFile bool
+	derivations   []derivation
+	// monthFirst is what its platform says of its dates.
+	monthFirst bool
 }
 
 // OpenTable finds a file's format and header, and reads a sample.
@@ -79,6 +82,7 @@ func (t *Table) each(visit func(row *Row, cells int) error) error {
 			unguardCells(row.Cells)
 		}
 		row.padTo(len(t.Header))
+		t.fillDerived(row)
 		if row.Err != nil || t.IsJSON {
 			return visit(row, cells)
 		}

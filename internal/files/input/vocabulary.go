@@ -9,8 +9,9 @@ import (
 type Vocabulary struct {
 	// Roles are in order of precedence: a column serves the first that takes it.
 	Roles []Role
-	// Exports are well-known files, whose names override the usual ones. The first that fits is taken.
-	Exports []Export
+	// Exports gives well-known files, whose names override the usual ones. Only those of its Kind count.
+	Exports func() []Export
+	Kind    string
 	// LineItems says that a JSON record may hold an array of rows.
 	LineItems bool
 }
@@ -22,16 +23,26 @@ type Role struct {
 	Required bool
 	// Ranks are the names of its columns, best first. Those of one rank are equally good.
 	Ranks [][]string
-	// LastResort matches names that are worse than all ranks.
-	LastResort func(name string) bool
+	// LastResorts match names that are worse than all ranks, each worse than the one before.
+	LastResorts []func(name string) bool
+	// FallsBack says that a row with no value in the best column takes the best that it fills.
+	FallsBack bool
+	// OfLine says that any column of a line item beats any of its order.
+	OfLine bool
+	// Doubt says why a column cannot have this role in spite of its name, or gives "". It may be nil.
+	Doubt func(Candidate) string
 }
 
-// Export is a well-known file.
-type Export struct {
-	// Signature is the names that a file must all have to be this one.
-	Signature []string
-	// Columns gives the name of a role's column. An empty name says that the export has none.
-	Columns map[string]string
+// Candidate is a column whose name fits a role.
+type Candidate struct {
+	Table  *Table
+	Column int
+	// Name is normalized, and has neither a remark nor a line item's prefix.
+	Name string
+	// Found has the roles before this one.
+	Found Columns
+
+	rank int
 }
 
 // Ranked gives each of the space-separated names a rank of its own.
@@ -61,8 +72,17 @@ func Suffixed(stems ...string) []string {
 	return names
 }
 
-// rank is lower for a better name. Within one of the role's ranks, a name that fits whole beats one that fits in part.
+// rank is lower for a better name.
 func (r Role) rank(name columnName) (rank int, fits bool) {
+	rank, fits = r.rankOfName(name)
+	if r.OfLine && !name.ofLine {
+		rank += 2 * (len(r.Ranks) + len(r.LastResorts))
+	}
+	return rank, fits
+}
+
+// rankOfName puts, within one of the role's ranks, a name that fits whole before one that fits in part.
+func (r Role) rankOfName(name columnName) (rank int, fits bool) {
 	for i, equals := range r.Ranks {
 		if slices.Contains(equals, name.whole) {
 			return 2 * i, true
@@ -71,8 +91,10 @@ func (r Role) rank(name columnName) (rank int, fits bool) {
 			return 2*i + 1, true
 		}
 	}
-	if r.LastResort != nil && r.LastResort(name.whole) {
-		return 2 * len(r.Ranks), true
+	for i, matches := range r.LastResorts {
+		if matches(name.whole) {
+			return 2 * (len(r.Ranks) + i), true
+		}
 	}
 	return 0, false
 }
@@ -83,15 +105,16 @@ func (r Role) fits(name columnName) bool {
 }
 
 // countRoles is how many different roles the cells of a row would name, if it were the header.
-// named is the columns that the operator gave.
-func (v Vocabulary) countRoles(cells []string, named map[string]string) int {
+// The signature of a well-known file counts too.
+func (v Vocabulary) countRoles(cells []string, options Options) int {
+	cells = cells[:min(len(cells), MaxColumns)]
 	roles := make(map[string]bool)
-	for _, cell := range cells[:min(len(cells), MaxColumns)] {
-		if role := v.roleOf(cell, named); role != "" {
+	for _, cell := range cells {
+		if role := v.roleOf(cell, options.Columns); role != "" {
 			roles[role] = true
 		}
 	}
-	return len(roles)
+	return len(roles) + v.signedBy(cells, options.Exports)
 }
 
 // roleOf is the name of the first role that a header fits, or empty.
@@ -103,7 +126,7 @@ func (v Vocabulary) roleOf(header string, named map[string]string) string {
 	name := nameOf(header)
 	for _, role := range v.Roles {
 		wanted, isNamed := named[role.Name]
-		if isNamed && Normalize(wanted) == name.whole {
+		if isNamed && isAmong(name.whole, wanted) {
 			return role.Name
 		}
 		if role.fits(name) {
@@ -113,21 +136,16 @@ func (v Vocabulary) roleOf(header string, named map[string]string) string {
 	return ""
 }
 
-func (v Vocabulary) roleNames() []string {
+// isAmong reports whether the operator's name for a column, or a part of one such as A+B, is a normalized name.
+func isAmong(name, wanted string) bool {
+	return Normalize(wanted) == name || slices.Contains(normalizeAll(strings.Split(wanted, "+")), name)
+}
+
+// RoleNames are as the operator gives them.
+func (v Vocabulary) RoleNames() []string {
 	var names []string
 	for _, role := range v.Roles {
 		names = append(names, role.Name)
 	}
 	return names
-}
-
-// exportWith is the first export whose signature is among some names.
-func (v Vocabulary) exportWith(names []string) (Export, bool) {
-	isLacking := func(name string) bool { return !slices.Contains(names, name) }
-	for _, export := range v.Exports {
-		if !slices.ContainsFunc(export.Signature, isLacking) {
-			return export, true
-		}
-	}
-	return Export{}, false
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // wrappingKeys are those under which a wrapper may hold its records, in any case.
-var wrappingKeys = []string{"orders", "products", "events", "data", "records", "rows"}
+var wrappingKeys = []string{"orders", "products", "events", "data", "records", "rows", "items", "results"}
 
 func wrappingKey(key string) int {
 	return slices.IndexFunc(wrappingKeys, func(known string) bool { return strings.EqualFold(known, key) })

@@ -12,7 +12,7 @@ var bareNames = []string{"name", "title", "titel"}
 // findBareName finds a column of such a name whose values follow the product, or gives input.NoColumn.
 func findBareName(table *input.Table, columns input.Columns) int {
 	for column, header := range table.Header {
-		isCandidate := slices.Contains(bareNames, input.Normalize(header)) && !columns.Uses(column)
+		isCandidate := slices.Contains(bareNames, input.Normalize(header)) && !columns.Uses(table, column)
 		if !isCandidate {
 			continue
 		}

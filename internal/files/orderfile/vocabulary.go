@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"recs/internal/files/input"
+	"recs/internal/files/platform"
 )
 
 // The roles of an order file's columns, as the operator names them.
@@ -63,7 +64,7 @@ var (
 		input.Suffixed("user", "client", "buyer", "member"),
 	}}
 	// DateRole ranks its names one by one, as an export has many dates.
-	DateRole = input.Role{Name: roleDate, LastResort: mayBeSaleDate, Ranks: input.Ranked(`
+	DateRole = input.Role{Name: roleDate, LastResorts: []func(string) bool{mayBeSaleDate}, Ranks: input.Ranked(`
 		orderdate orderdatetime bestelldatum auftragsdatum purchasedate kaufdatum orderpurchasetimestamp orderedat
 		placedat invoicedate rechnungsdatum transactiondate belegdatum date datum timestamp datetime createdat created
 		datecreated ordertime purchasetime transactiontime zeitstempel zeitpunkt paidat time`)}
@@ -93,7 +94,8 @@ var (
 // Vocabulary is the columns of an order file.
 var Vocabulary = input.Vocabulary{
 	LineItems: true,
-	Exports:   exports,
+	Exports:   platform.Known,
+	Kind:      platform.Orders,
 	Roles: []input.Role{
 		OrderRole,
 		// Names do as ids where a shop has nothing better.

@@ -6,6 +6,7 @@ import (
 
 	"recs/internal/files/input"
 	"recs/internal/files/orderfile"
+	"recs/internal/files/platform"
 )
 
 // The roles of a catalogue's columns, as the operator names them. Those that an order file has too are orderfile's.
@@ -34,12 +35,8 @@ var Vocabulary = input.Vocabulary{
 			available isavailable instock availability stockstatus verfuegbar lieferbar
 			stock bestand lagerbestand active aktiv status`)},
 	},
-	Exports: []input.Export{
-		{ // Shopify's CSV
-			Signature: []string{"handle", "variantsku"},
-			Columns:   map[string]string{roleProduct: "variantsku", orderfile.CategoryRole.Name: "type"},
-		},
-	},
+	Exports: platform.Known,
+	Kind:    platform.Products,
 }
 
 // handleHeader is the column in which Shopify gives all the rows of one product the same value.
@@ -50,8 +47,10 @@ var totalsWords = []string{"total", "totals", "grand total", "sum", "summe", "ge
 
 // buyerRole is any column that says something of a buyer.
 var buyerRole = input.Role{
-	Ranks:      orderfile.CustomerRole.Ranks,
-	LastResort: regexp.MustCompile(`email|billing|customer|buyer|kunde|firstname|lastname|address|adresse`).MatchString,
+	Ranks: orderfile.CustomerRole.Ranks,
+	LastResorts: []func(string) bool{
+		regexp.MustCompile(`email|billing|customer|buyer|kunde|firstname|lastname|address|adresse`).MatchString,
+	},
 }
 
 // positions has each role's column, or input.NoColumn.
