@@ -48,6 +48,9 @@ linters:
         - G304 # Operators name the files to read.
         - G404 # Seeded generators make sample data.
         - G703 # As G304.
+    misspell:
+      # These are the names of columns in other languages.
+      ignore-rules: [descripcion, partiel, producto, quantite, transaccion]
     nolintlint:
       require-explanation: true
       require-specific: true

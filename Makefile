@@ -21,6 +21,7 @@ test-faults: build
 fuzz:
 	go test -run '^$$' -fuzz FuzzTable -fuzztime 30s ./internal/files/input
 	go test -run '^$$' -fuzz FuzzSplitter -fuzztime 30s -fuzzminimizetime 1x ./internal/files/input
+	go test -run '^$$' -fuzz FuzzOpen -fuzztime 30s ./internal/files/orderfile
 	go test -run '^$$' -fuzz FuzzRecords -fuzztime 30s ./internal/files/input
 	go test -run '^$$' -fuzz FuzzNormalizer -fuzztime 30s ./internal/events/delivery
 	go test -run '^$$' -fuzz FuzzDisguiseRecord -fuzztime 10s ./internal/privacy/pseudonym

@@ -81,7 +81,7 @@ func (o *importOptions) refuseNoEffect(typed typedFlags) error {
 		noEffect(o.follow, "with --follow; run `recs sync --watch` beside it", append(allSettings(), "sync")...),
 		noEffect(!o.sync, "without --sync", allSettings()...),
 		noEffect(events, "on events; map their fields under events in recs.yaml", "column", "decimal", "sheet"),
-		noEffect(notOrders, "on anything but orders", "source"),
+		noEffect(notOrders, "on anything but orders", "source", "layout"),
 		noEffect(notOrders && !events, "on anything but orders and events", "keep"),
 	)
 }
@@ -207,6 +207,7 @@ func printImport(out *printer, output importOutput) {
 	}
 	out.linef("Imported %d of %d records, rejected %d (import %s).",
 		output.Imported, output.Read, output.Rejected, output.ID)
+	printOrderSummary(out, output.Orders)
 	if output.Removed > 0 {
 		out.linef("Dropped %d that the files no longer hold.", output.Removed)
 	}
@@ -227,6 +228,7 @@ func printDryRun(out *printer, result importer.Result) {
 	}
 	out.linef("Read %d records: %d would be imported and %d rejected. Nothing was written.",
 		result.Read, result.Imported, result.Rejected)
+	printOrderSummary(out, result.Orders)
 }
 
 func printNotIndexed(out *printer, events int) {
@@ -258,6 +260,9 @@ func describeColumns(file *importer.FileResult) string {
 
 func noteTrouble(out *printer, files []*importer.FileResult) {
 	for _, file := range files {
+		for _, doubt := range file.Doubts {
+			out.notef("%s: %s", file.Name, doubt)
+		}
 		for _, status := range slices.Sorted(maps.Keys(file.UnknownStatuses)) {
 			out.notef("%s: the status %.60q is unknown to recs, so its %d rows count as sales",
 				file.Name, status, file.UnknownStatuses[status])

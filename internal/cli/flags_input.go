@@ -20,18 +20,20 @@ type inputFlags struct {
 	timezone   string
 	decimal    string
 	sheet      string
+	layout     string
 	platforms  []string
 }
 
 func (f *inputFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.columns, "column", nil,
-		"name a column, as `ROLE=NAME` (order, product, date, quantity, ...); ROLE= ignores one")
+		"name a column, as `ROLE=NAME` (order, product, date, quantity, ...); A+B joins two, and ROLE= ignores one")
 	flags.StringVar(&f.encoding, "encoding", "",
 		"the files' encoding, such as windows-1252 (default UTF-8, or as a byte-order mark says)")
 	flags.StringVar(&f.dateFormat, "date-format", "", "the dates' spelling as in strftime, such as '%d/%m/%Y'")
 	flags.StringVar(&f.timezone, "timezone", "", "the `zone` of times that name none (default UTC)")
 	flags.StringVar(&f.decimal, "decimal", "", "the decimal `mark`, . or , where no value shows it")
 	flags.StringVar(&f.sheet, "sheet", "", "the sheet of a workbook")
+	flags.StringVar(&f.layout, "layout", "", "`baskets`, for a file with a basket on each line and no order ids")
 	flags.StringArrayVar(&f.platforms, "platform", nil, "a YAML `file` that describes a platform's exports")
 }
 
@@ -49,6 +51,9 @@ func (f *inputFlags) options() (input.Options, error) {
 		return input.Options{},
 			usagef("--date-format is spelt as in strftime, such as %s, and not %q", example, f.dateFormat)
 	}
+	if f.layout != "" && f.layout != input.BasketsLayout {
+		return input.Options{}, usagef("--layout is %s, and not %q", input.BasketsLayout, f.layout)
+	}
 	zone, err := period.Zone(f.timezone)
 	if err != nil {
 		return input.Options{}, asUsage(err)
@@ -62,6 +67,7 @@ func (f *inputFlags) options() (input.Options, error) {
 		return input.Options{}, err
 	}
 	return input.Options{
+		Layout:     f.layout,
 		Exports:    exports,
 		Columns:    columns,
 		Encoding:   f.encoding,

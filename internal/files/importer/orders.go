@@ -42,15 +42,22 @@ func (o *orders) open(p *part) (openTable, error) {
 	if err != nil {
 		return openTable{}, err
 	}
+	for _, doubt := range reader.Doubts {
+		p.result.Doubts = append(p.result.Doubts, advice.Word(doubt, p.spelling))
+	}
 	each := func(visit func(*row) error) error {
-		err := o.each(reader, kept, visit)
+		tally := new(orderfile.Tally)
+		err := o.each(reader, kept, tally, visit)
+		p.result.Orders = tally.Summary(reader.PassedOver())
 		p.result.UnknownStatuses = reader.UnknownStatuses()
 		return err
 	}
 	return openTable{table: reader.Table, columns: reader.Columns, each: each}, nil
 }
 
-func (o *orders) each(reader *orderfile.Reader, kept []keptColumn, visit func(*row) error) error {
+func (o *orders) each(
+	reader *orderfile.Reader, kept []keptColumn, tally *orderfile.Tally, visit func(*row) error,
+) error {
 	var r row
 	var document storage.ImportedLine
 	return reader.Each(func(line *orderfile.Line) error {
@@ -64,8 +71,11 @@ func (o *orders) each(reader *orderfile.Reader, kept []keptColumn, visit func(*r
 		if err := visit(&r); err != nil {
 			return err
 		}
+		// visit rejects the row if the cluster has refused it.
+		if r.reject == nil {
+			tally.Note(line)
+		}
 		if o.im.options.Replace {
-			// visit rejects the row if the cluster has refused it.
 			o.replaced.note(line.Order, r.reject != nil)
 		}
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"recs/internal/files/orderfile"
 	"recs/internal/storage"
 )
 
@@ -16,6 +17,8 @@ const namedFiles = 3
 type Result struct {
 	ID string `json:"id"`
 	storage.ImportCounts
+	// Orders is the sum of the files'.
+	Orders *orderfile.Summary `json:"orders,omitzero"`
 	// Repeats are the imported records that were stored already, by this import or an earlier one.
 	Repeats int `json:"repeats"`
 	// NotIndexed are the imported events that routing or a tombstone kept out of the cluster.
@@ -31,6 +34,9 @@ type FileResult struct {
 	Kind string `json:"kind"`
 	storage.ImportCounts
 	Columns map[string]string `json:"columns,omitempty"`
+	// Doubts say what was left out, since it could be read in two ways.
+	Doubts []string           `json:"doubts,omitempty"`
+	Orders *orderfile.Summary `json:"orders,omitzero"`
 	// UnknownStatuses counts the rows of each status that recs does not know. Those rows count as sales.
 	UnknownStatuses map[string]int `json:"unknown_statuses,omitempty"`
 	// FirstRejects are the first few, and RejectsFile holds them all.
@@ -51,6 +57,7 @@ type Reject struct {
 // total adds up the files' counts.
 func (r *Result) total() Result {
 	r.ImportCounts = storage.ImportCounts{}
+	r.Orders = sumOrders(r.Files)
 	for _, file := range r.Files {
 		file.Imported = file.Read - file.Rejected
 		r.Read += file.Read
@@ -58,6 +65,21 @@ func (r *Result) total() Result {
 		r.Rejected += file.Rejected
 	}
 	return *r
+}
+
+// sumOrders is nil if no file holds orders.
+func sumOrders(files []*FileResult) *orderfile.Summary {
+	var sum *orderfile.Summary
+	for _, file := range files {
+		if file.Orders == nil {
+			continue
+		}
+		if sum == nil {
+			sum = new(orderfile.Summary)
+		}
+		sum.Add(file.Orders)
+	}
+	return sum
 }
 
 // historyEntry is the import as the shop's history keeps it, not yet finished.

@@ -10,8 +10,10 @@ import (
 
 var (
 	// remark is what follows a name in brackets, such as a currency.
-	remark     = regexp.MustCompile(`\s*[(\[][^(\[]*[)\]]\s*$`)
-	spelledOut = strings.NewReplacer("#", "no", "ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
+	remark = regexp.MustCompile(`\s*[(\[][^(\[]*[)\]]\s*$`)
+	// littleWords join the words of a name in the Romance languages and in Dutch, as in "fecha del pedido".
+	littleWords = regexp.MustCompile(`(?i)[ _]((de|del|della|do|da|di|du|la|van)[ _]|(d|l|dell)['’])+`)
+	spelledOut  = strings.NewReplacer("#", "no", "ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
 )
 
 // Normalize drops case, accents, spacing and punctuation from a column's name.
@@ -33,7 +35,7 @@ func keepLetterOrDigit(r rune) rune {
 // columnName is a header in the two forms in which it is compared with a vocabulary.
 type columnName struct {
 	whole string
-	// core has neither a remark nor a line item's prefix.
+	// core has no remark, no little words and no line item's prefix.
 	core string
 	// ofLine says that it has that prefix.
 	ofLine bool
@@ -44,7 +46,7 @@ func nameOf(header string) columnName {
 	if strings.HasPrefix(header, "_") {
 		return columnName{whole: header, core: Normalize(header)}
 	}
-	withoutRemark := Normalize(remark.ReplaceAllString(header, ""))
+	withoutRemark := Normalize(littleWords.ReplaceAllString(remark.ReplaceAllString(header, ""), ""))
 	core, ofLine := strings.CutPrefix(withoutRemark, strings.TrimSpace(lineItemPrefix))
 	return columnName{whole: Normalize(header), core: core, ofLine: ofLine}
 }

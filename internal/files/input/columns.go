@@ -45,7 +45,7 @@ func (c Columns) Named(t *Table) map[string]string {
 
 // Mentions reports whether any column has a name of the role.
 func (t *Table) Mentions(role Role) bool {
-	return slices.ContainsFunc(t.Header, func(header string) bool { return role.fits(nameOf(header)) })
+	return slices.ContainsFunc(t.Header, role.Fits)
 }
 
 // Column finds a column by its exact or normalized name. namedBy is the option that gave the name.
@@ -58,6 +58,9 @@ func (t *Table) Column(name string, namedBy advice.Option) (int, error) {
 		if Normalize(header) == normalized {
 			return column, nil
 		}
+	}
+	if column := slices.Index(t.Header, LineItemColumn(name)); column >= 0 {
+		return column, nil
 	}
 	return NoColumn, advice.Errorf("%s names %q, but the columns are %s", namedBy, name, t.listColumns())
 }

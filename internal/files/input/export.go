@@ -15,6 +15,8 @@ type Export struct {
 	Roles map[string]Recipe
 	// MonthFirst settles dates such as 3/4/2026 where no value of the file does.
 	MonthFirst bool
+	// OrderRows says that an order may open with a row for the whole, which names no product.
+	OrderRows bool
 }
 
 // Recipe says where an export has one role's values.

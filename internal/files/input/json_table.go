@@ -38,7 +38,11 @@ func (jsonFormat) holds(file *File, options Options) (bool, error) {
 }
 
 func (jsonFormat) probe(file *File, options Options, vocabulary Vocabulary) (layout, error) {
-	flat := &flattener{lineItems: vocabulary.LineItems, columns: make(map[string]int)}
+	flat := &flattener{
+		lineItems: vocabulary.LineItems,
+		finder:    lineFinder{vocabulary: vocabulary, named: options.Columns},
+		columns:   make(map[string]int),
+	}
 	shape := newRowShape(vocabulary, options)
 	rows := func(visit func(*Row) error) error {
 		var row Row
@@ -54,21 +58,14 @@ func (jsonFormat) probe(file *File, options Options, vocabulary Vocabulary) (lay
 	return layout{heading: heading{names: flat.header}, rows: rows, isJSON: true, pointDecimal: true}, nil
 }
 
-var lineItemKeys = []string{"lineitems", "items", "lines", "orderitems", "orderlines", "products", "positionen"}
-
-// NamesLineItems reports whether a key is one under which an order may hold an array of its lines.
-func NamesLineItems(key string) bool {
-	return slices.Contains(lineItemKeys, Normalize(key))
-}
-
-// lineItemPrefix begins the name of a line item's column.
-const lineItemPrefix = "lineitem "
-
 // flattener lays records out as rows, and adds a column for each new key. Nested objects become dotted columns.
 type flattener struct {
 	// lineItems makes a row of each line item, whose keys become columns such as "lineitem sku".
 	lineItems bool
-	header    []string
+	finder    lineFinder
+	// arrays are the current record's arrays of objects, of which one may hold its line items.
+	arrays []gjson.Result
+	header []string
 	// columns has every spelling of a key that was met.
 	columns map[string]int
 }
@@ -78,11 +75,11 @@ func (f *flattener) visitRecord(row *Row, visit func(*Row) error) error {
 	if row.Err != nil {
 		return visit(row)
 	}
-	items := f.addObject(row, "", gjson.Parse(row.JSON))
+	items, isOrder := f.addRecord(row)
 	if len(f.header) > MaxColumns {
 		return fmt.Errorf("the records have more than the limit of %d different keys", MaxColumns)
 	}
-	if len(items) == 0 {
+	if !isOrder {
 		return visit(row)
 	}
 	for _, item := range items {
@@ -99,20 +96,45 @@ func (f *flattener) visitRecord(row *Row, visit func(*Row) error) error {
 	return nil
 }
 
-// addObject adds all but the line items of a record, which it returns.
-func (f *flattener) addObject(row *Row, prefix string, object gjson.Result) (items []gjson.Result) {
-	mayHoldItems := f.lineItems && prefix == ""
-	for key, value := range object.ForEach {
-		switch {
-		case value.IsObject():
-			f.addObject(row, prefix+key.Str+".", value)
-		case mayHoldItems && value.IsArray() && NamesLineItems(key.Str):
-			items = value.Array()
-		default:
-			f.addValue(row, prefix+key.Str, value)
-		}
+// addRecord adds all but the line items of a row's record, which it returns. An order may have none.
+func (f *flattener) addRecord(row *Row) (items []gjson.Result, isOrder bool) {
+	record := gjson.Parse(row.JSON)
+	if !f.lineItems {
+		f.addObject(row, "", record)
+		return nil, false
 	}
-	return items
+	record = f.finder.orderIn(record)
+	f.arrays = f.arrays[:0]
+	for key, value := range record.ForEach {
+		if value.IsArray() && NamesLineItems(key.Str) {
+			items = value.Array()
+			isOrder = true
+			continue
+		}
+		f.addMember(row, key.Str, value)
+	}
+	if !isOrder {
+		items = f.finder.linesAmong(f.arrays, record)
+	}
+	// Beside its own product, a record's empty "items" are not its lines.
+	return items, len(items) > 0 || isOrder && !f.finder.fillsRequired(record)
+}
+
+func (f *flattener) addObject(row *Row, prefix string, object gjson.Result) {
+	for key, value := range object.ForEach {
+		f.addMember(row, prefix+key.Str, value)
+	}
+}
+
+func (f *flattener) addMember(row *Row, name string, value gjson.Result) {
+	if value.IsObject() {
+		f.addObject(row, name+".", value)
+		return
+	}
+	if f.lineItems && value.IsArray() && value.Get("0").IsObject() {
+		f.arrays = append(f.arrays, value)
+	}
+	f.addValue(row, name, value)
 }
 
 // addValue takes only the first element of an array.

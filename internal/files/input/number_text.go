@@ -10,11 +10,18 @@ import (
 const noMark byte = 0
 
 var (
-	currencyCode = regexp.MustCompile(`^([A-Z]{3}|[A-Z]{1,2}\$|kr\.?|Fr\.?)|(?i)([a-z]{3}\.?|kr\.?|zł|Kč|[.,]-)$`)
-	numberShape  = regexp.MustCompile(`^[+-]?[\d.,]*\d[.,]?([eE][+-]?\d+)?$`)
+	currencyCode = regexp.MustCompile(`^([A-Z]{3}|[A-Z]{1,2} ?\$|Rs\.?|kr\.?|Fr\.?)|` +
+		`(?i)([a-z]{3}\.?|kr\.?|zł|Kč|[.,]-)$`)
+	numberShape = regexp.MustCompile(`^[+-]?[\d.,]*\d[.,]?([eE][+-]?\d+)?$`)
 	// inThousands allows groups of two, as India writes them.
 	inThousands = regexp.MustCompile(`^[+-]?\d{1,3}([.,]\d{2,3})*[.,]\d{3}$`)
 )
+
+// IsNumber reports whether a text has the form of a number or a sum of money.
+func IsNumber(text string) bool {
+	_, ok := bareNumber(text)
+	return ok
+}
 
 // bareNumber drops currency and spaces, and puts a minus in front however it was written.
 func bareNumber(text string) (digits string, ok bool) {

@@ -21,6 +21,8 @@ type Options struct {
 	// Columns names the column of a role. An empty name says that the role has none.
 	Columns map[string]string
 	Sheet   string
+	// Layout is BasketsLayout, or empty for a table.
+	Layout string
 	// Exports are the operator's own, which go before those that a vocabulary knows.
 	Exports []Export
 }
@@ -31,5 +33,6 @@ const (
 	dateFormatOption = "date-format"
 	decimalOption    = "decimal"
 	columnOption     = "column"
+	layoutOption     = "layout"
 	sheetOption      = "sheet"
 )

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -185,7 +186,7 @@ func (r *resolver) checkRivals(role Role, best Candidate, rivals []Candidate) er
 	for _, rival := range rivals {
 		if rival.rank == best.rank && !table.IsEmpty(rival.Column) && table.differ(best.Column, rival.Column) {
 			return advice.Errorf("%q and %q are equally good as the %s column; choose with %s",
-				table.Header[best.Column], table.Header[rival.Column], role.Name, namingColumn(role.Name))
+				table.Header[best.Column], table.Header[rival.Column], role.Name, NamingColumn(role.Name))
 		}
 	}
 	return nil
@@ -209,12 +210,23 @@ func (r *resolver) checkRequired() error {
 	values := []any{strings.Join(missing, " column and no "), r.table.listColumns(), doubts}
 	for _, role := range missing {
 		format += " %s"
-		values = append(values, namingColumn(role))
+		values = append(values, NamingColumn(role))
 	}
 	return MissingError{Roles: missing, Found: r.columns, cause: advice.Errorf(format, values...)}
 }
 
-// namingColumn is the advice to name a role's column.
-func namingColumn(role string) advice.Option {
+// NamingColumn is the advice to name a role's column.
+func NamingColumn(role string) advice.Option {
 	return advice.Set(columnOption, role+"=NAME")
 }
+
+// GivingColumn is the advice to give a role a certain column, quoted if a shell needs that.
+func GivingColumn(role, name string) advice.Option {
+	value := role + "=" + name
+	if !plainWord.MatchString(value) {
+		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	}
+	return advice.Set(columnOption, value)
+}
+
+var plainWord = regexp.MustCompile(`^[\w.+=/-]+$`)

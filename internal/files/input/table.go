@@ -37,6 +37,16 @@ func OpenTable(file *File, options Options, vocabulary Vocabulary) (*Table, erro
 	if err != nil {
 		return nil, err
 	}
+	if options.Layout == BasketsLayout && vocabulary.LineItems {
+		found, err = basketsIn(found)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return newTable(found, options)
+}
+
+func newTable(found layout, options Options) (*Table, error) {
 	header := found.heading.names
 	if len(header) == 0 && !found.isJSON {
 		return nil, errors.New("the file is empty")

@@ -14,6 +14,8 @@ type Vocabulary struct {
 	Kind    string
 	// LineItems says that a JSON record may hold an array of rows.
 	LineItems bool
+	// IsLineItem tells such an array by the keys of the record and of its first element, whatever its own key.
+	IsLineItem func(recordKeys, itemKeys []string) bool
 }
 
 // Role is a meaning that a column can have.
@@ -97,6 +99,11 @@ func (r Role) rankOfName(name columnName) (rank int, fits bool) {
 		}
 	}
 	return 0, false
+}
+
+// Fits reports whether a header is one of the role's names.
+func (r Role) Fits(header string) bool {
+	return r.fits(nameOf(header))
 }
 
 func (r Role) fits(name columnName) bool {

@@ -2,12 +2,13 @@ package orderfile
 
 import (
 	"slices"
+	"strconv"
 
 	"recs/internal/files/input"
 )
 
 // bareNames may be the product's or the buyer's, who must never reach the cluster.
-var bareNames = []string{"name", "title", "titel"}
+var bareNames = []string{"name", "title", "titel", "nombre", "nom", "nome", "naam"}
 
 // findBareName finds a column of such a name whose values follow the product, or gives input.NoColumn.
 func findBareName(table *input.Table, columns input.Columns) int {
@@ -18,6 +19,27 @@ func findBareName(table *input.Table, columns input.Columns) int {
 		}
 		names := namesIn(table.Sample, column, columns)
 		if changesWithinOrders(names) && staysWithProducts(names) {
+			return column
+		}
+	}
+	return input.NoColumn
+}
+
+// findNameForProduct finds, in a file without ids of products, a name that changes from line to line of an order.
+func findNameForProduct(table *input.Table, columns input.Columns) int {
+	if columns.Has(roleName) {
+		return columns.Of(roleName)
+	}
+	for column, header := range table.Header {
+		if !slices.Contains(bareNames, input.Normalize(header)) || columns.Uses(table, column) {
+			continue
+		}
+		lines := namesIn(table.Sample, column, columns)
+		for i := range lines {
+			// Each line is taken to be of another product.
+			lines[i].product = strconv.Itoa(i)
+		}
+		if changesWithinOrders(lines) {
 			return column
 		}
 	}

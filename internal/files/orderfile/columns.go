@@ -1,6 +1,7 @@
 package orderfile
 
 import (
+	"errors"
 	"slices"
 
 	"recs/internal/files/input"
@@ -11,46 +12,118 @@ func Resembles(table *input.Table) bool {
 	if table.Mentions(OrderRole) || slices.ContainsFunc(table.Header, input.NamesLineItems) {
 		return true
 	}
+	if table.HoldsLineItems(Vocabulary) {
+		return true
+	}
 	// A well-known export may call its order column anything.
-	_, err := table.Resolve(Vocabulary)
-	return err == nil
+	_, isExport := table.ExportOf(Vocabulary)
+	return isExport
 }
 
-// resolveColumns gives each role its column, by the header and then by the values.
-func resolveColumns(table *input.Table, options input.Options) (input.Columns, error) {
+// meanings are what the columns of a table were found to be.
+type meanings struct {
+	// table has a row for each line, whatever the file has.
+	table   *input.Table
+	columns input.Columns
+	// wholeRate is the discount rate of a product that is free.
+	wholeRate float64
+	doubts    []error
+}
+
+// understand gives each role its column, by the header and then by the values.
+func understand(table *input.Table, options input.Options) (meanings, error) {
 	if table.IsJSON && len(table.Sample) == 0 {
 		// An export of no orders has no keys.
-		return input.Columns{}, nil
+		return meanings{table: table, columns: input.Columns{}}, nil
 	}
-	columns, err := table.Resolve(Vocabulary)
+	table, columns, err := resolveLines(table, options)
 	if err != nil {
-		return nil, err
+		return meanings{}, err
 	}
-	_, nameWasGiven := options.Columns[roleName]
-	if nameWasGiven || columns.Has(roleName) {
-		return columns, nil
+	given := givenRoles(table, options)
+	if !given[roleOrder] {
+		if err := checkOrderGroups(table, columns); err != nil {
+			return meanings{}, err
+		}
 	}
-	if column := findBareName(table, columns); column != input.NoColumn {
-		columns[roleName] = column
+	if _, nameWasGiven := options.Columns[roleName]; !nameWasGiven && !columns.Has(roleName) {
+		if column := findBareName(table, columns); column != input.NoColumn {
+			columns[roleName] = column
+		}
 	}
-	return columns, nil
+	amounts := amountCheck{table: table, columns: columns, given: given}
+	amounts.run()
+	return meanings{table: table, columns: columns, wholeRate: amounts.wholeRate(), doubts: amounts.doubts}, nil
+}
+
+// resolveLines is Table.Resolve, for a table that may first have to be spread out into a row for each line.
+func resolveLines(table *input.Table, options input.Options) (*input.Table, input.Columns, error) {
+	columns, err := table.Resolve(Vocabulary)
+	missing, lacksRole := errors.AsType[input.MissingError](err)
+	if lacksRole {
+		columns = missing.Found
+	} else if err != nil {
+		return nil, nil, err
+	}
+	if slots := packedSlots(table, columns.Of(roleProduct)); slots != nil && columns.Has(roleOrder) {
+		if options.Columns[roleProduct] == "" {
+			return resolveSpread(table, slots)
+		}
+	}
+	if !lacksRole {
+		return table, columns, nil
+	}
+	if _, wasGiven := options.Columns[roleProduct]; columns.Has(roleOrder) && !wasGiven {
+		if column := findNameForProduct(table, columns); column != input.NoColumn {
+			columns[roleProduct] = column
+			return table, columns, nil
+		}
+	}
+	return nil, nil, adviseOnMissing(table, missing)
+}
+
+func resolveSpread(table *input.Table, slots []slot) (*input.Table, input.Columns, error) {
+	spread, err := spreadOut(table, slots)
+	if err != nil {
+		return nil, nil, err
+	}
+	columns, err := spread.Resolve(Vocabulary)
+	return spread, columns, err
+}
+
+// givenRoles are those that the operator or a platform has named, or has said that the file lacks.
+func givenRoles(table *input.Table, options input.Options) map[string]bool {
+	given := make(map[string]bool)
+	for role := range options.Columns {
+		given[role] = true
+	}
+	export, _ := table.ExportOf(Vocabulary)
+	for role := range export.Roles {
+		given[role] = true
+	}
+	return given
 }
 
 // positions has each role's column, or input.NoColumn. It spares every row the look-ups in input.Columns.
 type positions struct {
-	order    int
-	product  int
-	line     int
-	quantity int
-	price    int
-	total    int
-	currency int
-	date     int
-	time     int
-	customer int
-	seller   int
-	name     int
-	category int
+	order   int
+	product int
+	// bestID is the file's own column that a product is known by in the first place.
+	bestID       int
+	line         int
+	partOf       int
+	quantity     int
+	price        int
+	total        int
+	discount     int
+	discountRate int
+	currency     int
+	date         int
+	time         int
+	customer     int
+	seller       int
+	name         int
+	category     int
 
 	orderStatus    int
 	paymentStatus  int
@@ -61,21 +134,25 @@ type positions struct {
 	returned       int
 }
 
-func positionsOf(columns input.Columns) *positions {
+func positionsOf(table *input.Table, columns input.Columns) *positions {
 	return &positions{
-		order:    columns.Of(roleOrder),
-		product:  columns.Of(roleProduct),
-		line:     columns.Of(roleLine),
-		quantity: columns.Of(roleQuantity),
-		price:    columns.Of(rolePrice),
-		total:    columns.Of(roleTotal),
-		currency: columns.Of(roleCurrency),
-		date:     columns.Of(roleDate),
-		time:     columns.Of(roleTime),
-		customer: columns.Of(roleCustomer),
-		seller:   columns.Of(roleSeller),
-		name:     columns.Of(roleName),
-		category: columns.Of(roleCategory),
+		order:        columns.Of(roleOrder),
+		product:      columns.Of(roleProduct),
+		line:         columns.Of(roleLine),
+		bestID:       table.Source(columns.Of(roleProduct)),
+		partOf:       columns.Of(rolePartOf),
+		discount:     columns.Of(roleDiscount),
+		discountRate: columns.Of(roleDiscountRate),
+		quantity:     columns.Of(roleQuantity),
+		price:        columns.Of(rolePrice),
+		total:        columns.Of(roleTotal),
+		currency:     columns.Of(roleCurrency),
+		date:         columns.Of(roleDate),
+		time:         columns.Of(roleTime),
+		customer:     columns.Of(roleCustomer),
+		seller:       columns.Of(roleSeller),
+		name:         columns.Of(roleName),
+		category:     columns.Of(roleCategory),
 
 		orderStatus:    columns.Of(roleOrderStatus),
 		paymentStatus:  columns.Of(rolePaymentStatus),

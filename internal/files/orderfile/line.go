@@ -22,7 +22,9 @@ type Line struct {
 	Number string
 	// Repeat says that an earlier row of the file is the same line.
 	Repeat bool
-	Row    *input.Row
+	// ByOtherID says that the row lacks a value in the product's column, and that another stands in.
+	ByOtherID bool
+	Row       *input.Row
 	// Err says why the row is rejected.
 	Err error
 
@@ -32,6 +34,8 @@ type Line struct {
 
 // orderHead is what many exports write only on an order's first row.
 type orderHead struct {
+	// typedOrder is the order's id as the file has it.
+	typedOrder    string
 	order         string
 	time          int64
 	customer      string
@@ -44,8 +48,9 @@ type orderHead struct {
 }
 
 // begin takes the first line of a run of rows with one order.
-func (h *orderHead) begin(line *Line, status bareStatus) {
+func (h *orderHead) begin(line *Line, typedOrder string, status bareStatus) {
 	*h = orderHead{
+		typedOrder:     typedOrder,
 		order:          line.Order,
 		time:           line.Time,
 		customer:       line.Customer,
@@ -54,6 +59,12 @@ func (h *orderHead) begin(line *Line, status bareStatus) {
 		orderCancelled: line.OrderCancelled,
 		voidedByStatus: status.voidsOrder,
 	}
+}
+
+// admits reports whether a line says nothing that makes it another order's.
+func (h *orderHead) admits(line *Line) bool {
+	sameTime := line.Time == 0 || line.Time == h.time
+	return sameTime && (line.Customer == "" || line.Customer == h.customer)
 }
 
 // complete gives a later line of the run what it lacks.

@@ -36,36 +36,48 @@ func whole(patterns ...string) *regexp.Regexp {
 
 // These match statuses as input.Normalize gives them.
 var (
-	cancelledWords = whole(
-		`(order|payment)?` + anyOf(`
-			cancel(l?ed|lation)?(by.*)? void(ed)? failed declined rejected expired trash deleted draft checkoutdraft
-			fraud unavailable storniert storno abgebrochen abgelehnt fehlgeschlagen`),
-	)
-	returnedWords = whole(
-		`(fully|vollstaendig)?`+anyOf(`
-			refund(ed)? return(ed)? chargeback erstattet rueckerstattet zurueckerstattet
-			retoure retourniert zurueckgegeben zurueckgesendet gutschrift`),
-		`shippedreturned.*`,
-	)
+	// hedgeWords make a status that speaks of cancelling or of returning mean neither, or not yet.
+	hedgeWords = regexp.MustCompile(anyOf(`
+		^(no|non|not|nicht|kein|sin|sem|sans|geen|niet|un)(cancel|re|de|an)
+		partial partly parcial partiel parzial teil deels gedeeltelijk
+		request solicit demand richiest aangevraagd angefragt pending awaiting review passed
+		returnable refundable cancel+able ^returning(customer|buyer)?$`))
+	refundWords = regexp.MustCompile(anyOf(`refund chargeback erstattet reembols estorn rembours rimbors terugbetaald`))
+	returnWords = regexp.MustCompile(anyOf(`
+		return retour zurueckge(geben|sendet) gutschrift devuelt devolu devolvid restituit ^res[oa]$`))
+	cancelWords = regexp.MustCompile(anyOf(`
+		cancel annul anulad storn ^(order|payment)?void fail declin reject refus fraud expir
+		abgebrochen abgelehnt fehlgeschlagen rechazad fallid recusad rejeitad falh echou echec rifiutat fallit
+		mislukt geweigerd afgewezen verlopen error erreur
+		^(trash|deleted|draft|checkoutdraft|unavailable|incomplete|borrador|brouillon|rascunho|bozza|concept)$`))
 	soldWords = whole(
-		anyOf(`partial partly teil awaiting shipped`)+`.*`,
+		anyOf(`partial partly teil awaiting shipped parcial partiel parzial deels gedeeltelijk`)+`.*`,
 		`(un|not|nicht)?`+anyOf(`paid bezahlt shipped fulfilled delivered versendet versandt`),
 		anyOf(`
 			complete completed pending pendingpayment processing processed onhold holded authorized authorised open
 			new created placed approved invoiced confirmed closed done ok success successful sold active shipping
-			sent dispatched intransit
+			sent dispatched intransit paymentaccepted remotepaymentaccepted processinginprogress
 			abgeschlossen offen neu geliefert zugestellt inbearbeitung bestaetigt erledigt ausstehend wartend`),
+		anyOf(`
+			entregad enviad completad pagad confirmad finalizad facturad faturad aprobad aprovad concluid pag
+			consegnat spedit completat pagat confermat evas`)+`[oa]`,
+		anyOf(`livre expedie paye termine valide confirme`)+`e?`,
+		anyOf(`
+			pendiente procesando enproceso enespera encours.* enattente.* paiementaccepte
+			entregue pendente processando aguardando.* inlavorazione inattesa.* insospeso
+			afgerond voltooid verzonden geleverd bezorgd betaald inbehandeling inafwachting.* indewacht`),
 	)
 )
 
 func meaningOf(status string) meaning {
 	const wooCommercePrefix = "wc-"
 	word := input.Normalize(strings.TrimPrefix(status, wooCommercePrefix))
+	isPlain := !hedgeWords.MatchString(word)
 	switch {
-	case cancelledWords.MatchString(word):
-		return cancelled
-	case returnedWords.MatchString(word):
+	case isPlain && (refundWords.MatchString(word) || returnWords.MatchString(word)):
 		return returned
+	case isPlain && cancelWords.MatchString(word):
+		return cancelled
 	case soldWords.MatchString(word):
 		return sold
 	}
@@ -74,10 +86,11 @@ func meaningOf(status string) meaning {
 
 // isRefund tells apart the statuses that mean returned: a refund is an order's, where a return is one line's.
 func isRefund(status string) bool {
-	return strings.Contains(strings.ToLower(status), "refund")
+	return refundWords.MatchString(input.Normalize(status))
 }
 
-var noWords = regexp.MustCompile(`(?i)^(false|f|no|n|nein|falsch|0([.,]0*)?|0000-00-00.*)$`)
+var noWords = regexp.MustCompile(
+	`(?i)^(false|f|no|n|nein|falsch|non|faux|n[aã]o|falso|nee|onwaar|0([.,]0*)?|0000-00-00.*)$`)
 
 // isYes reads a cell that holds a yes or no, or the date of a yes.
 func isYes(cell string) bool {

@@ -22,15 +22,22 @@ type valueReader struct {
 	quantities *input.Numbers
 	prices     *input.Numbers
 	totals     *input.Numbers
+	discounts  *input.Numbers
+	rates      *input.Numbers
+	// wholeRate is the discount rate of a product that is free.
+	wholeRate float64
 }
 
-func newValueReader(table *input.Table, at *positions) *valueReader {
+func newValueReader(table *input.Table, at *positions, wholeRate float64) *valueReader {
 	return &valueReader{
 		at:         at,
 		dates:      table.Dates(at.date),
 		quantities: table.Numbers(at.quantity, at.price, at.total),
 		prices:     table.Numbers(at.price, at.total, at.quantity),
 		totals:     table.Numbers(at.total, at.price, at.quantity),
+		discounts:  table.Numbers(at.discount, at.price, at.total),
+		rates:      table.Numbers(at.discountRate, at.price, at.total),
+		wholeRate:  wholeRate,
 	}
 }
 
@@ -39,6 +46,9 @@ func (v *valueReader) read(line *Line) error {
 	v.readTexts(line)
 	quantityErr := v.readQuantity(line)
 	priceErr := v.readPrice(line)
+	if priceErr == nil && line.HasPrice {
+		priceErr = v.takeOffDiscount(line)
+	}
 	timeErr := v.readTime(line)
 	switch {
 	case quantityErr != nil:
@@ -90,6 +100,30 @@ func (v *valueReader) readPrice(line *Line) (err error) {
 	}
 	line.HasPrice = true
 	line.Price = total / line.Quantity
+	return nil
+}
+
+// takeOffDiscount makes the price what was paid for a unit. Exports write a discount with either sign.
+func (v *valueReader) takeOffDiscount(line *Line) error {
+	if text := line.Row.Optional(v.at.discountRate); text != "" {
+		rate, err := v.rates.Parse(strings.TrimSuffix(text, "%"))
+		if err != nil {
+			return err
+		}
+		if math.Abs(rate) > v.wholeRate {
+			return fmt.Errorf("the discount rate %.40q is more than the whole price", text)
+		}
+		line.Price *= 1 - math.Abs(rate)/v.wholeRate
+	}
+	text := line.Row.Optional(v.at.discount)
+	if text == "" || math.Abs(line.Quantity) < leastQuantity {
+		return nil
+	}
+	discount, err := v.discounts.Parse(text)
+	if err != nil {
+		return err
+	}
+	line.Price -= math.Copysign(discount/line.Quantity, line.Price)
 	return nil
 }
 

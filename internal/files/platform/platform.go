@@ -53,6 +53,7 @@ type export struct {
 	Patterns   map[string]string            `yaml:"patterns"`
 	Values     map[string]map[string]string `yaml:"values"`
 	MonthFirst bool                         `yaml:"month_first"`
+	OrderRows  bool                         `yaml:"order_rows"`
 }
 
 // names are written as one name, or as a list.
@@ -102,6 +103,7 @@ func compileAll(platform, kind string, exports []export) ([]input.Export, error)
 			Signature:  e.Signature,
 			Roles:      roles,
 			MonthFirst: e.MonthFirst,
+			OrderRows:  e.OrderRows,
 		})
 	}
 	return compiled, nil

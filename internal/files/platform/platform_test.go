@@ -40,10 +40,10 @@ func TestAFaultyFileIsRefusedWithItsCause(t *testing.T) {
 	const start = "name: Till\norders:\n  - signature: [Bon]\n"
 	for text, want := range map[string]string{
 		"": "needs a name",
-		"name: Till\norders: [{columns: {a: b}}]":                              "export 1 under orders: it needs a signature",
-		start + "    colums: {order: Bon}":                                     "field colums not found",
-		start + "    values: {status: {x: y}}":                                 "status has values, but no column",
-		start + "    columns: {order: Bon}\n    patterns: {order: 'no group'}": "with a group",
+		"name: Till\norders: [{columns: {a: b}}]":   "export 1 under orders: it needs a signature",
+		start + "    colums: {order: Bon}":          "field colums not found",
+		start + "    values: {status: {x: y}}":      "status has values, but no column",
+		start + "    patterns: {order: 'no group'}": "with a group",
 	} {
 		_, err := platform.Parse([]byte(text))
 		assert.ErrorContains(t, err, want, text)

@@ -86,6 +86,7 @@ func (f Files) readCatalog() (map[string]catalog.Product, error) {
 	// These describe the order file.
 	f.Options.Columns = nil
 	f.Options.Sheet = ""
+	f.Options.Layout = ""
 	reader, err := productfile.Open(f.Catalog, f.Options)
 	if err != nil {
 		return nil, err

@@ -1,12 +1,13 @@
 name: Amazon
 orders:
-  # The report of all orders. In both reports, item-price is for the whole line.
+  # The report of all orders. In both reports, item-price is for the whole line, and before its discount.
   - signature: [amazon-order-id, sku]
     columns:
       order: amazon-order-id
       product: [sku, asin]
       total: item-price
       price: []
+      discount: item-promotion-discount
   # The order report.
   - signature: [order-id, order-item-id, sku, quantity-purchased]
     columns:
@@ -14,3 +15,4 @@ orders:
       product: sku
       total: item-price
       price: []
+      discount: item-promotion-discount
