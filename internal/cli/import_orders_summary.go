@@ -26,6 +26,7 @@ func printOrderSummary(out *printer, summary *orderfile.Summary) {
 	}
 	remark(summary.Void, "cancelled or returned")
 	remark(summary.ByOtherID, "known by another column than the product's")
+	remark(summary.Continued, "given the order above")
 	if len(summary.Revenue) > 0 {
 		remark(summary.Unpriced, "without a price")
 	}

@@ -58,21 +58,15 @@ func understand(table *input.Table, options input.Options) (meanings, error) {
 
 // resolveLines is Table.Resolve, for a table that may first have to be spread out into a row for each line.
 func resolveLines(table *input.Table, options input.Options) (*input.Table, input.Columns, error) {
+	if slots := packedSlots(table, options); slots != nil {
+		return resolveSpread(table, slots)
+	}
 	columns, err := table.Resolve(Vocabulary)
 	missing, lacksRole := errors.AsType[input.MissingError](err)
-	if lacksRole {
-		columns = missing.Found
-	} else if err != nil {
-		return nil, nil, err
-	}
-	if slots := packedSlots(table, columns.Of(roleProduct)); slots != nil && columns.Has(roleOrder) {
-		if options.Columns[roleProduct] == "" {
-			return resolveSpread(table, slots)
-		}
-	}
 	if !lacksRole {
-		return table, columns, nil
+		return table, columns, err
 	}
+	columns = missing.Found
 	if _, wasGiven := options.Columns[roleProduct]; columns.Has(roleOrder) && !wasGiven {
 		if column := findNameForProduct(table, columns); column != input.NoColumn {
 			columns[roleProduct] = column

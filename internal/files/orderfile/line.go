@@ -24,6 +24,8 @@ type Line struct {
 	Repeat bool
 	// ByOtherID says that the row lacks a value in the product's column, and that another stands in.
 	ByOtherID bool
+	// Continues says that the row names no order, and is of the one above.
+	Continues bool
 	Row       *input.Row
 	// Err says why the row is rejected.
 	Err error

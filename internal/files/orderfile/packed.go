@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -38,20 +39,41 @@ type slot struct {
 	isList bool
 }
 
-// packedSlots finds the columns that hold a row's lines. product is the column that was taken for the product, if any.
-func packedSlots(table *input.Table, product int) []slot {
-	if product != input.NoColumn {
-		return listSlot(table, table.Source(product))
+// packedSlots finds the columns that hold a row's lines, or gives nil if each row is a line.
+func packedSlots(table *input.Table, options input.Options) []slot {
+	hasOrder := table.Mentions(OrderRole) || options.Columns[roleOrder] != ""
+	if !hasOrder {
+		return nil
+	}
+	if named := options.Columns[roleProduct]; named != "" {
+		if _, err := table.Column(named, input.NamingColumn(roleProduct)); err == nil {
+			return nil
+		}
+	}
+	if column := slices.IndexFunc(table.Header, productRole.Fits); column >= 0 {
+		return listSlot(table, column)
+	}
+	if _, isExport := table.ExportOf(Vocabulary); isExport {
+		return nil
 	}
 	if slots := numberedSlots(table.Header); len(slots) > 0 {
 		return slots
 	}
 	for column, header := range table.Header {
 		if input.NamesLineItems(header) || input.Normalize(header) == "productdetails" {
+			// A column "Items" may only count them.
+			if !slices.ContainsFunc(table.Sample, func(row input.Row) bool { return isText(row.Optional(column)) }) {
+				continue
+			}
 			return []slot{{keys: map[int]string{column: ""}, isList: true}}
 		}
 	}
 	return nil
+}
+
+func isText(cell string) bool {
+	_, err := strconv.ParseFloat(cell, 64)
+	return cell != "" && err != nil
 }
 
 // listSlot is a product's column after all, unless each of its values is a list in brackets.

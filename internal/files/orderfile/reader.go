@@ -151,8 +151,10 @@ func (r *reading) readIDs(line *Line) {
 	if r.continues && row.Cell(r.at.order) == "" && line.Product != "" && r.head.admits(line) {
 		// The row itself gets the id, so that it is whole in a rejects file too.
 		row.Cells[r.at.order] = r.head.typedOrder
+		line.Continues = true
 	}
-	line.Order = row.Cell(r.at.order)
+	// Lines whose order is NULL are not all of one order.
+	line.Order = row.Optional(r.at.order)
 	if line.Order != "" && r.joinsOrders {
 		// A part may be the customer, whom an order's id must not go on naming once they are forgotten.
 		line.Order = strconv.FormatUint(xxh3.HashString(line.Order), 36)

@@ -21,19 +21,46 @@ type shape struct {
 
 func shapeOf(table *input.Table, at *positions) shape {
 	s := shape{at: at}
-	s.continues = table.Source(at.order) == at.order && !repeats(table.Sample, at.order)
+	s.idsHaveSpaces = slices.ContainsFunc(table.Sample, func(row input.Row) bool {
+		return s.namesProduct(&row) && strings.Contains(row.Cell(at.order), " ")
+	})
+	// The rows of a rejects file have nothing to do with each other.
+	if slices.Contains(table.Header, input.ReasonColumn) {
+		return s
+	}
+	s.continues = table.Source(at.order) == at.order && !repeats(table.Sample, at.order) &&
+		s.showsContinuing(table.Sample)
 	// One such row may be chance, unless the platform is known to write them.
 	heads := s.countHeads(table.Sample)
 	export, _ := table.ExportOf(Vocabulary)
 	s.hasHeads = heads > 1 || export.OrderRows
-	s.idsHaveSpaces = slices.ContainsFunc(table.Sample, func(row input.Row) bool {
-		return s.namesProduct(&row) && strings.Contains(row.Cell(at.order), " ")
-	})
 	return s
 }
 
 func (s shape) namesProduct(row *input.Row) bool {
 	return row.Cell(s.at.product) != "" || row.Cell(s.at.name) != ""
+}
+
+// showsContinuing holds if several rows lack their order, or if one lacks all else that is said of the order above.
+// Any other single row has lost its id.
+func (s shape) showsContinuing(rows []input.Row) bool {
+	withoutOrder := 0
+	for i := 1; i < len(rows); i++ {
+		row, above := &rows[i], &rows[i-1]
+		if row.Cell(s.at.order) != "" || !s.namesProduct(row) || s.isRemark(row) {
+			continue
+		}
+		withoutOrder++
+		if withoutOrder > 1 || s.describesOrder(above) && !s.describesOrder(row) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s shape) describesOrder(row *input.Row) bool {
+	columns := []int{s.at.date, s.at.customer, s.at.status, s.at.orderStatus}
+	return slices.ContainsFunc(columns, func(column int) bool { return row.Cell(column) != "" })
 }
 
 // countHeads counts the orders of several rows, if each of them opens with a row that names no product.

@@ -57,9 +57,8 @@ func refusal(t *testing.T, text string) string {
 func TestEveryShapeGivesTheSameBaskets(t *testing.T) {
 	for name, text := range map[string]string{
 		"rows that continue":   "order,date,sku\n1,2026-01-20,A\n,,B\n2,2026-01-21,C",
-		"merged cells":         "order,date,sku\n1,2026-01-20,A\n,2026-01-20,B\n2,2026-01-21,C",
 		"a row of totals":      "order,sku,qty\n1,A,1\n1,B,1\n2,C,1\nTotal,,3",
-		"totals by the sku":    "order,sku,qty\n1,A,1\n,B,1\n2,C,1\n,Grand Total,3",
+		"totals by the sku":    "order,sku,qty\n1,A,1\n1,B,1\n2,C,1\n,Grand Total,3",
 		"subtotals":            "order,sku,qty\n1,A,1\n1,B,1\n1 Total,,2\n2,C,1\n2 Total,,1",
 		"sums without a label": "order,sku,qty\n1,A,1\n1,B,1\n2,C,1\n,,3",
 		"a note":               "order,sku,qty\n1,A,1\n1,B,1\n2,C,1\nExported on Monday",
@@ -89,10 +88,14 @@ func TestEveryShapeGivesTheSameBaskets(t *testing.T) {
 
 func TestARowThatHasLostAValueIsRejectedAndNotExplainedAway(t *testing.T) {
 	for text, want := range map[string]string{
-		"order,sku\n1,A\n1,B\n,C":                       "A+B !4",
-		"order,sku,date\n1,A,2026-01-20\n,B,2026-01-21": "A !3",
-		"order,sku\n1,\n1,A\n2,B\n2,C\n3,\n3,D":         "!2 A B+C !6 D",
-		"order,sku,qty\n1,A,1\n1,B,1\n2":                "A+B !4",
+		"order,sku\n1,A\n1,B\n,C":                                           "A+B !4",
+		"order,sku,date\n1,A,2026-01-20\n,B,2026-01-21":                     "A !3",
+		"order,sku\n1,A\n2,B\n,C":                                           "A B !4",
+		"order,sku,date\n1,A,2026-01-20\n,B,2026-01-20\n,C,\n,D,2026-01-21": "A+B+C !5",
+		"order,sku\n1,\n1,A\n2,B\n2,C\n3,\n3,D":                             "!2 A B+C !6 D",
+		"order,sku\n1,A\n1,B\nNULL,C":                                       "A+B !4",
+		"recs_reason,order,sku\nx,1,A\nx,,B":                                "A !3",
+		"order,sku,qty\n1,A,1\n1,B,1\n2":                                    "A+B !4",
 	} {
 		assert.Equal(t, want, basketsOf(t, text, input.Options{}), text)
 	}
@@ -103,6 +106,7 @@ func TestRefusalsNameTheWayOut(t *testing.T) {
 		"tea,milk,sugar\ntea,milk":                           "--layout baskets",
 		"Item 1,Item 2\ntea,milk":                            "--layout baskets",
 		"Member No,Date,sku\n1,2026-01-20,A":                 "--column 'order=Member No+Date'",
+		"order,Items\n1,2\n2,1":                              "found no product column",
 		"order,Item #\n1,1\n1,2\n2,1":                        `"Item #" only counts the lines of each order`,
 		"order,name\n1,Ann Lee\n1,Ann Lee\n2,Bo Kim":         "found no product column",
 		"transaction_id,timestamp,sku\n" + perLine(40, 2, 3): "--column order=timestamp, or else",

@@ -26,6 +26,8 @@ type Summary struct {
 	Unpriced int `json:"unpriced_lines"`
 	// ByOtherID counts the lines that lack a value in the product's column, and go by another.
 	ByOtherID int `json:"lines_by_other_id"`
+	// Continued counts the lines that name no order, and were given the one above.
+	Continued int `json:"continued_lines"`
 	// PassedOver counts the rows that are no lines, such as totals and notes.
 	PassedOver int `json:"rows_passed_over"`
 }
@@ -38,6 +40,7 @@ func (s *Summary) Add(other *Summary) {
 	s.Undated += other.Undated
 	s.Unpriced += other.Unpriced
 	s.ByOtherID += other.ByOtherID
+	s.Continued += other.Continued
 	s.PassedOver += other.PassedOver
 	if s.Revenue == nil {
 		s.Revenue = make(map[string]float64)
@@ -87,6 +90,9 @@ func (t *Tally) Note(line *Line) {
 		return
 	case line.ByOtherID:
 		t.summary.ByOtherID++
+	}
+	if line.Continues {
+		t.summary.Continued++
 	}
 	t.noteTime(line.Time)
 	t.noteRevenue(line)
