@@ -94,6 +94,7 @@ linters:
             - recs/internal/lists/basket
             - recs/internal/lists/catalog
             - recs/internal/lists/kinds # Only for their names: each kind has an index to install.
+            - recs/internal/lists/model
             - recs/internal/lists/rank
             - recs/internal/lists/returns
             - recs/internal/lists/rules
@@ -108,7 +109,7 @@ linters:
           allow: [recs/internal/base]
         pure:
           files:
-            - "**/internal/lists/{assortment,basket,catalog,charge,rank,returns,rules,settings}/*.go"
+            - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings}/*.go"
             - "**/internal/events/event/*.go"
             - "!$test"
           deny:

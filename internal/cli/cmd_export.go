@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/lists/offline"
 	"recs/internal/lists/recommend"
 )
 
@@ -85,7 +86,7 @@ func exportFromFiles(ctx context.Context, env *Env, opts exportOptions) error {
 		return err
 	}
 	defer shop.close()
-	recommender, err := shop.recommender()
+	recommender, err := shop.recommender(offline.OnlyProducts)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/lists/offline"
 	"recs/internal/lists/recommend"
 )
 
@@ -78,7 +79,11 @@ func recommendFromFiles(ctx context.Context, env *Env, opts recommendOptions) er
 		return err
 	}
 	defer shop.close()
-	recommender, err := shop.recommender()
+	need := offline.AnyList
+	if len(opts.request.Products) < 2 && opts.request.Customer == "" {
+		need = offline.OnlyProducts
+	}
+	recommender, err := shop.recommender(need)
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func (s *fileShop) noteRejected(file string, line int, reason error) {
 }
 
 // recommender reads every order, and notes what is left out of the lists.
-func (s *fileShop) recommender() (*recommend.Recommender, error) {
+func (s *fileShop) recommender(need offline.Need) (*recommend.Recommender, error) {
 	shop, err := s.load(offline.EveryOrder)
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (s *fileShop) recommender() (*recommend.Recommender, error) {
 	if oversize := shop.Set.Oversize(); oversize > 0 {
 		s.out.notef("%d baskets of more than %d products are left out", oversize, basket.MaxProducts)
 	}
-	recommender := shop.Recommender(s.settings, time.Now())
+	recommender := shop.Recommender(s.settings, time.Now(), need)
 	for _, line := range describeFindings(recommender.Offer().Findings()) {
 		s.out.notef("%s", line)
 	}

@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -16,13 +17,14 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/basket"
+	"recs/internal/lists/model"
 )
 
 const (
 	// partBytes of items make a document that passes a proxy which takes 1 MiB, even if they cannot be compressed.
 	partBytes = 400 << 10
 	// itemOverhead is about what an item's numbers and punctuation take.
-	itemOverhead = 50
+	itemOverhead = 100
 	// partsAtOnce are read with one request.
 	partsAtOnce = 32
 )
@@ -36,6 +38,16 @@ type assortmentHead struct {
 	Items           int                 `json:"items"`
 	Coverage        assortment.Coverage `json:"coverage"`
 	PopularitySince int64               `json:"popularity_since"`
+	Today           int64               `json:"today"`
+	Model           model.Model         `json:"model"`
+}
+
+func (h assortmentHead) saysTheSame(other assortmentHead) bool {
+	h.Garbage = other.Garbage
+	// A head is plain data.
+	own, _ := json.Marshal(h)
+	others, _ := json.Marshal(other)
+	return bytes.Equal(own, others)
 }
 
 // assortmentPart is a state document with some items, as itemColumns in JSON, compressed with S2.
@@ -55,6 +67,8 @@ type itemColumns struct {
 	Popularity []int64  `json:"popularity"`
 	Flags      []byte   `json:"flags"`
 
+	// Learnt is what appendLearnt gives for each item, end to end.
+	Learnt []byte `json:"learnt"`
 	// ReturnedWith is by id, since few items have any.
 	ReturnedWith map[string][]string `json:"returned_with,omitempty"`
 }
@@ -89,6 +103,7 @@ func encodePart(items []*assortment.Item) (assortmentPart, error) {
 		c.Parent = append(c.Parent, item.Parent)
 		c.LastSeller = append(c.LastSeller, item.LastSale.Seller)
 		c.LastSale = append(c.LastSale, item.LastSale.Time)
+		c.Learnt = appendLearnt(c.Learnt, item)
 		c.Sales = append(c.Sales, item.Sales)
 		c.Popularity = append(c.Popularity, item.Popularity)
 		c.Flags = append(c.Flags, flagIf(item.Listed, flagListed)|flagIf(item.InTarget, flagInTarget)|
@@ -136,6 +151,7 @@ func (p assortmentPart) decode() ([]assortment.Item, error) {
 		}
 		items[i].SharesDocument = flags&flagShares != 0
 		items[i].ReturnedWith = c.ReturnedWith[c.ID[i]]
+		c.Learnt = readLearnt(c.Learnt, &items[i])
 	}
 	return items, nil
 }
@@ -168,6 +184,8 @@ func (r Assortments) loadParts(ctx context.Context, head assortmentHead) (*assor
 		Items:           make(map[string]*assortment.Item, head.Items),
 		Coverage:        head.Coverage,
 		PopularitySince: head.PopularitySince,
+		Today:           head.Today,
+		Model:           head.Model,
 	}
 	for names := range slices.Chunk(head.Parts, partsAtOnce) {
 		hits, err := r.state.client.Get(ctx, cluster.Refs(r.state.name, names)...)
@@ -233,7 +251,13 @@ func (r Assortments) Save(ctx context.Context, saved *assortment.Assortment, rew
 	if err != nil {
 		return false, fmt.Errorf("encode the assortment: %w", err)
 	}
-	head := assortmentHead{Items: len(saved.Items), Coverage: saved.Coverage, PopularitySince: saved.PopularitySince}
+	head := assortmentHead{
+		Items:           len(saved.Items),
+		Coverage:        saved.Coverage,
+		PopularitySince: saved.PopularitySince,
+		Today:           saved.Today,
+		Model:           saved.Model,
+	}
 	for _, part := range parts {
 		head.Parts = append(head.Parts, fmt.Sprintf("assortment-%016x", xxh3.Hash(part.Columns)))
 	}
@@ -241,9 +265,7 @@ func (r Assortments) Save(ctx context.Context, saved *assortment.Assortment, rew
 	if err != nil {
 		return false, err
 	}
-	same := slices.Equal(old.Parts, head.Parts) && old.Coverage == head.Coverage &&
-		old.PopularitySince == head.PopularitySince
-	if same && !rewrite {
+	if old.saysTheSame(head) && !rewrite {
 		return false, nil
 	}
 

@@ -14,7 +14,7 @@ const (
 	// Format is the version of stored data that this build reads and writes.
 	Format = 2
 	// Migrations is the number of migrations that this build knows. A new installation needs none of them.
-	Migrations = 6
+	Migrations = 7
 )
 
 // Installation says that all that a shop needs is in place. Its Format is 0 until then.

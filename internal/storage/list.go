@@ -19,8 +19,10 @@ const (
 	ListProduct = "product_id"
 	// ListField holds the list as it is shown, here and in a product's own document.
 	ListField = "recommendation_ids"
-	// listPartners holds the real partners, where rules or filling make the list differ from them.
+	// listPartners holds the real partners, where they are more than the list, or rules or filling change that.
 	listPartners = "partners"
+	// listWeights has each real partner's rank.Entry.Weight, where they have any.
+	listWeights = "weights"
 )
 
 // The keys of an entry.
@@ -54,7 +56,7 @@ type ListEntry struct {
 type List struct {
 	Product  string
 	Partners []rank.Entry
-	// Shown is nil where it is just the partners.
+	// Shown is nil where it is just the leaders of the partners.
 	Shown []ListEntry
 }
 
@@ -62,21 +64,44 @@ type List struct {
 func AppendList(dst []byte, list List) []byte {
 	source := rawjson.NewObject(dst)
 	source.String(ListProduct, list.Product)
+	if len(list.Partners) > 0 && list.Partners[0].Weight != 0 {
+		source.Append(listWeights, list.appendWeights)
+	}
 	source.Append(ListField, list.AppendShown)
-	if list.Shown != nil {
-		source.Append(listPartners, List{Partners: list.Partners}.AppendShown)
+	if list.Shown != nil || len(list.Partners) > rank.ListLength {
+		source.Append(listPartners, func(dst []byte) []byte { return appendPartners(dst, list.Partners) })
 	}
 	return source.Close()
 }
 
+// Leaders are the partners that a list has room for.
+func (l List) Leaders() []rank.Entry {
+	return l.Partners[:min(len(l.Partners), rank.ListLength)]
+}
+
+func (l List) appendWeights(dst []byte) []byte {
+	separator := byte('[')
+	for i := range l.Partners {
+		dst = rawjson.AppendFloat(append(dst, separator), l.Partners[i].Weight)
+		separator = ','
+	}
+	return append(dst, ']')
+}
+
+func appendPartners(dst []byte, partners []rank.Entry) []byte {
+	dst = append(dst, '[')
+	for i, partner := range partners {
+		dst = appendEntry(dst, i, &ListEntry{Entry: partner})
+	}
+	return append(dst, ']')
+}
+
 // AppendShown appends the value of ListField.
 func (l List) AppendShown(dst []byte) []byte {
-	dst = append(dst, '[')
 	if l.Shown == nil {
-		for i, partner := range l.Partners {
-			dst = appendEntry(dst, i, &ListEntry{Entry: partner})
-		}
+		return appendPartners(dst, l.Leaders())
 	}
+	dst = append(dst, '[')
 	for i := range l.Shown {
 		dst = appendEntry(dst, i, &l.Shown[i])
 	}
@@ -129,10 +154,12 @@ func DecodeShown(source string) []ListEntry {
 
 // decodePartners copies the ids.
 func decodePartners(source string) []rank.Entry {
-	var stored gjson.Result
+	var stored, weights gjson.Result
 	for key, value := range gjson.Parse(source).ForEach {
 		if key.Str == listPartners || key.Str == ListField && !stored.Exists() {
 			stored = value
+		} else if key.Str == listWeights {
+			weights = value
 		}
 	}
 	var partners []rank.Entry
@@ -141,6 +168,13 @@ func decodePartners(source string) []rank.Entry {
 			entry.ID = strings.Clone(entry.ID)
 			partners = append(partners, entry)
 		}
+	}
+	place := 0
+	for _, weight := range weights.ForEach {
+		if place < len(partners) {
+			partners[place].Weight = weight.Num
+		}
+		place++
 	}
 	return partners
 }

@@ -250,6 +250,8 @@ type ProductSales struct {
 	Baskets int64
 	// Older has the number of its baskets before each of the times that were asked about.
 	Older []int64
+	// First is the time of its earliest basket, or 0.
+	First int64
 	// Partners adds up the sizes of its baskets.
 	Partners int64
 }
@@ -258,7 +260,7 @@ type ProductSales struct {
 func (r Orders) EachProductSales(
 	ctx context.Context, query cluster.Query, times []int64, visit func(ProductSales),
 ) error {
-	aggs := cluster.Aggs{"partners": cluster.Sum(OrderSize)}
+	aggs := cluster.Aggs{"partners": cluster.Sum(OrderSize), "first": cluster.Min(TimeField)}
 	for i, before := range times {
 		older := cluster.Range(TimeField, cluster.Bounds{Below: before, Format: "epoch_millis"})
 		aggs[fmt.Sprint("older", i)] = cluster.Filter(older)
@@ -268,6 +270,7 @@ func (r Orders) EachProductSales(
 		sales := ProductSales{
 			Product:  group.Key(OrderKept),
 			Baskets:  group.Count(),
+			First:    group.Answer("first").Int(),
 			Partners: group.Answer("partners").Int(),
 		}
 		for i := range times {

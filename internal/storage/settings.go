@@ -50,6 +50,17 @@ func (r Settings) Keep(ctx context.Context, base, changed settings.Settings) err
 	return err
 }
 
+// KeepRanking stores a ranking for a shop that has kept no settings, and so would follow a change of the default.
+func (r Settings) KeepRanking(ctx context.Context, ranking string) error {
+	_, err := r.document.Update(ctx, func(current *settings.Settings) {
+		if current.Engine == "" {
+			*current = settings.Defaults()
+			current.Ranking = ranking
+		}
+	})
+	return err
+}
+
 // Disguise applies to the kept settings what Changed does to the excluded customers.
 func (r Settings) Disguise(ctx context.Context) error {
 	kept, err := r.Load(ctx)

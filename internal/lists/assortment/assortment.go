@@ -11,6 +11,8 @@ import (
 	"recs/internal/lists/basket"
 	"recs/internal/lists/catalog"
 	"recs/internal/lists/charge"
+	"recs/internal/lists/model"
+	"recs/internal/lists/rank"
 )
 
 // Coverage says whether the catalogue has every product that the shop sells.
@@ -48,6 +50,12 @@ type Item struct {
 	// Popularity orders the products that fill short lists.
 	// It is Sales, or where filled lists are stored, Sales of a while ago.
 	Popularity int64
+	// Sold counts its baskets, as of the assortment's Today.
+	Sold rank.Sold
+	// Standing and Repeat are as of the model's renewal. Repeat is the share of its
+	// returning buyers who buy it again, or 0 unless it is known to be bought again.
+	Standing model.Standing
+	Repeat   float64
 	// ReturnedWith are the products that may not fill its list.
 	ReturnedWith []string
 	// Viewed says that it has a list of its own from events.
@@ -75,6 +83,9 @@ type Assortment struct {
 	Coverage Coverage
 	// PopularitySince is when the items' Popularity was last made their Sales, in epoch milliseconds.
 	PopularitySince int64
+	// Today is the day of the newest orders, in epoch milliseconds, or 0 if none has a date.
+	Today int64
+	Model model.Model
 }
 
 // New is empty.

@@ -3,6 +3,8 @@ package assortment
 import (
 	"slices"
 	"strings"
+
+	"recs/internal/lists/model"
 )
 
 // Findings are stored and shown, and so must stay small.
@@ -20,6 +22,8 @@ type Findings struct {
 	// CaseTwins are the first groups of ids that differ only in case, and CaseTwinCount the number of all such groups.
 	CaseTwins     [][]string `json:"case_twins"`
 	CaseTwinCount int        `json:"case_twin_count"`
+	// Choice is what the ranking auto chose.
+	Choice model.Choice `json:"choice"`
 }
 
 // Findings looks at every product.
@@ -31,6 +35,7 @@ func (o *Offer) Findings() Findings {
 		Charges:       charges[:min(len(charges), mostCharges)],
 		CaseTwins:     twins[:min(len(twins), mostCaseTwins)],
 		CaseTwinCount: len(twins),
+		Choice:        o.Model.Choice,
 	}
 }
 

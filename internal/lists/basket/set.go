@@ -77,6 +77,17 @@ func (s *Set) AppendIDs(ids []string, products []uint32) []string {
 	return ids
 }
 
+// ByCustomer sorts out some orders, and keeps their sequence. It leaves out those with no customer.
+func (s *Set) ByCustomer(orders []uint32) map[Customer][]uint32 {
+	byCustomer := make(map[Customer][]uint32)
+	for _, number := range orders {
+		if customer := s.Orders[number].Customer; customer != 0 {
+			byCustomer[customer] = append(byCustomer[customer], number)
+		}
+	}
+	return byCustomer
+}
+
 // Oversize is the number of baskets that are left out for their size.
 func (s *Set) Oversize() int {
 	count := 0

@@ -180,6 +180,14 @@ func (e *Engine) writeOrders(ctx context.Context, builder *basket.Builder, chang
 	})
 }
 
+// Latest implements learn.Engine. It may be called after the last Regroup.
+func (e *Engine) Latest(ctx context.Context, request rank.Request, _ int) (*basket.Set, []uint32, error) {
+	if err := e.load(ctx); err != nil {
+		return nil, nil, err
+	}
+	return e.set, request.Options.Counted(e.set, request.Now), nil
+}
+
 // Rank may be called once, after the last Regroup.
 func (e *Engine) Rank(ctx context.Context, request rank.Request) (rank.Result, error) {
 	if err := e.load(ctx); err != nil {

@@ -168,7 +168,7 @@ var ErrTooFewOrders = errors.New("there is not enough data to evaluate")
 
 // lists are what `recs export` would give after training.
 func (s *split) lists(ctx context.Context, rules settings.Settings, noFallback bool) (map[string][]string, error) {
-	recommender := s.train.Recommender(rules, s.at)
+	recommender := s.train.Recommender(rules, s.at, offline.OnlyProducts)
 	lists := make(map[string][]string)
 	for _, id := range recommender.Offer().Products() {
 		response, err := recommender.Recommend(ctx, recommend.Request{
@@ -189,7 +189,7 @@ func (s *split) lists(ctx context.Context, rules settings.Settings, noFallback b
 }
 
 func (s *split) bestSellers(rules settings.Settings) map[string][]string {
-	recommender := s.train.Recommender(rules, s.at)
+	recommender := s.train.Recommender(rules, s.at, offline.OnlyProducts)
 	best := recommender.BestSellers(depth + 1)
 	lists := make(map[string][]string)
 	for _, anchor := range recommender.Offer().Products() {

@@ -1,10 +1,11 @@
-// Package live ranks one product's partners by plain counts, straight from the orders index.
+// Package live ranks one product's partners by counts or weights, straight from the orders index.
 // It checks the engines, stands in where the pivots kept too few partners, and serves `recommend` when asked to.
 package live
 
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"recs/internal/cluster"
 	"recs/internal/lists/rank"
@@ -17,13 +18,14 @@ const firstLook = 8
 
 // Orders is the repository of orders.
 type Orders interface {
+	Each(ctx context.Context, query cluster.Query, visit func(*storage.Order)) error
 	ReturnedPairs(ctx context.Context, query cluster.Query) (returns.Pairs, error)
 	CommonestProducts(ctx context.Context, query cluster.Query, limit int) ([]rank.Entry, error)
 	AllProducts(ctx context.Context, query cluster.Query) ([]rank.Entry, error)
 	CountsOf(ctx context.Context, query cluster.Query, products []string) ([]int64, error)
 }
 
-// List is as of the orders' last refresh. It ignores the request's ranking.
+// List is as of the orders' last refresh. It follows the request's weighing, and ignores its ranking.
 func List(ctx context.Context, orders Orders, request rank.Request, product string) ([]rank.Entry, error) {
 	if request.Visibility.Excluded(product) {
 		return nil, nil
@@ -35,6 +37,11 @@ func List(ctx context.Context, orders Orders, request rank.Request, product stri
 	}
 	shape := request.Shape(returned)
 	baskets := basketsOf(request, product)
+	if !request.Weighing.IsPlain() {
+		partners, err := weighAll(ctx, orders, baskets, request.Weighing.Scales())
+		list, _ := shape.Trim(product, partners, len(partners), request.Options)
+		return list, err
+	}
 	depth := firstLook * request.Length
 	partners, err := orders.CommonestProducts(ctx, baskets, depth)
 	if err != nil {
@@ -47,6 +54,28 @@ func List(ctx context.Context, orders Orders, request rank.Request, product stri
 	partners, err = orders.AllProducts(ctx, baskets)
 	list, _ = shape.Trim(product, partners, len(partners), request.Options)
 	return list, err
+}
+
+// weighAll ranks every product of some baskets.
+func weighAll(ctx context.Context, orders Orders, baskets cluster.Query, scales rank.Scales) ([]rank.Entry, error) {
+	type sum struct{ count, weight int64 }
+	sums := make(map[string]*sum)
+	err := orders.Each(ctx, baskets, func(order *storage.Order) {
+		weight := scales.Of(order.Totals)
+		for _, id := range order.Kept {
+			if sums[id] == nil {
+				sums[strings.Clone(id)] = new(sum)
+			}
+			sums[id].count++
+			sums[id].weight += weight
+		}
+	})
+	var partners []rank.Entry
+	for id, own := range sums {
+		partners = append(partners, rank.Weighed(id, own.count, own.weight))
+	}
+	slices.SortFunc(partners, rank.Compare)
+	return partners, err
 }
 
 // Recount is a list with its counts read again.

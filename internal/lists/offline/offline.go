@@ -14,6 +14,9 @@ import (
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/basket"
 	"recs/internal/lists/catalog"
+	"recs/internal/lists/freshness"
+	"recs/internal/lists/learn"
+	"recs/internal/lists/model"
 	"recs/internal/lists/rank"
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/returns"
@@ -126,17 +129,30 @@ func FromCluster(ctx context.Context, lines storage.OrderLines, products *storag
 	}, nil
 }
 
-// Recommender ranks the orders as a sync at that time would. It makes the shop's earlier recommenders stale.
-func (s *Shop) Recommender(chosen settings.Settings, now time.Time) *recommend.Recommender {
+// Need says what a recommender will be asked for.
+type Need bool
+
+// Products alone need less learning than carts and customers.
+const (
+	OnlyProducts Need = true
+	AnyList      Need = false
+)
+
+// Recommender ranks the orders as a first sync at that time would. It makes the shop's earlier recommenders stale.
+func (s *Shop) Recommender(chosen settings.Settings, now time.Time, need Need) *recommend.Recommender {
+	s.Products.Model = model.Model{}
 	offer := s.Products.Offer(chosen.Choices())
-	ranked := rank.All(s.Set, rank.Request{
-		Options:    chosen.Options,
-		Length:     rank.ListLength,
-		Visibility: offer,
-		Now:        now,
+	// Memory cannot fail.
+	ranked, _ := learn.Rank(context.Background(), learn.Memory{Set: s.Set}, learn.Job{
+		Request:      rank.Request{Options: chosen.Options, Length: rank.ListLength, Visibility: offer, Now: now},
+		Offer:        offer,
+		Orders:       int64(len(s.Set.Orders)),
+		Options:      freshness.Digest(chosen.Options),
+		OnlyProducts: need == OnlyProducts,
 	})
-	s.Products.SetSales(ranked.Sales)
+	s.Products.SetSales(ranked.Sales())
 	s.Products.SetReturnedWith(ranked.ReturnedWith())
 	tables := map[storage.ListKind]rank.Table{storage.BoughtTogether: ranked.Lists}
-	return recommend.New(recommend.Memory{Tables: tables, Catalog: s.Catalog}, offer, chosen)
+	recommender := recommend.New(recommend.Memory{Tables: tables, Catalog: s.Catalog}, offer, chosen)
+	return recommender.WithCustomers(newCustomers(s.Set, chosen.Options, now))
 }

@@ -62,7 +62,29 @@ func (e *Engine) Regroup(ctx context.Context, from, below int64) (covered int64,
 	return stats.CoveredUntil, e.config.Lines.EachLastSale(ctx, storage.Stamped(from, 0), e.config.NoteSale)
 }
 
-// Rank counts partners. It ignores the request's ranking.
+// Latest implements learn.Engine.
+func (e *Engine) Latest(ctx context.Context, request rank.Request, most int) (*basket.Set, []uint32, error) {
+	perDay, err := e.perDay(ctx, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	latest := storage.CountedBaskets(request.Options, request.Now, 1)
+	if start := rank.StartOfLatest(perDay, int64(most)); start > 0 {
+		latest = cluster.All(latest, cluster.Between(storage.TimeField, start, 0))
+	}
+	set := new(basket.Set)
+	err = e.config.Orders.Each(ctx, latest, func(order *storage.Order) {
+		set.Restore(order.ID, order.Totals, order.Kept, order.Returned)
+	})
+	return set, request.Options.Counted(set, request.Now), err
+}
+
+func (e *Engine) perDay(ctx context.Context, request rank.Request) (map[int64]int64, error) {
+	baskets := storage.CountedBaskets(request.Options, request.Now, 1)
+	return e.config.Orders.PerDay(ctx, cluster.All(baskets, cluster.Exists(storage.TimeField)))
+}
+
+// Rank counts or weighs partners. It ignores the request's ranking.
 func (e *Engine) Rank(ctx context.Context, request rank.Request) (rank.Result, error) {
 	sold, err := e.countSales(ctx, request)
 	if err != nil {
@@ -73,10 +95,16 @@ func (e *Engine) Rank(ctx context.Context, request rank.Request) (rank.Result, e
 		return rank.Result{}, err
 	}
 	shape := request.Shape(returned)
+	result := rank.Result{Sold: sold.byProduct, Today: sold.today, Returned: returned}
 	pivot := install.ListsPivot{
 		Orders: storage.CountedBaskets(request.Options, request.Now, 2),
-		Depth:  depthFor(shape, sold.weighted),
+		Depth:  depthFor(shape, result.Sales()),
 		Page:   pageSize(sold.partners),
+	}
+	if !request.Weighing.IsPlain() {
+		pivot.Scales = new(request.Weighing.Scales())
+		// A weight takes as much of the heap as a count.
+		pivot.Page = max(pivot.Page/2, minPage)
 	}
 	lists, err := e.countPartners(ctx, pivot)
 	if err != nil {
@@ -95,7 +123,8 @@ func (e *Engine) Rank(ctx context.Context, request rank.Request) (rank.Result, e
 			delete(lists, product)
 		}
 	}
-	return rank.Result{Lists: lists, Sales: sold.weighted, Returned: returned}, nil
+	result.Lists = lists
+	return result, nil
 }
 
 func (e *Engine) countPartners(ctx context.Context, pivot install.ListsPivot) (rank.Table, error) {
@@ -117,30 +146,29 @@ func (e *Engine) countPartners(ctx context.Context, pivot install.ListsPivot) (r
 
 // sales is what the baskets that count hold of each product.
 type sales struct {
-	// weighted is rank.Sales.
-	weighted map[string]int64
+	byProduct map[string]rank.Sold
+	today     int64
 	// partners bounds the number of each product's partners, in the order of the products' ids.
 	partners []int64
 }
 
 func (e *Engine) countSales(ctx context.Context, request rank.Request) (sales, error) {
-	baskets := storage.CountedBaskets(request.Options, request.Now, 1)
-	perDay, err := e.config.Orders.PerDay(ctx, cluster.All(baskets, cluster.Exists(storage.TimeField)))
+	perDay, err := e.perDay(ctx, request)
 	if err != nil {
 		return sales{}, err
 	}
-	today := rank.TodayOf(perDay)
-	var steps []int64
-	for _, step := range rank.Recencies {
-		steps = append(steps, step.Since(today))
+	sold := sales{byProduct: make(map[string]rank.Sold), today: rank.TodayOf(perDay)}
+	var starts []int64
+	for span := range rank.SpanDays {
+		starts = append(starts, rank.Since(span, sold.today))
 	}
-	sold := sales{weighted: make(map[string]int64)}
-	err = e.config.Orders.EachProductSales(ctx, baskets, steps, func(product storage.ProductSales) {
-		weighted := product.Baskets
-		for i, step := range rank.Recencies {
-			weighted += step.Weight * (product.Baskets - product.Older[i])
+	baskets := storage.CountedBaskets(request.Options, request.Now, 1)
+	err = e.config.Orders.EachProductSales(ctx, baskets, starts, func(product storage.ProductSales) {
+		own := rank.Sold{All: product.Baskets, First: product.First}
+		for span, older := range product.Older {
+			own.Within[span] = product.Baskets - older
 		}
-		sold.weighted[product.Product] = weighted
+		sold.byProduct[product.Product] = own
 		sold.partners = append(sold.partners, product.Partners)
 	})
 	return sold, err

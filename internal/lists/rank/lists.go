@@ -43,7 +43,7 @@ type ranker struct {
 	hidden    []bool
 	placeByID []uint32
 
-	// weights are by order, and boosts by product, under ByWeight.
+	// weights are by order, under ByWeight or a weighing. boosts are by product, under ByWeight.
 	weights []int64
 	boosts  []float64
 	// voters is how many baskets, or customers, hold each product,
@@ -63,12 +63,14 @@ func newRanker(set *basket.Set, orders []uint32, options Options, shape Shape) *
 	for product := range r.hidden {
 		r.hidden[product] = shape.Visibility.Hidden(set.Products.At(uint32(product)))
 	}
-	switch options.Ranking {
-	case ByWeight:
+	switch {
+	case !shape.Weighing.IsPlain():
+		r.weights = scaledWeights(set, orders, shape.Weighing.Scales())
+	case options.Ranking == ByWeight:
 		today := Today(set, orders)
 		r.weights = basketWeights(set, orders, options, today)
 		r.boosts = trendBoosts(set, orders, r.weights, options.TrendBoost, today)
-	case ByLikelihood:
+	case options.Ranking == ByLikelihood:
 		r.countAllVoters(orders)
 	}
 	return r
@@ -85,14 +87,11 @@ func (r *ranker) countAllVoters(orders []uint32) {
 	}
 }
 
-// countsVotes is false where a partner's count is all that its score needs.
-func (r *ranker) countsVotes() bool {
-	return r.weights != nil || r.byCustomer
-}
-
 // tally is one worker's scratch space, indexed by partner and left clean after each product.
 type tally struct {
-	counts  []uint32
+	counts []uint32
+	// Baskets add up in weights, or in votes where customers count once.
+	weights []int64
 	votes   []vote
 	touched []uint32
 	best    []candidate
@@ -119,7 +118,7 @@ type candidate struct {
 }
 
 func newTally(products int) *tally {
-	return &tally{counts: make([]uint32, products), votes: make([]vote, products)}
+	return &tally{counts: make([]uint32, products), weights: make([]int64, products), votes: make([]vote, products)}
 }
 
 func (r *ranker) listOf(product uint32, t *tally) []Entry {
@@ -127,22 +126,30 @@ func (r *ranker) listOf(product uint32, t *tally) []Entry {
 	if len(r.ordersOf(product)) == 0 || r.shape.Visibility.Excluded(id) {
 		return nil
 	}
-	r.count(product, t)
-	if r.countsVotes() {
+	switch {
+	case r.byCustomer:
+		r.count(product, t)
 		r.countVotes(product, t)
+	case r.weights != nil:
+		r.countAndWeigh(product, t)
+	default:
+		r.count(product, t)
 	}
 	r.pickBest(product, r.shape.Returned[id], t)
 
 	list := make([]Entry, len(t.best))
 	for i, c := range t.best {
 		list[i] = Entry{ID: r.set.Products.At(c.product), Count: int64(t.counts[c.product]), Score: c.score}
-		if r.options.Ranking != ByCount {
-			list[i].Score = significant(c.score)
+		if r.options.Ranking == ByWeight || r.options.Ranking == ByLikelihood {
+			list[i].Score = Significant(c.score)
 		}
 	}
 	for _, partner := range t.touched {
 		t.counts[partner] = 0
-		t.votes[partner] = vote{}
+		t.weights[partner] = 0
+		if r.byCustomer {
+			t.votes[partner] = vote{}
+		}
 	}
 	return list
 }
@@ -155,6 +162,21 @@ func (r *ranker) count(product uint32, t *tally) {
 				touched = append(touched, partner)
 			}
 			counts[partner]++
+		}
+	}
+	t.touched = touched
+}
+
+func (r *ranker) countAndWeigh(product uint32, t *tally) {
+	counts, weights, touched := t.counts, t.weights, t.touched[:0]
+	for _, order := range r.ordersOf(product) {
+		weight := r.weights[order]
+		for _, partner := range r.set.Basket(order) {
+			if counts[partner] == 0 {
+				touched = append(touched, partner)
+			}
+			counts[partner]++
+			weights[partner] += weight
 		}
 	}
 	t.touched = touched
@@ -205,8 +227,10 @@ func (r *ranker) beats(a, b candidate) bool {
 
 func (r *ranker) score(product, partner uint32, t *tally) float64 {
 	together := float64(t.counts[partner])
-	if r.countsVotes() {
+	if r.byCustomer {
 		together = float64(t.votes[partner].total) / fullWeight
+	} else if r.weights != nil {
+		together = float64(t.weights[partner]) / fullWeight
 	}
 	switch {
 	case r.voters != nil:
@@ -222,5 +246,8 @@ func All(set *basket.Set, request Request) Result {
 	options := request.Options
 	counted := options.Counted(set, request.Now)
 	shape := request.Shape(options.ReturnedPairs(set, request.Now))
-	return Result{Lists: Lists(set, counted, options, shape), Sales: Sales(set, counted), Returned: shape.Returned}
+	result := Result{Today: Today(set, counted), Returned: shape.Returned}
+	result.Lists = Lists(set, counted, options, shape)
+	result.Sold = SoldIn(set, counted, result.Today)
+	return result
 }

@@ -20,13 +20,15 @@ const Day = int64(24 * time.Hour / time.Millisecond)
 
 // The rankings.
 const (
+	// ByAuto is by count, until package learn finds something better.
+	ByAuto       = "auto"
 	ByCount      = "count"
 	ByWeight     = "weighted"
 	ByLikelihood = "llr"
 )
 
 // Rankings are the names that Options.Ranking takes.
-var Rankings = []string{ByCount, ByWeight, ByLikelihood}
+var Rankings = []string{ByAuto, ByCount, ByWeight, ByLikelihood}
 
 // Options say which orders count and how partners are ranked.
 type Options struct {
@@ -47,9 +49,9 @@ type Options struct {
 	ExcludeCustomers []string `json:"exclude_customers"`
 }
 
-// Defaults rank by plain counts. The weights apply only to ByWeight.
+// Defaults are those of a new shop. The weights apply only to ByWeight.
 func Defaults() Options {
-	return Options{Ranking: ByCount, HalfLifeDays: 60, SizePenalty: 0.5, MinCount: 1}
+	return Options{Ranking: ByAuto, HalfLifeDays: 60, SizePenalty: 0.5, MinCount: 1}
 }
 
 // Span is [From, Below) in epoch milliseconds.
@@ -75,8 +77,10 @@ func (o Options) Check() error {
 	return nil
 }
 
-// Plain reports whether a score is simply the count.
-func (o Options) Plain() bool { return o.Ranking == ByCount && !o.OncePerCustomer }
+// Plain reports whether an engine's score is simply the count, or a request's weighing of it.
+func (o Options) Plain() bool {
+	return (o.Ranking == ByCount || o.Ranking == ByAuto) && !o.OncePerCustomer
+}
 
 // LeftOut are the spans of time whose orders do not count. A Span's From may be 0, for no limit.
 func (o Options) LeftOut(now time.Time) []Span {

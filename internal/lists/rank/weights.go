@@ -35,6 +35,15 @@ func basketWeights(set *basket.Set, orders []uint32, options Options, today int6
 	return weights
 }
 
+// scaledWeights is basketWeights under a weighing.
+func scaledWeights(set *basket.Set, orders []uint32, scales Scales) []int64 {
+	weights := make([]int64, len(set.Orders))
+	for _, number := range orders {
+		weights[number] = scales.Of(set.Orders[number]) * (fullWeight / WholeBasket)
+	}
+	return weights
+}
+
 // trendBoosts has each product's share of recent sales over its share of all sales, to a power. It may be nil for none.
 func trendBoosts(set *basket.Set, orders []uint32, weights []int64, power float64, today int64) []float64 {
 	if power == 0 {
@@ -83,8 +92,11 @@ func Likelihood(together, a, b, all float64) float64 {
 	return 2 * (both + onlyA + onlyB + neither)
 }
 
-// significant keeps four digits, so that one more order does not change every stored score.
-func significant(score float64) float64 {
+// Significant keeps four digits, so that one more order does not change every stored score.
+func Significant(score float64) float64 {
+	if score < 1e-300 {
+		return 0
+	}
 	digits := 3 - int(math.Floor(math.Log10(score)))
 	if digits < 0 {
 		return math.Round(score/math.Pow10(-digits)) * math.Pow10(-digits)

@@ -42,7 +42,7 @@ var bestSeller = source{
 
 // offerBestSellers offers those of each anchor's group, where it has one, and reports whether more are wanted.
 func (q *query) offerBestSellers(groupOf func(place group) (g group, known bool), yield func(Item) bool) bool {
-	for _, a := range q.anchors {
+	for _, a := range q.guides() {
 		if g, known := groupOf(a.place); known && !offerAll(q.fillers().bestSellers[g], yield) {
 			return false
 		}

@@ -1,6 +1,7 @@
 package recommend
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,6 +20,10 @@ var boughtTogether = source{
 }
 
 func offerPartners(q *query, yield func(Item) bool) {
+	if q.blend != nil {
+		offerBlend(q, yield)
+		return
+	}
 	for _, entry := range q.merged(storage.BoughtTogether) {
 		if !yield(Item{ID: entry.ID, Count: entry.Count, Score: entry.Score}) {
 			return
@@ -26,27 +31,17 @@ func offerPartners(q *query, yield func(Item) bool) {
 	}
 }
 
-// merged adds up the scores in the anchors' lists. Counts are not added, since one order can be in several.
+// merged is the list of one guide, or the sum of those of several.
 func (q *query) merged(kind storage.ListKind) []rank.Entry {
-	if len(q.anchors) == 1 {
-		return q.anchors[0].lists.Of(kind)
+	guides := q.guides()
+	if len(guides) == 1 {
+		return guides[0].lists.Of(kind)
 	}
-	var all []rank.Entry
-	places := make(map[string]int)
-	for _, a := range q.anchors {
-		for _, entry := range a.lists.Of(kind) {
-			place, met := places[entry.ID]
-			if !met {
-				place = len(all)
-				places[entry.ID] = place
-				all = append(all, rank.Entry{ID: entry.ID})
-			}
-			all[place].Count = max(all[place].Count, entry.Count)
-			all[place].Score += entry.Score
-		}
+	lists := make([][]rank.Entry, len(guides))
+	for i, guide := range guides {
+		lists[i] = guide.lists.Of(kind)
 	}
-	slices.SortFunc(all, rank.Compare)
-	return all
+	return rank.Sum(lists)
 }
 
 func whyBought(q *query, item Item) string {
@@ -54,11 +49,14 @@ func whyBought(q *query, item Item) string {
 	if item.Count == 1 {
 		orders = "1 order"
 	}
+	if q.blend != nil {
+		return cmp.Or(q.whyHinted(item, orders), q.whyBoughtWithCart(item, orders)+".")
+	}
 	reason := "Bought together in " + orders
 	if len(q.anchors) > 1 {
 		reason = q.whyBoughtWithCart(item, orders)
 	}
-	if q.settings.Plain() {
+	if q.settings.Plain() && q.offer.Model.Choice.Products.IsPlain() {
 		return reason + "."
 	}
 	return fmt.Sprintf("%s; its %s score is %.4g.", reason, q.settings.Ranking, item.Score)

@@ -10,8 +10,8 @@ import (
 // explain gives each item its reason.
 func (q *query) explain(items []Item) {
 	for i, item := range items {
-		from := slices.IndexFunc(sources, func(s source) bool { return s.name == item.Source })
-		items[i].Why = sources[from].reason(q, item)
+		from := slices.IndexFunc(q.sources, func(s source) bool { return s.name == item.Source })
+		items[i].Why = q.sources[from].reason(q, item)
 	}
 }
 
@@ -19,8 +19,9 @@ func (q *query) explain(items []Item) {
 func (r *Recommender) whyNoPairs(anchors []anchor, items []Item) string {
 	some := func(test func(anchor) bool) bool { return slices.ContainsFunc(anchors, test) }
 	hasSold := func(a anchor) bool { return r.offer.Items[a.id] != nil && r.offer.Items[a.id].Sales > 0 }
+	isReal := func(item Item) bool { return item.Source == BoughtTogether || item.Source == BoughtBefore }
 	switch {
-	case slices.ContainsFunc(items, func(item Item) bool { return item.Source == BoughtTogether }):
+	case len(anchors) == 0, slices.ContainsFunc(items, isReal):
 		return ""
 	case some(func(a anchor) bool { return !r.offer.Excluded(a.id) && a.lists.Of(storage.BoughtTogether) != nil }):
 		return "Its partners were all left out by pins, rules, exclusions or filters."

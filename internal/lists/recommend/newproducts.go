@@ -30,7 +30,11 @@ var newInCategory = source{
 // The products stand in a ring by their hashes, so that one more of them changes few lists.
 func (q *query) offerUnsold(g group, yield func(Item) bool) {
 	ring := q.fillers().unsold[g]
-	start, _ := slices.BinarySearchFunc(ring, xxh3.HashString(q.anchors[0].id), func(id string, hash uint64) int {
+	seed := q.request.Customer
+	if len(q.anchors) > 0 {
+		seed = q.anchors[0].id
+	}
+	start, _ := slices.BinarySearchFunc(ring, xxh3.HashString(seed), func(id string, hash uint64) int {
 		return cmp.Compare(xxh3.HashString(id), hash)
 	})
 	if offerAll(ring[start:], yield) {

@@ -1,11 +1,13 @@
 package recommend
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
 
 	"recs/internal/lists/catalog"
+	"recs/internal/lists/rules"
 )
 
 const (
@@ -37,7 +39,7 @@ var pickers = sync.Pool{New: func() any { return &picker{taken: make(map[string]
 
 func pick(ctx context.Context, q *query) ([]Item, error) {
 	limit := q.request.Limit
-	if len(q.anchors) == 0 {
+	if len(q.sources) == 0 {
 		return []Item{}, nil
 	}
 	p := pickers.Get().(*picker)
@@ -50,13 +52,16 @@ func pick(ctx context.Context, q *query) ([]Item, error) {
 	for _, a := range q.anchors {
 		p.taken[a.id] = true
 	}
+	for id := range q.unwanted {
+		p.taken[id] = true
+	}
 	for _, id := range q.request.Exclude {
 		p.taken[q.offer.CountedAs(id)] = true
 	}
-	if err := p.fill(ctx, sources, limit); err != nil {
+	if err := p.fill(ctx, q.sources, limit); err != nil {
 		return nil, err
 	}
-	if len(p.items) < max(limit, shortestWithNew) || !isWeakGuess(p.items[limit-1]) {
+	if len(p.items) < max(limit, shortestWithNew) || !isWeakGuess(p.items[limit-1]) || len(q.anchors) == 0 {
 		return p.items, nil
 	}
 	if err := p.fill(ctx, []source{newInCategory}, limit+1); err != nil {
@@ -81,7 +86,7 @@ func (p *picker) fill(ctx context.Context, from []source, wanted int) error {
 	wantsMore := func() bool { return failure == nil && p.checked < wanted && tried < maxCandidates }
 	consider := func(item Item) bool {
 		tried++
-		item.Source = current.name
+		item.Source = cmp.Or(item.Source, current.name)
 		allowed := current.always || !p.query.wasReturnedWith(item.ID)
 		if allowed && p.take(item) && len(p.items) >= wanted+spare {
 			failure = p.check(ctx, wanted)
@@ -121,7 +126,13 @@ func (q *query) mayShow(id string) bool {
 	if q.offer.Hidden(id) && !q.offer.MayBeNew(id) {
 		return false
 	}
-	return q.rules.IsEmpty() || !slices.ContainsFunc(q.anchors, func(a anchor) bool { return !q.RulesAllow(a.id, id) })
+	if q.rules.IsEmpty() {
+		return true
+	}
+	if len(q.anchors) == 0 {
+		return q.RulesAllow(rules.EveryList, id)
+	}
+	return !slices.ContainsFunc(q.anchors, func(a anchor) bool { return !q.RulesAllow(a.id, id) })
 }
 
 // check names the candidates, and drops those that cannot be bought or are filtered out.

@@ -4,6 +4,7 @@ package recommend
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/catalog"
+	"recs/internal/lists/model"
 	"recs/internal/lists/rules"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
@@ -33,14 +35,25 @@ type Recommender struct {
 	offer    *assortment.Offer
 	settings settings.Settings
 	rules    rules.Index
-	fillers  func() *fillers
+	// customers is nil where all are strangers.
+	customers Customers
+	fillers   func() *fillers
+	scorer    func() *model.Scorer
 }
 
 // New does not copy the offer, which must be that of the settings. Its only rules are the settings' pins.
 func New(reader Reader, offer *assortment.Offer, chosen settings.Settings) *Recommender {
 	r := &Recommender{reader: reader, offer: offer, settings: chosen}
 	r.fillers = sync.OnceValue(func() *fillers { return newFillers(offer) })
+	r.scorer = sync.OnceValue(offer.Scorer)
 	return r.WithRules(nil)
+}
+
+// WithCustomers is the same recommender, but one that knows the shop's customers.
+func (r *Recommender) WithCustomers(customers Customers) *Recommender {
+	knowing := *r
+	knowing.customers = customers
+	return &knowing
 }
 
 // WithRules is the same recommender under other rules, which is cheap. The settings' pins come after theirs.
@@ -66,13 +79,9 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 	if err := request.Check(); err != nil {
 		return Response{}, err
 	}
-	anchors, err := r.findAnchors(ctx, request.Products)
-	if err != nil {
+	q := &query{Recommender: r, request: request}
+	if err := q.prepare(ctx); err != nil {
 		return Response{}, err
-	}
-	q := &query{Recommender: r, request: request, anchors: anchors}
-	if slices.ContainsFunc(anchors, func(a anchor) bool { return r.offer.Excluded(a.id) }) {
-		q.anchors = slices.DeleteFunc(slices.Clone(anchors), func(a anchor) bool { return r.offer.Excluded(a.id) })
 	}
 	items, err := pick(ctx, q)
 	if err != nil {
@@ -81,7 +90,7 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 	response := Response{Recommendations: items}
 	if request.Explain {
 		q.explain(items)
-		response.Why = r.whyNoPairs(anchors, items)
+		response.Why = r.whyNoPairs(q.asked, items)
 	}
 	return response, nil
 }
@@ -90,8 +99,62 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 type query struct {
 	*Recommender
 	request Request
-	// anchors are empty if the request named only things that have no list.
-	anchors []anchor
+	// asked are the request's products, and anchors those of them that may have a list.
+	asked, anchors []anchor
+	// sources are those of the kind of list that was asked for.
+	sources []source
+
+	// hints are the anchors of question.Hints, of which the first viewsHinted were viewed and the rest bought.
+	hints       []anchor
+	viewsHinted int
+	question    model.Question
+	// blend is nil unless candidates are blended.
+	blend      *model.Blend
+	candidates []model.Candidate
+}
+
+// prepare reads what the sources need.
+func (q *query) prepare(ctx context.Context) error {
+	if err := q.findCart(ctx); err != nil {
+		return err
+	}
+	if q.request.Customer != "" {
+		if err := q.askAbout(ctx, q.request.Customer); err != nil {
+			return err
+		}
+	} else if len(q.anchors) == 0 {
+		// Only things that have no list were named.
+		return nil
+	}
+	q.chooseBlend()
+	q.sources = sources
+	return nil
+}
+
+func (q *query) findCart(ctx context.Context) (err error) {
+	hasCustomer := q.request.Customer != ""
+	if hasCustomer && len(q.request.Products) == 0 {
+		return nil
+	}
+	q.asked, err = q.findAnchors(ctx, q.request.Products)
+	if hasCustomer && errors.Is(err, ErrUnknownProduct) {
+		// The customer is still something to go by.
+		return nil
+	}
+	q.anchors = q.asked
+	isExcluded := func(a anchor) bool { return q.offer.Excluded(a.id) }
+	if slices.ContainsFunc(q.asked, isExcluded) {
+		q.anchors = slices.DeleteFunc(slices.Clone(q.asked), isExcluded)
+	}
+	return err
+}
+
+// guides are the products that a short list is filled by: the cart's, or else those that hint at a customer's wants.
+func (q *query) guides() []anchor {
+	if len(q.anchors) > 0 {
+		return q.anchors
+	}
+	return q.hints
 }
 
 // anchor is a product that a list is for.

@@ -27,7 +27,11 @@ var (
 // Request asks for one list.
 type Request struct {
 	// Products are one product, or a cart.
-	Products   []string
+	Products []string
+	// Customer makes the list their own, with a cart or without. ExcludeBought leaves out all that they have bought.
+	Customer      string
+	ExcludeBought bool
+
 	Limit      int
 	NoFallback bool
 	Explain    bool
@@ -71,7 +75,7 @@ type Item struct {
 	Name string `json:"name"`
 	// Variant can be looked up and bought, where ID is a parent's.
 	Variant string `json:"variant,omitempty"`
-	// Count is the number of baskets that hold both products. For a cart it is the greatest of those.
+	// Count is the number of baskets that hold both products. For a cart or a customer it is the greatest of those.
 	Count  int64   `json:"count"`
 	Score  float64 `json:"score"`
 	Source string  `json:"source"`

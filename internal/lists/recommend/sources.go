@@ -11,6 +11,7 @@ var sources = slices.Concat(
 	[]source{
 		pinned,
 		boughtTogether,
+		boughtBefore,
 	},
 	derivedSources(),
 	[]source{
@@ -28,7 +29,7 @@ type source struct {
 	// always says that it is asked even where short lists are not to be filled.
 	always bool
 	// candidates offers products, the best first, until yield returns false. It need not
-	// mind repeats, rules, stock or filters, nor set an item's Source.
+	// mind repeats, rules, stock or filters, nor set an item's Source unless that is another's.
 	candidates func(q *query, yield func(Item) bool)
 	// reason explains one of its entries to a merchandiser.
 	reason func(q *query, item Item) string

@@ -12,8 +12,8 @@ import (
 	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/builtin"
+	"recs/internal/lists/learn"
 	"recs/internal/lists/pivots"
-	"recs/internal/lists/rank"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
@@ -23,7 +23,7 @@ import (
 type engine interface {
 	// Regroup is storage.Audit.Regroup.
 	Regroup(ctx context.Context, from, below int64) (covered int64, err error)
-	Rank(ctx context.Context, request rank.Request) (rank.Result, error)
+	learn.Engine
 	Close()
 }
 
@@ -115,7 +115,7 @@ func (r run) stopTransforms(ctx context.Context, engine string) error {
 // obstacleToTransforms is why the transform engine cannot run, or empty.
 func (r run) obstacleToTransforms(chosen settings.Settings) string {
 	if r.installed.NoTransforms == "" && !chosen.Plain() {
-		return "the pivots rank by plain counts only"
+		return "the pivots have only the rankings auto and count, with every order counting"
 	}
 	return r.installed.NoTransforms
 }

@@ -9,6 +9,7 @@ import (
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/freshness"
 	"recs/internal/lists/kinds"
+	"recs/internal/lists/learn"
 	"recs/internal/lists/publish"
 	"recs/internal/lists/rank"
 	"recs/internal/storage"
@@ -65,7 +66,7 @@ func (r run) rank(ctx context.Context, choice engineChoice, in inputs, orders gr
 		return out, r.noteMiscount(check.published(ctx, r.shop))
 	}
 
-	partners, err := r.rankPartners(ctx, choice.engine, check, in.choices.Settings.Fill)
+	partners, err := r.rankPartners(ctx, choice.engine, check, out.offer, in.choices.Settings.Fill)
 	if err != nil {
 		return out, err
 	}
@@ -88,16 +89,23 @@ func (r run) isPublished(ctx context.Context, kind storage.ListKind, inputs stri
 	return index.Equal(last.Index), err
 }
 
-// rankPartners also gives the products their sales, and what they were returned with.
-func (r run) rankPartners(ctx context.Context, engine engine, check recount, fill bool) (rank.Table, error) {
-	result, err := engine.Rank(ctx, check.request)
+// rankPartners also gives the products their sales, what they were returned with, and their model.
+func (r run) rankPartners(
+	ctx context.Context, engine engine, check recount, offer *assortment.Offer, fill bool,
+) (rank.Table, error) {
+	result, err := learn.Rank(ctx, engine, learn.Job{
+		Request: check.request,
+		Offer:   offer,
+		Orders:  check.counted.Count,
+		Options: freshness.Digest(check.request.Options),
+	})
 	if err != nil {
 		return nil, fmt.Errorf("rank partners: %w", err)
 	}
 	if fill {
-		check.products.SetSalesSteadily(result.Sales, r.now)
+		check.products.SetSalesSteadily(result.Sales(), r.now)
 	} else {
-		check.products.SetSales(result.Sales)
+		check.products.SetSales(result.Sales())
 	}
 	check.products.SetReturnedWith(result.ReturnedWith())
 	return result.Lists, r.noteMiscount(check.table(ctx, result.Lists))

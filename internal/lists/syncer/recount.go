@@ -101,7 +101,7 @@ func (c recount) list(ctx context.Context, product string, list []rank.Entry) er
 func (c recount) rightList(ctx context.Context, product string, list []rank.Entry) ([]rank.Entry, error) {
 	request := c.request
 	request.Length = rank.ListLength
-	if request.Options.Plain() {
+	if request.Options.Plain() && c.products.Model.Choice.Products.IsPlain() {
 		return live.List(ctx, c.orders, request, product)
 	}
 	return live.Recount(ctx, c.orders, request, product, list)

@@ -93,9 +93,10 @@ func (l *shownLists) Of(product string) storage.List {
 	list.Partners = l.withoutSpares(counted, list.Partners)
 	shown := l.entries(counted)
 	isPartner := func(entry storage.ListEntry, partner rank.Entry) bool {
+		partner.Weight = 0
 		return entry == storage.ListEntry{Entry: partner}
 	}
-	if !slices.EqualFunc(shown, list.Partners, isPartner) {
+	if !slices.EqualFunc(shown, list.Leaders(), isPartner) {
 		list.Shown = shown
 	}
 	return list
@@ -108,7 +109,8 @@ func (l *shownLists) AppendShown(dst []byte, product string) []byte {
 
 // withoutSpares cuts the partners after a whole list's worth that the rules allow.
 func (l *shownLists) withoutSpares(product string, partners []rank.Entry) []rank.Entry {
-	if len(partners) <= rank.ListLength {
+	length := l.offer.Model.Length()
+	if len(partners) <= length {
 		return partners
 	}
 	allowed := 0
@@ -116,7 +118,7 @@ func (l *shownLists) withoutSpares(product string, partners []rank.Entry) []rank
 		if l.recommender.RulesAllow(product, partner.ID) {
 			allowed++
 		}
-		if allowed == rank.ListLength {
+		if allowed == length {
 			return partners[:i+1]
 		}
 	}

@@ -3,6 +3,7 @@ package upgrade
 import (
 	"context"
 
+	"recs/internal/lists/rank"
 	"recs/internal/storage"
 )
 
@@ -41,4 +42,9 @@ func (m format1) disguiseOrders(ctx context.Context) error {
 		return err
 	}
 	return m.shop.Settings.Disguise(ctx)
+}
+
+// keepRanking keeps the default of format 1, so that an upgrade reorders no shop's lists unasked.
+func (m format1) keepRanking(ctx context.Context) error {
+	return m.shop.Settings.KeepRanking(ctx, rank.ByCount)
 }

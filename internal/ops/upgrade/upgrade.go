@@ -23,6 +23,7 @@ func Migrations(shop *storage.Shop) []migrate.Migration {
 		{What: "summarise searches and visits anew", Run: summary.New(shop, summary.DefaultWait).Rebuild},
 		{What: "split the digest of the products", Run: from1.splitProductDigest},
 		{What: "convert the sync's progress", Run: from1.convertProgress},
+		{What: "keep ranking by count", Run: from1.keepRanking},
 	}
 }
 

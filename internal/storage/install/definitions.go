@@ -171,7 +171,16 @@ func (d definitions) pivots() []cluster.Request {
 
 func (d definitions) listsPivot(pivot ListsPivot) cluster.Request {
 	// One more is kept because a product is its own partner.
-	given := values{"orders": pivot.Orders, "keep": pivot.Depth + 1, "page": pivot.Page}
+	given := values{
+		"orders":       pivot.Orders,
+		"keep":         pivot.Depth + 1,
+		"page":         pivot.Page,
+		"scales":       rank.Scales{},
+		"whole_basket": rank.WholeBasket,
+	}
+	if pivot.Scales != nil {
+		given["scales"] = pivot.Scales
+	}
 	return put(transformPath+d.names.ListsTransform(), render(d.names, transforms.Files, "lists", given))
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"recs/internal/cluster"
+	"recs/internal/lists/rank"
 	"recs/internal/storage"
 )
 
@@ -42,6 +43,8 @@ type ListsPivot struct {
 	Orders cluster.Query
 	// Depth is the number of partners to keep for each product, and Page the number of products to count at a time.
 	Depth, Page int
+	// Scales is nil where partners are ranked by their counts.
+	Scales *rank.Scales
 }
 
 // RecreateLists makes the second pivot anew, since a pivot is immutable.

@@ -1,0 +1,151 @@
+// Package learn fits a shop's model to its own orders, and ranks by it.
+//
+// Rank is what a sync and a file both call. Where the model is due it is brought up to date from a sample of the
+// latest orders (sample.go): what is bought again (repeats.go), and under the ranking auto, which methods win on the
+// last tenth of the sample (products.go, blends.go). Half of that tenth picks a method, and the other half judges it.
+package learn
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"recs/internal/lists/assortment"
+	"recs/internal/lists/basket"
+	"recs/internal/lists/model"
+	"recs/internal/lists/rank"
+)
+
+const (
+	// choiceLasts keeps a shop's lists from changing their nature from one day to the next.
+	choiceLasts = 7 * 24 * time.Hour
+	// The rest of a model is renewed once the orders have changed by this share, or moved on by a week.
+	// Until then it stands still, since renewing it may rewrite every list.
+	notableChange = 0.1
+	// A shop of fewer orders is renewed by every sync, unless that would rewrite its lists.
+	fewOrders = 2000
+)
+
+// Engine is where the orders are.
+type Engine interface {
+	// Latest gives the orders that count, or at least the latest so many of them and all others of their days.
+	Latest(ctx context.Context, request rank.Request, most int) (set *basket.Set, orders []uint32, err error)
+	Rank(ctx context.Context, request rank.Request) (rank.Result, error)
+}
+
+// Job asks for every product's list.
+type Job struct {
+	// Request has the Length of plain lists. A model may make them longer.
+	Request rank.Request
+	// Offer is the request's Visibility. It is given the model, and all that is learnt of each product.
+	Offer *assortment.Offer
+	// Orders is the number of those that count, and Options a digest of the request's.
+	Orders  int64
+	Options string
+	// OnlyProducts spares the fitting that only carts and customers need.
+	OnlyProducts bool
+}
+
+// Rank gives the same lists for the same orders, whichever the engine.
+func Rank(ctx context.Context, engine Engine, job Job) (rank.Result, error) {
+	learnt := &job.Offer.Model
+	renews := job.isDue()
+	if renews {
+		set, orders, err := engine.Latest(ctx, job.Request, sampleOrders)
+		if err != nil {
+			return rank.Result{}, err
+		}
+		job.renew(sampleOf(set, orders))
+	}
+
+	method := learnt.Choice.Products
+	request := job.Request
+	request.Weighing = method.Weighing
+	request.Length += learnt.Length() - rank.ListLength
+	result, err := engine.Rank(ctx, request)
+	if err != nil {
+		return rank.Result{}, err
+	}
+	job.Offer.SetSold(result.Sold, result.Today)
+	if renews {
+		job.Offer.SetStandings(method.Standings(result.Sold))
+	}
+	if !method.IsPlain() {
+		rescore(result.Lists, method, job.Offer.StandingOf)
+	}
+	return result, ctx.Err()
+}
+
+func rescore(lists rank.Table, method model.ProductMethod, standingOf func(string) model.Standing) {
+	for _, list := range lists {
+		method.Rescore(list, standingOf)
+	}
+}
+
+func (j *Job) isDue() bool {
+	learnt := &j.Offer.Model
+	basis := learnt.Basis
+	switch {
+	case basis.Options != j.Options:
+		return true
+	case j.Orders < fewOrders && learnt.Choice.Products.IsPlain():
+		return true
+	case math.Abs(float64(j.Orders-basis.Orders)) > notableChange*float64(basis.Orders):
+		return true
+	}
+	ordersMovedOn := j.Offer.Today-basis.Today >= choiceLasts.Milliseconds()
+	return ordersMovedOn || j.Orders != basis.Orders && j.Request.Now.Sub(basis.At) >= choiceLasts
+}
+
+func (j *Job) renew(latest sample) {
+	learnt := &j.Offer.Model
+	now := j.Request.Now
+	options := j.Request.Options
+	if learnt.Basis.Options != j.Options {
+		*learnt = model.Model{}
+	}
+	mayChoose := learnt.Choice.At.IsZero() || now.Sub(learnt.Choice.At) >= choiceLasts
+	if options.Ranking == rank.ByAuto && !options.OncePerCustomer && mayChoose {
+		*learnt = j.choose(latest)
+	}
+	today := latest.today()
+	learnt.Choice.Products.Weighing.Today = today
+	learnt.Basis = model.Basis{Options: j.Options, Orders: j.Orders, Today: today, At: now}
+	if !j.OnlyProducts {
+		j.Offer.SetRepeats(repeatsIn(latest, j.Offer))
+	}
+}
+
+// choose leaves Choice.At zero where too few orders can be judged on.
+func (j *Job) choose(latest sample) model.Model {
+	t := newTrial(latest.forTuning(), j.Request.Options, j.Offer)
+	if len(t.judging) < leastToJudge {
+		return model.Model{}
+	}
+	var learnt model.Model
+	learnt.Choice.At = j.Request.Now
+	best, gain := t.chooseForProducts()
+	learnt.Choice.ProductGain = gain
+	if gain.IsClear() {
+		learnt.Choice.Products = best
+	}
+	if !j.OnlyProducts {
+		t.fitBlends(&learnt)
+	}
+	return learnt
+}
+
+// Memory is an Engine that holds every order.
+type Memory struct {
+	Set *basket.Set
+}
+
+// Latest implements Engine.
+func (m Memory) Latest(_ context.Context, request rank.Request, _ int) (*basket.Set, []uint32, error) {
+	return m.Set, request.Options.Counted(m.Set, request.Now), nil
+}
+
+// Rank implements Engine.
+func (m Memory) Rank(_ context.Context, request rank.Request) (rank.Result, error) {
+	return rank.All(m.Set, request), nil
+}
