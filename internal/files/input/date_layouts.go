@@ -1,9 +1,6 @@
 package input
 
-import (
-	"strings"
-	"sync"
-)
+import "sync"
 
 // The spellings of a time of day and of its zone, as layouts of package time. The usual ones come first.
 var (
@@ -13,6 +10,9 @@ var (
 	zoneLayouts = []string{"", "Z07:00", " Z0700", "Z0700", " Z07:00", "Z07"}
 )
 
+// offsetInLayout is part of every layout that has a zone.
+const offsetInLayout = "Z07"
+
 var (
 	// unmistakableLayouts begin with the year, or name the month.
 	unmistakableLayouts = withEveryClock(
@@ -20,6 +20,7 @@ var (
 		"Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006",
 		"2-Jan-2006", "2-Jan-06", "2 Jan 06", "2. Jan 2006", "2. January 2006",
 		"Mon 2 Jan 2006", "Mon Jan 2 2006", "Monday January 2 2006", "Monday 2 January 2006",
+		"Monday Jan 2 2006", "Monday 2 Jan 2006", "Jan-2-06", "Jan-2-2006", "2/Jan/2006", "2/Jan/06",
 	)
 	dayFirstLayouts   = withEveryClock("2/1/2006", "2.1.2006", "2-1-2006", "2/1/06", "2.1.06", "2-1-06")
 	monthFirstLayouts = withEveryClock("1/2/2006", "1.2.2006", "1-2-2006", "1/2/06", "1.2.06", "1-2-06")
@@ -41,33 +42,4 @@ func withEveryClock(dates ...string) func() []string {
 		}
 		return layouts
 	})
-}
-
-// dateWords works on upper case. Where two words begin alike, the longer must come first.
-var dateWords = strings.NewReplacer(
-	", ", " ",
-	" AT ", " ",
-	" UHR", "",
-	"\u202f", " ",
-	"\u00a0", " ",
-	"JANUARY", "JAN", "JANUAR", "JAN",
-	"FEBRUARY", "FEB", "FEBRUAR", "FEB",
-	"MÄRZ", "MAR", "MRZ", "MAR", "MÄR", "MAR",
-	"MAI", "MAY",
-	"JUNI", "JUN",
-	"JULI", "JUL",
-	"SEPT ", "SEP ",
-	"OKTOBER", "OCT", "OKT", "OCT",
-	"DEZEMBER", "DEC", "DEZ", "DEC",
-)
-
-// tidyDate rewrites a date in the words that the layouts have. Go reads the names of months in any case.
-func tidyDate(text string) string {
-	text = dateWords.Replace(strings.ToUpper(text))
-	for _, zone := range []string{" UTC", " GMT"} {
-		if local, found := strings.CutSuffix(text, zone); found {
-			return local + "Z"
-		}
-	}
-	return text
 }

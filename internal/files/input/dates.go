@@ -22,6 +22,9 @@ const (
 	dayCountLimit = 80_000
 	leastEpoch    = 1e8
 	epochLimit    = 1e13
+	// Micro- and nanoseconds end in 2128, short of digits such as 20260314100500123 that spell a date.
+	leastEpochMicros = 1e14
+	epochMicrosLimit = 5e15
 )
 
 // Dates reads a column of times, or times that stand alone. It is not safe for concurrent use.
@@ -99,11 +102,22 @@ func (d *Dates) parse(text string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	if parsed, ok := d.parseInAny(layouts, text); ok {
+	tidied, abbreviation := cutZoneAbbreviation(tidyDate(text))
+	zone := d.zone
+	if abbreviation != "" {
+		// No hour is skipped in UTC, so the clock is kept as it was written.
+		zone = time.UTC
+	}
+	parsed, ok := d.parseInAny(layouts, tidied, zone)
+	if !ok {
+		return time.Time{}, advice.Errorf(
+			"%.40q is not a date that recs can read; mend it, or give its spelling with %s",
+			text, advice.Named(dateFormatOption))
+	}
+	if abbreviation == "" || strings.Contains(d.lastLayout, offsetInLayout) {
 		return parsed, nil
 	}
-	return time.Time{}, advice.Errorf("%.40q is not a date that recs can read; mend it, or give its spelling with %s",
-		text, advice.Named(dateFormatOption))
+	return d.inAbbreviatedZone(parsed, abbreviation)
 }
 
 func (d *Dates) parseInFormat(text string) (time.Time, error) {
@@ -111,6 +125,11 @@ func (d *Dates) parseInFormat(text string) (time.Time, error) {
 	if err != nil {
 		given := advice.Set(dateFormatOption, strconv.Quote(d.format))
 		return time.Time{}, advice.Errorf("%.40q does not fit %s", text, given)
+	}
+	// The library takes an abbreviation that the zone does not use for UTC.
+	if strings.Contains(d.format, "%Z") && !strings.Contains(d.format, "z") {
+		abbreviation, _ := parsed.Zone()
+		return d.inAbbreviatedZone(parsed, abbreviation)
 	}
 	return parsed, nil
 }
@@ -135,17 +154,16 @@ func (d *Dates) layoutsFor(text string) ([]string, error) {
 }
 
 // parseInAny remembers the layout that fits.
-func (d *Dates) parseInAny(layouts []string, text string) (time.Time, bool) {
-	tidied := tidyDate(text)
-	if parsed, err := time.ParseInLocation(d.lastLayout, tidied, d.zone); err == nil {
+func (d *Dates) parseInAny(layouts []string, tidied string, zone *time.Location) (time.Time, bool) {
+	if parsed, err := time.ParseInLocation(d.lastLayout, tidied, zone); err == nil {
 		return parsed, true
 	}
 	// There are hundreds of layouts, so what is plainly no date is spared them.
-	if len(text) > longestDate || !strings.ContainsAny(text, decimalDigits) {
+	if len(tidied) > longestDate || !strings.ContainsAny(tidied, decimalDigits) {
 		return time.Time{}, false
 	}
 	for _, layout := range layouts {
-		if parsed, err := time.ParseInLocation(layout, tidied, d.zone); err == nil {
+		if parsed, err := time.ParseInLocation(layout, tidied, zone); err == nil {
 			d.lastLayout = layout
 			return parsed, true
 		}
@@ -162,10 +180,15 @@ func (d *Dates) parseNumber(text string) (time.Time, bool) {
 		return time.Time{}, false
 	case number >= leastDayCount && number < dayCountLimit && d.table != nil:
 		return d.parseDayCount(number+d.table.layout.dayShift, clock)
-	case number >= leastEpoch && number < epochLimit && clock == "":
+	case isEpoch(number) && clock == "":
 		return time.UnixMilli(Epoch(number)), true
 	}
 	return time.Time{}, false
+}
+
+func isEpoch(number float64) bool {
+	isMicros := func(count float64) bool { return count >= leastEpochMicros && count < epochMicrosLimit }
+	return number >= leastEpoch && number < epochLimit || isMicros(number) || isMicros(number/1000)
 }
 
 // parseDayCount goes by way of text, since a spreadsheet counts what the clock on the wall showed, in any zone.

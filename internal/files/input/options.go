@@ -35,4 +35,5 @@ const (
 	columnOption     = "column"
 	layoutOption     = "layout"
 	sheetOption      = "sheet"
+	timezoneOption   = "timezone"
 )
