@@ -105,7 +105,7 @@ linters:
           list-mode: lax
           deny:
             - {pkg: recs/, desc: the foundations know nothing of shops}
-          allow: [recs/internal/base]
+          allow: [recs/internal/base, recs/internal/files/input/parquet]
         pure:
           files:
             - "**/internal/lists/{assortment,basket,catalog,charge,rank,returns,rules,settings}/*.go"

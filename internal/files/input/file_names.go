@@ -28,7 +28,7 @@ var (
 	// rotation is what rotating a file adds to its name: numbers, dates, times and compression.
 	rotation = regexp.MustCompile(`([._-]\d[\dtz:+]*)*(\.gz|\.zst|\.zstd)?$`)
 
-	dataExtension    = regexp.MustCompile(`\.(csv|tsv|tab|psv|txt|json|jsonl|ndjson|log|xlsx)$`)
+	dataExtension    = regexp.MustCompile(`\.(csv|tsv|tab|psv|txt|json|jsonl|ndjson|log|xlsx|parquet|parq|pq)$`)
 	tableExtension   = regexp.MustCompile(`\.(csv|tsv|tab|psv|xlsx)([^a-z]|$)`)
 	archiveExtension = regexp.MustCompile(`\.(zip|tar|tgz|bz2|xz|lz4|7z|rar|snappy)$`)
 
@@ -57,14 +57,20 @@ func whyNotData(file *File) string {
 	// A log's older events still count, where an older export would undo the newer one.
 	case backup.MatchString(stem), old.MatchString(stem) && !isLogName(name):
 		return "it may be a stale copy; name it to import it"
+	case dataExtension.MatchString(stem), !strings.Contains(stem, "."), holdsParquet(file):
+		return ""
 	case archiveExtension.MatchString(stem):
 		return "recs unpacks only gzip and zstd; unpack it to import it"
-	case dataExtension.MatchString(stem), !strings.Contains(stem, "."):
-		return ""
 	case isLogName(name) && (old.MatchString(stem) || mayHoldRecords(file)):
 		return ""
 	}
-	return "its name is not that of a CSV, JSON, .xlsx or log file; name it to import it"
+	return "its name is not that of a CSV, JSON, Parquet, .xlsx or log file; name it to import it"
+}
+
+// holdsParquet finds the files that are named for their codec, such as part-0.snappy.
+func holdsParquet(file *File) bool {
+	found, err := file.isParquet()
+	return err == nil && found
 }
 
 // mayHoldRecords is true also of a file that cannot be read, whose import then says why.

@@ -83,7 +83,7 @@ func (f *finder) addNamedFolder(name string) error {
 	for _, entry := range f.leftOut[leftOutBefore:] {
 		fmt.Fprintf(&reasons, "\nLeft out %s: %s", entry.Name, entry.Reason)
 	}
-	return fmt.Errorf("the folder %s holds no CSV, JSON or .xlsx file%s", name, &reasons)
+	return fmt.Errorf("the folder %s holds no CSV, JSON, Parquet or .xlsx file%s", name, &reasons)
 }
 
 func (f *finder) addFolder(folder string) error {

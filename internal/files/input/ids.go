@@ -21,7 +21,8 @@ func CheckID(what, id string) error {
 	return nil
 }
 
-var roundedNumber = regexp.MustCompile(`^\d[.,]\d{1,5}E\+1\d$`)
+// roundedNumber also matches a double that is too large to have kept its last digits.
+var roundedNumber = regexp.MustCompile(`^\d([.,]\d{1,5}E\+1\d|\.\d{15}E\+(1[5-9]|[2-9]\d))$`)
 
 // isRounded reports whether an id is a long number as a spreadsheet shows it, such as 4.00638E+12.
 func isRounded(id string) bool {

@@ -17,9 +17,12 @@ var jsonName = regexp.MustCompile(`(?i)\.(nd)?jsonl?(\.\w+)?$`)
 // jsonFormat is a table whose rows are JSON records, and whose header is all their keys.
 type jsonFormat struct{}
 
-// IsJSON reports whether the file holds JSON records.
+// IsJSON reports whether the file holds JSON records, or nested Parquet, which is read as those.
 func (f *File) IsJSON(options Options) (bool, error) {
 	format, err := formatOf(f, options)
+	if _, ok := format.(parquetFormat); ok {
+		return f.isNestedParquet()
+	}
 	_, isJSON := format.(jsonFormat)
 	return isJSON, err
 }

@@ -22,8 +22,16 @@ type Record struct {
 type IsRecord func(object, key string) bool
 
 // Records visits the objects of JSON Lines, of arrays, and of wrappers such as {"orders": [...]}.
+// The rows of a Parquet file are objects too.
 func (f *File) Records(options Options, isRecord IsRecord, visit func(Record) error) error {
-	err := f.text(options, func(w *window) error { return eachRecord(w, isRecord, visit) })
+	isParquet, err := f.isParquet()
+	if err != nil {
+		return err
+	}
+	if isParquet {
+		return unlessStopped(f.parquetRecords(isRecord, visit))
+	}
+	err = f.text(options, func(w *window) error { return eachRecord(w, isRecord, visit) })
 	return unlessStopped(err)
 }
 
