@@ -25,6 +25,8 @@ fuzz:
 	go test -run '^$$' -fuzz FuzzNormalizer -fuzztime 30s ./internal/events/delivery
 	go test -run '^$$' -fuzz FuzzDisguiseRecord -fuzztime 10s ./internal/privacy/pseudonym
 	go test -run '^$$' -fuzz FuzzWorkbook -fuzztime 30s -fuzzminimizetime 1x ./internal/files/input
+	go test -run '^$$' -fuzz FuzzFeed -fuzztime 10s -fuzzminimizetime 1x ./internal/files/input
+	go test -run '^$$' -fuzz FuzzCatalogue -fuzztime 10s -fuzzminimizetime 1x ./internal/files/productfile
 	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/events/archive
 
 lint:

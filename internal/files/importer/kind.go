@@ -65,6 +65,9 @@ func kindOf(file *input.File, options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if productfile.IsWrappedIn(table, file, options.Options) {
+		return Products, nil
+	}
 	return kindOfTable(table), nil
 }
 

@@ -29,6 +29,7 @@ var (
 	rotation = regexp.MustCompile(`([._-]\d[\dtz:+]*)*(\.gz|\.zst|\.zstd)?$`)
 
 	dataExtension    = regexp.MustCompile(`\.(csv|tsv|tab|psv|txt|json|jsonl|ndjson|log|xlsx)$`)
+	feedExtension    = regexp.MustCompile(`\.(xml|rss|atom)$`)
 	tableExtension   = regexp.MustCompile(`\.(csv|tsv|tab|psv|xlsx)([^a-z]|$)`)
 	archiveExtension = regexp.MustCompile(`\.(zip|tar|tgz|bz2|xz|lz4|7z|rar|snappy)$`)
 
@@ -60,6 +61,8 @@ func whyNotData(file *File) string {
 	case archiveExtension.MatchString(stem):
 		return "recs unpacks only gzip and zstd; unpack it to import it"
 	case dataExtension.MatchString(stem), !strings.Contains(stem, "."):
+		return ""
+	case feedExtension.MatchString(stem) && mayHoldFeed(file):
 		return ""
 	case isLogName(name) && (old.MatchString(stem) || mayHoldRecords(file)):
 		return ""

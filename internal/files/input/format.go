@@ -14,7 +14,7 @@ type markedFormat interface {
 }
 
 // markedFormats are asked in this order. A file that none of them holds is taken for separated text.
-var markedFormats = []markedFormat{workbookFormat{}, jsonFormat{}}
+var markedFormats = []markedFormat{workbookFormat{}, feedFormat{}, jsonFormat{}}
 
 func formatOf(file *File, options Options) (format, error) {
 	for _, candidate := range markedFormats {

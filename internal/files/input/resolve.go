@@ -95,10 +95,11 @@ func (r *resolver) takeExport() error {
 // sourcesOf are those of a recipe's columns that the table has, from the first that is not empty.
 func (r *resolver) sourcesOf(recipe Recipe) []int {
 	names := normalizeAll(r.table.Header)
+	_, emptyHasMeaning := recipe.Values[""]
 	var sources []int
 	for _, name := range recipe.Columns {
 		column := slices.Index(names, Normalize(name))
-		if column >= 0 && (len(sources) > 0 || !r.table.IsEmpty(column)) {
+		if column >= 0 && (len(sources) > 0 || emptyHasMeaning || !r.table.IsEmpty(column)) {
 			sources = append(sources, column)
 		}
 	}

@@ -88,7 +88,8 @@ func TestAFilterFindsTheUsualFieldsInAnyLetterCase(t *testing.T) {
 func TestBadRowsAreRejectedWithTheirReasons(t *testing.T) {
 	for row, want := range map[string]string{
 		",Mug,1,":                             "the product id is empty",
-		"Total,,99,":                          "row of totals",
+		"Total,,99,all":                       "row of totals",
+		"Prices may change,,,":                "like a note",
 		"A,Mug,cheap,":                        "not a number",
 		"A,Mug,1,a,b":                         "the row has 5 cells",
 		"A,Mug,1," + strings.Repeat("c", 513): "longer than the limit",
@@ -107,9 +108,18 @@ func TestAnAmbiguousPriceStopsTheFile(t *testing.T) {
 
 func TestOnlyAPlainCatalogueResemblesOne(t *testing.T) {
 	for text, want := range map[string]bool{
-		"id,name\nA,Mug\nB,Tea":                  true,
-		"sku,price\nA,1\nB,2":                    true,
-		"sku,name,qty\nA,Mug,3":                  true,
+		"id,name\nA,Mug\nB,Tea":                               true,
+		"sku,price\nA,1\nB,2":                                 true,
+		"sku,name,qty\nA,Mug,3":                               true,
+		"sku,name,Allow customer reviews?\nA,Mug,1":           true,
+		"codigo,nombre,existencias\nA,Taza,1":                 true,
+		"codigo,nombre,cliente\nA,Taza,Ana":                   false,
+		"id,nom,prénom\n1,Roy,Anne":                           false,
+		"sku,name,subtotal\nA,Mug,9":                          false,
+		"sku,name,Order Lines/Quantity\nA,Mug,9":              false,
+		"sku,product_online,qty,created_at\nA,1,3,2026-01-01": true,
+		"sku,product_online,qty,date\nA,1,3,2026-01-01":       false,
+		"Handle,Variant SKU,Email\na,A,a@example.org":         false,
 		"sku\nA\nB":                              false,
 		"id,price\nA,1":                          false,
 		"sku,price,qty\nA,1,3":                   false,

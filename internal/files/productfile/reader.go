@@ -2,7 +2,6 @@
 package productfile
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,13 +25,27 @@ type Reader struct {
 	Columns input.Columns
 
 	at     positions
+	signs  signReader
 	prices *input.Numbers
 	extra  extraFields
+	// isExport says that it is a platform's file, in which the rows with one id are parts of one product.
+	isExport bool
+	// parentsAreKeys says that every parent is named by its key.
+	parentsAreKeys bool
+	// plainIDs says that no product's id is known to have a space.
+	plainIDs bool
+	// relations is nil until the first reading.
+	relations *relations
 }
 
 // Open settles a catalogue's columns.
 func Open(file *input.File, options input.Options) (*Reader, error) {
+	options = withOwnAvailability(options)
 	table, err := input.OpenTable(file, options, Vocabulary)
+	if err != nil {
+		return nil, err
+	}
+	table, err = withVariantRows(table)
 	if err != nil {
 		return nil, err
 	}
@@ -40,71 +53,80 @@ func Open(file *input.File, options input.Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	stocks := stockColumns(table, columns, options)
+	if len(stocks) > 0 {
+		columns[roleStock] = stocks[0]
+	}
+	export, isExport := table.ExportOf(Vocabulary)
+	keyIsNamed := options.Columns[roleKey] != "" || len(export.Roles[roleKey].Columns) > 0
+	if !keyIsNamed && !columns.Has(roleParent) {
+		delete(columns, roleKey)
+	}
 	at := positionsOf(table, columns)
 	return &Reader{
-		Table:   table,
-		Columns: columns,
-		at:      at,
-		prices:  table.Numbers(at.price),
-		extra:   extraFields{taken: make(map[string]bool)},
+		Table:          table,
+		Columns:        columns,
+		at:             at,
+		signs:          newSignReader(columns, stocks),
+		prices:         table.Numbers(at.price),
+		extra:          extraFields{taken: make(map[string]bool)},
+		isExport:       isExport,
+		parentsAreKeys: keyIsNamed,
+		plainIDs:       hasPlainIDs(table.Sample, at.product),
 	}, nil
 }
 
-// Each visits every row of a product or a variant, the rejected ones too.
+// variantsKey is where a record holds its variants.
+const variantsKey = "variants"
+
+// withVariantRows gives a row to each variant of a record, where the platform's ids are those of the variants.
+func withVariantRows(table *input.Table) (*input.Table, error) {
+	if !table.IsJSON || !slices.Contains(table.Header, variantsKey) {
+		return table, nil
+	}
+	unnested, err := table.Unnested(variantsKey)
+	if err != nil {
+		return nil, err
+	}
+	export, _ := unnested.ExportOf(Vocabulary)
+	isVariants := func(column string) bool { return strings.HasPrefix(column, variantsKey+".") }
+	if slices.ContainsFunc(export.Roles[roleProduct].Columns, isVariants) {
+		return unnested, nil
+	}
+	return table, nil
+}
+
+// Each visits every product and variant, the rejected ones too.
 func (r *Reader) Each(visit func(*Entry) error) error {
-	var entry Entry
-	// Shopify describes a product on the first of the rows with its handle, and gives each further image a row.
-	var first storage.ImportedProduct
-	var firstHandle string
-	return r.Table.Each(func(row *input.Row) error {
-		entry = Entry{Product: r.describe(row), Row: row}
-		handle := row.Cell(r.at.handle)
-		switch {
-		case handle == "" || handle != firstHandle:
-			first = entry.Product
-			firstHandle = handle
-		case entry.Product.ID == "" && row.Optional(r.at.price) == "":
-			return nil
-		default:
-			inherit(&entry.Product, &first)
+	if r.relations == nil {
+		found, err := r.readRelations()
+		if err != nil {
+			return err
 		}
-		entry.Err = r.complete(&entry.Product, row)
+		r.relations = found
+	}
+	var entry Entry
+	visited := make(map[string]bool)
+	return r.eachItem(func(it *item) error {
+		if visited[it.product.ID] && it.row.Err == nil {
+			return nil
+		}
+		r.relate(it)
+		entry = Entry{Product: it.product, Row: it.row}
+		entry.Err = r.complete(&entry.Product, it.row)
 		if input.Ambiguous(entry.Err) {
-			return fmt.Errorf("line %d: %w", row.Line, entry.Err)
+			return fmt.Errorf("line %d: %w", it.row.Line, entry.Err)
+		}
+		if r.isExport && entry.Err == nil {
+			visited[it.product.ID] = true
 		}
 		return visit(&entry)
 	})
 }
 
-// describe reads what no row can get wrong.
-func (r *Reader) describe(row *input.Row) storage.ImportedProduct {
-	availability := row.Optional(r.at.available)
-	return storage.ImportedProduct{
-		ID:              strings.Clone(row.Cell(r.at.product)),
-		Name:            strings.Clone(row.Optional(r.at.name)),
-		Category:        strings.Clone(row.Optional(r.at.category)),
-		Seller:          strings.Clone(row.Optional(r.at.seller)),
-		Parent:          strings.Clone(row.Optional(r.at.parent)),
-		Available:       !catalog.Unavailable(availability),
-		HasAvailability: availability != "",
-	}
-}
-
-// inherit gives a variant what only its product's first row says.
-func inherit(variant, first *storage.ImportedProduct) {
-	variant.Name = cmp.Or(variant.Name, first.Name)
-	variant.Category = cmp.Or(variant.Category, first.Category)
-	variant.Seller = cmp.Or(variant.Seller, first.Seller)
-	variant.Parent = cmp.Or(variant.Parent, first.Parent)
-	if first.Unavailable() {
-		variant.HasAvailability = true
-		variant.Available = false
-	}
-}
-
 // complete checks a product, and gives it its price and its extra fields.
 func (r *Reader) complete(product *storage.ImportedProduct, row *input.Row) error {
-	if err := check(product, row); err != nil {
+	if err := r.check(product, row); err != nil {
 		return err
 	}
 	if text := row.Optional(r.at.price); text != "" {
@@ -119,14 +141,18 @@ func (r *Reader) complete(product *storage.ImportedProduct, row *input.Row) erro
 	return nil
 }
 
-func check(product *storage.ImportedProduct, row *input.Row) error {
+func (r *Reader) check(product *storage.ImportedProduct, row *input.Row) error {
 	switch {
-	case product.Name == "" && slices.Contains(totalsWords, strings.ToLower(product.ID)):
+	case product.Name == "" && totalsLabel.MatchString(product.ID):
 		return fmt.Errorf("%q is a row of totals and no product; delete it", product.ID)
+	case r.plainIDs && strings.Contains(product.ID, " ") && isLone(row):
+		return fmt.Errorf("%.60q stands alone in its row, like a note; delete it, or give it a name", product.ID)
 	case max(len(product.Category), len(product.Seller), len(product.Parent)) > input.MaxIDBytes:
 		return fmt.Errorf("the category, seller or parent is longer than the limit of %d bytes", input.MaxIDBytes)
 	case row.Err != nil:
 		return row.Err
+	case product.ID == "" && r.isExport:
+		return fmt.Errorf("the product id is empty; fill %q with the id that its orders have", r.Table.Name(r.at.product))
 	}
 	return input.CheckID("product id", product.ID)
 }

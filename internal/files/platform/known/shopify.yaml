@@ -10,8 +10,3 @@ orders:
     columns:
       order: id
       product: [lineitem sku, lineitem product_id, lineitem name, lineitem title]
-products:
-  - signature: [Handle, Variant SKU]
-    columns:
-      product: Variant SKU
-      category: Type

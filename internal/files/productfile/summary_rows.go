@@ -1,0 +1,67 @@
+package productfile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"recs/internal/files/input"
+)
+
+var (
+	totalsLabel = regexp.MustCompile(`(?i)^((grand|gran|sub|sous|eind)[ -]?)?` +
+		`(totals?|totales?|totali|totaux|totais|totaal|sum|summe|suma|soma|somme|gesamt|gesamtsumme|gesamtergebnis)` +
+		`( (g[eé]n[eé]ral|geral|generale|complessivo|products|items|stock))?\s*(:.*|\(.*\))?$`)
+	// amount is a number with any currency or unit.
+	amount = regexp.MustCompile(`^([A-Z]{1,3}\$? )?[^\pL\d]*\d[^\pL]*( \pL+\.?)?$`)
+	footer = regexp.MustCompile(`(?i)^[\s*#=-]*(©|` +
+		`(report )?(generated|exported|printed|created|downloaded|erstellt|exportiert|generado|exportado|généré|` +
+		`exporté|gerado|generato|esportato|gegenereerd|geëxporteerd)[ :]|` +
+		`(page|seite|p[aá]gina) \d|end of (report|file|list|export)|(source|note|rows|records): |` +
+		`\(?\d+ (rows?|records?|record\(s\)|products|items|zeilen|artikel|filas|registros|productos|lignes|produits|` +
+		`linhas|produtos|righe|prodotti|rijen|producten)\b)`)
+)
+
+// isSummary reports whether a row holds a report's totals, or is its footer.
+func isSummary(row *input.Row) bool {
+	first := slices.IndexFunc(row.Cells, isFilled)
+	if first < 0 || row.JSON != "" {
+		return false
+	}
+	label, rest := row.Cells[first], row.Cells[first+1:]
+	if strings.Contains(label, " ") && !slices.ContainsFunc(rest, isFilled) && footer.MatchString(label) {
+		return true
+	}
+	isWords := func(cell string) bool { return cell != "" && cell != "-" && !amount.MatchString(cell) }
+	return totalsLabel.MatchString(label) && !slices.ContainsFunc(rest, isWords)
+}
+
+func isFilled(cell string) bool {
+	return cell != ""
+}
+
+// mayBeSummary is a quick test that a row with an id and a name of its own fails.
+func mayBeSummary(id, name string) bool {
+	return id == "" || name == "" || id == name || name[0] <= '9'
+}
+
+// hasPlainIDs reports whether the rows that fill several cells all have ids without spaces.
+func hasPlainIDs(sample []input.Row, column int) bool {
+	var met bool
+	for i := range sample {
+		if isLone(&sample[i]) {
+			continue
+		}
+		if strings.Contains(sample[i].Cell(column), " ") {
+			return false
+		}
+		met = true
+	}
+	return met
+}
+
+// isLone reports whether a row fills no more than one cell.
+func isLone(row *input.Row) bool {
+	first := slices.IndexFunc(row.Cells, isFilled)
+	return !slices.ContainsFunc(row.Cells[first+1:], isFilled)
+}
