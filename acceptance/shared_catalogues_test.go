@@ -14,14 +14,17 @@ func TestSharedCatalogueCases(t *testing.T) {
 	t.Parallel()
 	folder := testkit.Shared(t, "cases/catalogues")
 	for _, c := range []struct {
-		catalogue, orders string
-		products          int
-		filledList        string
+		catalogue, orders  string
+		products           int
+		filledList, bought string
 	}{
 		{catalogue: "magento-stock.csv", orders: "orders.csv", products: 5, filledList: "TEA CUP"},
 		{catalogue: "shopify-stock.csv", orders: "orders.csv", products: 6, filledList: "TEA"},
 		{catalogue: "shopify-no-skus.csv", products: 4},
-		{catalogue: "woo-unpublished.csv", orders: "orders-woo.csv", products: 7, filledList: "10 BACK"},
+		{
+			catalogue: "woo-unpublished.csv", orders: "orders-woo.csv", products: 7,
+			filledList: "10 BACK", bought: "10:2",
+		},
 	} {
 		t.Run(c.catalogue, func(t *testing.T) {
 			t.Parallel()
@@ -38,6 +41,9 @@ func TestSharedCatalogueCases(t *testing.T) {
 				ids = append(ids, entry.Get("id").Str)
 			}
 			assert.Equal(t, c.filledList, strings.Join(ids, " "))
+			if c.bought != "" {
+				assert.Equal(t, c.bought, s.partners("MUG"))
+			}
 		})
 	}
 }

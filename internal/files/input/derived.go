@@ -47,7 +47,8 @@ func (d *derivation) translate(value string) string {
 	if d.recipe.Values == nil {
 		return value
 	}
-	if meaning, known := d.recipe.Values[strings.ToLower(value)]; known {
+	// A data frame saves the code 2 as 2.0.
+	if meaning, known := d.recipe.Values[strings.TrimSuffix(strings.ToLower(value), ".0")]; known {
 		return meaning
 	}
 	return value

@@ -95,11 +95,11 @@ func (s signs) supplied() verdict {
 	if s.tracked == byProduct {
 		count = cmp.Or(s.productStock, s.stock)
 	}
-	takesOrders := s.backorder == yes || slices.Contains([]meaning{s.available, s.inStock, s.status, s.backorder}, onOrder)
+	isOnOrder := slices.Contains([]meaning{s.available, s.inStock, s.status, s.backorder}, onOrder)
 	switch {
 	case s.available.forbids(), s.status == soldOut:
 		return denied
-	case takesOrders:
+	case isOnOrder, s.backorder == yes:
 		return granted
 	case s.inStock.forbids(), count.forbids() && s.tracked != no:
 		return denied

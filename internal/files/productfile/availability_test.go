@@ -40,6 +40,7 @@ func TestEveryColumnThatSpeaksOfAvailabilityCounts(t *testing.T) {
 	for text, want := range map[string]string{
 		"sku,stock\nA,3\nB,0\nC,'-2\nD,\nE,0.0000\nF,0.5\nG,0 pcs\nH,10+":        "A B! C! D E! F G! H",
 		"sku,qty,track inventory,backorders\nA,0,no,no\nB,0,yes,yes\nC,0,yes,no": "A B C!",
+		"sku,product_online,qty\nA,1.0,1E+00\nB,2.0,1E+00\nC,1.0,0E+00":          "A B! C!",
 		"sku,in stock,allow backorder\nA,no,yes\nB,no,no":                        "A B!",
 		"sku,available,backorder,stock\nA,no,yes,5\nB,yes,no,0\nC,preorder,no,0": "A! B! C",
 		"sku,stock,published,visible\nA,1,1,1\nB,1,0,1\nC,1,1,hidden":            "A B! C!",
@@ -85,7 +86,7 @@ func TestTotalsAndFootersArePassedOver(t *testing.T) {
 	const start = "sku,name,stock,price\nTOTAL,Total cleaner,1,2\nA,Mug,1,2\n"
 	for _, row := range []string{
 		"Total,,2,4", ",Total:,2,$4.00", "Grand Total,2 products,,4", "Totaal,,2,4 EUR", "Total général,,2,",
-		"Exported on 2026-03-14", "2 records,,,", "Page 1 of 1", "*** End of report ***",
+		"Exported on 2026-03-14", "2 records,,,", "Page 1 of 1", "-----", "*** End of report ***",
 	} {
 		assert.Equal(t, "TOTAL A", outline(t, start+row, nil), row)
 	}

@@ -17,7 +17,7 @@ const (
 	otherRow   = "other"
 )
 
-// item is a product or a variant, as its row and the rows just above describe it.
+// item is a product or a variant, as its row and the rows just above describe it. Its texts are the rows'.
 type item struct {
 	product      storage.ImportedProduct
 	signs        signs
@@ -58,11 +58,11 @@ func (r *Reader) eachItem(visit func(*item) error) error {
 // describe reads what no row can get wrong.
 func (r *Reader) describe(row *input.Row) storage.ImportedProduct {
 	return storage.ImportedProduct{
-		ID:       strings.Clone(row.Cell(r.at.product)),
-		Name:     strings.Clone(row.Optional(r.at.name)),
-		Category: strings.Clone(r.categoryOf(row)),
-		Seller:   strings.Clone(row.Optional(r.at.seller)),
-		Parent:   strings.Clone(row.Optional(r.at.parent)),
+		ID:       row.Cell(r.at.product),
+		Name:     row.Optional(r.at.name),
+		Category: r.categoryOf(row),
+		Seller:   row.Optional(r.at.seller),
+		Parent:   row.Optional(r.at.parent),
 	}
 }
 

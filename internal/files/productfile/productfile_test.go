@@ -115,6 +115,7 @@ func TestOnlyAPlainCatalogueResemblesOne(t *testing.T) {
 		"codigo,nombre,existencias\nA,Taza,1":                 true,
 		"codigo,nombre,cliente\nA,Taza,Ana":                   false,
 		"id,nom,prénom\n1,Roy,Anne":                           false,
+		"id,order_id/id,name\nline_1,order_1,Mug":             false,
 		"sku,name,subtotal\nA,Mug,9":                          false,
 		"sku,name,Order Lines/Quantity\nA,Mug,9":              false,
 		"sku,product_online,qty,created_at\nA,1,3,2026-01-01": true,

@@ -112,16 +112,26 @@ func (r *Reader) Each(visit func(*Entry) error) error {
 			return nil
 		}
 		r.relate(it)
-		entry = Entry{Product: it.product, Row: it.row}
+		entry = Entry{Product: withOwnTexts(it.product), Row: it.row}
 		entry.Err = r.complete(&entry.Product, it.row)
 		if input.Ambiguous(entry.Err) {
 			return fmt.Errorf("line %d: %w", it.row.Line, entry.Err)
 		}
 		if r.isExport && entry.Err == nil {
-			visited[it.product.ID] = true
+			visited[entry.Product.ID] = true
 		}
 		return visit(&entry)
 	})
+}
+
+// withOwnTexts lets a product be kept without its row.
+func withOwnTexts(product storage.ImportedProduct) storage.ImportedProduct {
+	product.ID = strings.Clone(product.ID)
+	product.Name = strings.Clone(product.Name)
+	product.Category = strings.Clone(product.Category)
+	product.Seller = strings.Clone(product.Seller)
+	product.Parent = strings.Clone(product.Parent)
+	return product
 }
 
 // complete checks a product, and gives it its price and its extra fields.
@@ -152,7 +162,8 @@ func (r *Reader) check(product *storage.ImportedProduct, row *input.Row) error {
 	case row.Err != nil:
 		return row.Err
 	case product.ID == "" && r.isExport:
-		return fmt.Errorf("the product id is empty; fill %q with the id that its orders have", r.Table.Name(r.at.product))
+		column := r.Table.Name(r.at.product)
+		return fmt.Errorf("the product id is empty; fill %q with the id that its orders have", column)
 	}
 	return input.CheckID("product id", product.ID)
 }

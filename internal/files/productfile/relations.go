@@ -40,7 +40,7 @@ func (r *Reader) readRelations() (*relations, error) {
 }
 
 func (r *Reader) addRelations(found *relations, it *item) {
-	id := it.product.ID
+	id := strings.Clone(it.product.ID)
 	if r.isExport {
 		found.availability[id] = found.availability[id].or(it.availability)
 	} else {

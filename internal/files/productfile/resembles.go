@@ -63,11 +63,14 @@ func IsWrappedIn(table *input.Table, file *input.File, options input.Options) bo
 }
 
 // These match names as input.Normalize gives them.
+//
+//nolint:misspell // The words are in several languages.
 var (
 	buyerWords = regexp.MustCompile(`email|billing|customer|buyer|kunde|firstname|lastname|address|` +
 		`client|klant|comprador|acheteur|acquirente|^koper|apellido|prenom|sobrenome|cognome|achternaam|voornaam|` +
 		`correo|courriel|adres|direccion|endereco|indirizzo|^(telefon[eo]?|telefoon|telephone|phone)(number|nummer)?$`)
-	saleWords = regexp.MustCompile(`^orderlines?|subtotal|linetotal|rowtotal|grosssales|netsales|salesperson|` +
+	saleWords = regexp.MustCompile(`^order(lines?|id)|subtotal|linetotal|rowtotal|grosssales|netsales|` +
+		`salesperson|productuomqty|qtydelivered|qtyinvoiced|` +
 		`^(order|sale|invoice|transaction)date$|^date(sold|paid)$|^payment(method|status|id)$|` +
 		`^(fecha|date|data|datum)(de|del|da|do|di)?(pedido|venta|commande|vente|venda|ordine|vendita)$|besteldatum`)
 	// settingWords make a column that mentions buyers a product's setting, such as "Allow customer reviews?".

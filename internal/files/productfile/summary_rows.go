@@ -8,6 +8,7 @@ import (
 	"recs/internal/files/input"
 )
 
+//nolint:misspell // The words are in several languages.
 var (
 	totalsLabel = regexp.MustCompile(`(?i)^((grand|gran|sub|sous|eind)[ -]?)?` +
 		`(totals?|totales?|totali|totaux|totais|totaal|sum|summe|suma|soma|somme|gesamt|gesamtsumme|gesamtergebnis)` +
@@ -29,11 +30,16 @@ func isSummary(row *input.Row) bool {
 		return false
 	}
 	label, rest := row.Cells[first], row.Cells[first+1:]
-	if strings.Contains(label, " ") && !slices.ContainsFunc(rest, isFilled) && footer.MatchString(label) {
+	if !slices.ContainsFunc(rest, isFilled) && isFooter(label) {
 		return true
 	}
 	isWords := func(cell string) bool { return cell != "" && cell != "-" && !amount.MatchString(cell) }
 	return totalsLabel.MatchString(label) && !slices.ContainsFunc(rest, isWords)
+}
+
+// isFooter holds for a rule such as ----- too.
+func isFooter(text string) bool {
+	return strings.Trim(text, "-=*_`~") == "" || strings.Contains(text, " ") && footer.MatchString(text)
 }
 
 func isFilled(cell string) bool {

@@ -43,6 +43,7 @@ var Vocabulary = input.Vocabulary{
 	Kind:    platform.Products,
 }
 
+//nolint:misspell // The words are in several languages.
 var describingRoles = []input.Role{
 	{Name: roleProduct, Required: true, FallsBack: true, Ranks: slices.Concat(
 		orderfile.ProductRole.Ranks,
@@ -67,6 +68,8 @@ var describingRoles = []input.Role{
 }
 
 // availabilityRoles all speak of whether a product can be bought.
+//
+//nolint:misspell // The words are in several languages.
 var availabilityRoles = []input.Role{
 	{Name: roleAvailable, Ranks: input.Ranked(`
 		available isavailable availability availableforsale availablefororder verfuegbar verfuegbarkeit lieferbar

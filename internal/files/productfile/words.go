@@ -62,7 +62,7 @@ var wordsByMeaning = map[meaning]string{
 var (
 	meaningOfWord = indexWords()
 	// A spreadsheet's apostrophe may stand before a minus, and a unit after the number.
-	countShape = regexp.MustCompile(`^'?([-−]?)([\d.,]*\d)(\s+\pL[\pL .]*)?$`)
+	countShape = regexp.MustCompile(`^'?([-−]?)([\d.,]*\d)([eE][+-]?\d+)?(\s+\pL[\pL .]*)?$`)
 	schemaOrg  = regexp.MustCompile(`^https?://schema\.org/`)
 )
 
