@@ -71,6 +71,7 @@ func TestSharedPlatformCases(t *testing.T) {
 		assert.Equal(t, want.undated, summary.Get("undated_lines").Int() > 0, path)
 		again := s.ok(command...)
 		assert.Equal(t, again.Get("imported").Int(), again.Get("repeats").Int(), path)
-		assert.Equal(t, want.partners, s.partners(want.product, append([]string{"--file", path}, want.flags...)...), path)
+		fromFile := append([]string{"--file", path}, want.flags...)
+		assert.Equal(t, want.partners, s.partners(want.product, fromFile...), path)
 	}
 }

@@ -29,6 +29,7 @@ var (
 	rotation = regexp.MustCompile(`([._-]\d[\dtz:+]*)*(\.gz|\.zst|\.zstd)?$`)
 
 	dataExtension    = regexp.MustCompile(`\.(csv|tsv|tab|psv|txt|json|jsonl|ndjson|log|xlsx|parquet|parq|pq)$`)
+	feedExtension    = regexp.MustCompile(`\.(xml|rss|atom)$`)
 	tableExtension   = regexp.MustCompile(`\.(csv|tsv|tab|psv|xlsx)([^a-z]|$)`)
 	archiveExtension = regexp.MustCompile(`\.(zip|tar|tgz|bz2|xz|lz4|7z|rar|snappy)$`)
 
@@ -61,6 +62,8 @@ func whyNotData(file *File) string {
 		return ""
 	case archiveExtension.MatchString(stem):
 		return "recs unpacks only gzip and zstd; unpack it to import it"
+	case feedExtension.MatchString(stem) && mayHoldFeed(file):
+		return ""
 	case isLogName(name) && (old.MatchString(stem) || mayHoldRecords(file)):
 		return ""
 	}
