@@ -106,7 +106,7 @@ linters:
           list-mode: lax
           deny:
             - {pkg: recs/, desc: the foundations know nothing of shops}
-          allow: [recs/internal/base]
+          allow: [recs/internal/base, recs/internal/files/input/parquet]
         pure:
           files:
             - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings}/*.go"

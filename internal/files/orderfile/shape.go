@@ -1,7 +1,6 @@
 package orderfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -83,14 +82,11 @@ func (s shape) countHeads(rows []input.Row) int {
 	return heads
 }
 
-// totalsWord matches the label of a row of totals, and subtotalLabel one such as "1001 Total" too.
-const totalsWord = `(grand ?|sub ?|sous-)?(totals?|totale|totaal|totaux|sum|summe|gesamt|gesamtsumme|` +
-	`gesamtergebnis|zwischensumme|ergebnis|suma|soma)( g[eé]n[eé]rale?| geral)?:?$`
-
-var (
-	totalsLabel   = regexp.MustCompile(`(?i)^` + totalsWord)
-	subtotalLabel = regexp.MustCompile(`(?i)^(\S+ )?` + totalsWord)
-)
+// isSubtotal holds for a label such as "1001 Total".
+func isSubtotal(cell string) bool {
+	_, label, _ := strings.Cut(cell, " ")
+	return input.IsTotalsLabel(label)
+}
 
 // isRemark holds for a row of totals, and for a note below the table.
 func (s shape) isRemark(row *input.Row) bool {
@@ -99,9 +95,9 @@ func (s shape) isRemark(row *input.Row) bool {
 		return false
 	}
 	if product != "" {
-		return totalsLabel.MatchString(product)
+		return input.IsTotalsLabel(product)
 	}
-	if subtotalLabel.MatchString(order) || slices.ContainsFunc(row.Cells, totalsLabel.MatchString) {
+	if isSubtotal(order) || slices.ContainsFunc(row.Cells, input.IsTotalsLabel) {
 		return true
 	}
 	saysMore := s.namesProduct(row) || row.Cell(s.at.date) != "" || row.Cell(s.at.customer) != ""
