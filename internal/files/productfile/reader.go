@@ -153,7 +153,7 @@ func (r *Reader) complete(product *storage.ImportedProduct, row *input.Row) erro
 
 func (r *Reader) check(product *storage.ImportedProduct, row *input.Row) error {
 	switch {
-	case product.Name == "" && totalsLabel.MatchString(product.ID):
+	case product.Name == "" && input.IsTotalsLabel(product.ID):
 		return fmt.Errorf("%q is a row of totals and no product; delete it", product.ID)
 	case r.plainIDs && strings.Contains(product.ID, " ") && isLone(row):
 		return fmt.Errorf("%.60q stands alone in its row, like a note; delete it, or give it a name", product.ID)
