@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,19 +19,23 @@ type recommendOptions struct {
 func newRecommendCommand(env *Env) *cobra.Command {
 	var opts recommendOptions
 	cmd := &cobra.Command{
-		Use:   "recommend PRODUCT...",
+		Use:   "recommend [PRODUCT...]",
 		Short: "Show the list for a product or a cart",
 		Long: `Show one list for a product, or for a cart of several. Short lists are filled, and each
 entry names its source. With --file it also takes the ranking settings of "recs sync".`,
 		Example: `  recs recommend MUG-1 --explain
   recs recommend MUG-1 00417 --filter category=Tea
   recs recommend MUG-1 --file orders.csv`,
-		Args: needsOneOrMore("a product's id"),
+		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, products []string) error {
 			return runRecommend(cmd.Context(), env, opts, products)
 		},
 	}
 	flags := cmd.Flags()
+	flags.StringVar(&opts.request.List, "list", "", "another `list`: "+strings.Join(recommend.NamedLists(), ", "))
+	flags.StringVar(&opts.request.Query, "query", "", "what people who searched for this `text` went on to view or buy")
+	flags.StringVar(&opts.request.Customer, "customer", "", "the list for the customer of this `id`, with or without a cart")
+	flags.BoolVar(&opts.request.ExcludeBought, "exclude-bought", false, "leave out all that the customer has bought")
 	addListFlags(flags, &opts.request)
 	flags.BoolVar(&opts.request.Explain, "explain", false, "say why each entry is there, or why there is none")
 	flags.BoolVar(&opts.live, "live", false, "count pairs in the orders index now, rather than read the stored list")
@@ -55,6 +60,9 @@ func runRecommend(ctx context.Context, env *Env, opts recommendOptions, products
 		return err
 	}
 	opts.request.Products = products
+	if opts.request.NamesNothing() {
+		return usagef("recommend needs a product's id, or else --customer, --list or --query")
+	}
 	if err := opts.request.Check(); err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ var settingsTable = []setting{
 	},
 	{
 		name:     "ranking",
-		usage:    "count, weighted (by basket size and age) or llr (log-likelihood)",
+		usage:    "auto (what wins on your own orders), count, weighted (by basket size and age) or llr",
 		field:    func(s *settings.Settings) any { return &s.Ranking },
 		noEffect: onStoredLists | withLive,
 	},

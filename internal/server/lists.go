@@ -40,7 +40,9 @@ func (h *listHandlers) addRoutes(r *router) {
 		summary:     "One list for a product or a cart",
 		description: "Only the admin gets count, score and why.",
 		parameters: []parameter{
-			{name: "product", description: "A product's id; repeat it for a cart", schema: []string{}, required: true},
+			{name: "product", description: "A product's id; repeat it for a cart", schema: []string{}},
+			{name: "list", description: "One of " + strings.Join(recommend.NamedLists(), ", "), schema: ""},
+			{name: "query", description: "The text of a search, for what followed it", schema: ""},
 			{name: "limit", description: "The list's length, 10 by default", schema: 0},
 			{name: "exclude", description: "A product to leave out", schema: []string{}},
 			{name: "filter", description: "FIELD=VALUE on the catalogue", schema: []string{}},
@@ -113,16 +115,18 @@ func (h *listHandlers) checkPublicFilters(filters []string) error {
 }
 
 func parseListRequest(query url.Values) (recommend.Request, error) {
-	if query.Get("product") == "" {
-		return recommend.Request{}, fmt.Errorf("%w: name a product with ?product=ID", recommend.ErrBadRequest)
-	}
 	request := recommend.Request{
-		Products:   query["product"],
+		List:       query.Get("list"),
+		Query:      query.Get("query"),
+		Products:   slices.DeleteFunc(query["product"], func(id string) bool { return id == "" }),
 		Limit:      recommend.DefaultLimit,
 		Exclude:    query["exclude"],
 		Filters:    query["filter"],
 		NoFallback: isOn(query, "no_fallback") || isOn(query, "no-fallback"),
 		Explain:    isOn(query, "explain"),
+	}
+	if request.NamesNothing() {
+		return request, fmt.Errorf("%w: name a product with ?product=ID, or give list or query", recommend.ErrBadRequest)
 	}
 	if query.Has("limit") {
 		// What is not a number becomes 0, which the recommender refuses with the range that it takes.

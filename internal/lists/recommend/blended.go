@@ -42,6 +42,16 @@ var boughtBefore = source{
 	reason:     whyBoughtBefore,
 }
 
+func prepareBlend(ctx context.Context, q *query) error {
+	if q.request.Customer != "" {
+		if err := q.askAbout(ctx, q.request.Customer); err != nil {
+			return err
+		}
+	}
+	q.chooseBlend()
+	return nil
+}
+
 // askAbout gives a query its customer's purchases, and the products that hint at what they want.
 func (q *query) askAbout(ctx context.Context, id string) error {
 	if q.customers == nil {

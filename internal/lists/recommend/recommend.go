@@ -115,20 +115,24 @@ type query struct {
 
 // prepare reads what the sources need.
 func (q *query) prepare(ctx context.Context) error {
-	if err := q.findCart(ctx); err != nil {
+	p, err := q.request.plan()
+	if err != nil {
 		return err
 	}
-	if q.request.Customer != "" {
-		if err := q.askAbout(ctx, q.request.Customer); err != nil {
+	if p.takesProducts {
+		if err := q.findCart(ctx); err != nil {
 			return err
 		}
-	} else if len(q.anchors) == 0 {
-		// Only things that have no list were named.
+		if len(q.anchors) == 0 && q.request.Customer == "" {
+			// Only things that have no list were named.
+			return nil
+		}
+	}
+	q.sources = p.sources
+	if p.prepare == nil {
 		return nil
 	}
-	q.chooseBlend()
-	q.sources = sources
-	return nil
+	return p.prepare(ctx, q)
 }
 
 func (q *query) findCart(ctx context.Context) (err error) {

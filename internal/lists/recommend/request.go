@@ -26,11 +26,15 @@ var (
 
 // Request asks for one list.
 type Request struct {
+	// List is the name of one of NamedLists, or empty for what goes with the products, the customer or the query.
+	List string
 	// Products are one product, or a cart.
 	Products []string
 	// Customer makes the list their own, with a cart or without. ExcludeBought leaves out all that they have bought.
 	Customer      string
 	ExcludeBought bool
+	// Query asks for what followed a search.
+	Query string
 
 	Limit      int
 	NoFallback bool
@@ -40,12 +44,20 @@ type Request struct {
 	Filters []string
 }
 
+// NamesNothing reports whether a request says nothing of which list it wants.
+func (r Request) NamesNothing() bool {
+	return len(r.Products) == 0 && r.Customer == "" && r.List == "" && r.Query == ""
+}
+
 // Check refuses a request past the limits.
 func (r Request) Check() error {
 	tooMany := len(r.Products) > MaxCart || len(r.Exclude) > maxExclusions || len(r.Filters) > maxFilters
 	if r.Limit < 1 || r.Limit > MaxLimit || tooMany {
 		return fmt.Errorf("%w: the limit must be from 1 to %d, with up to %d products, as many filters, "+
 			"and %d exclusions", ErrBadRequest, MaxLimit, MaxCart, maxExclusions)
+	}
+	if _, err := r.plan(); err != nil {
+		return err
 	}
 	for _, filter := range r.Filters {
 		if strings.Index(filter, "=") < 1 {
