@@ -94,6 +94,8 @@ type recallCase struct {
 	// leastGain is the multiple of plainRecall that recs must reach, after tuning if tune is set.
 	leastGain float64
 	tune      bool
+	// leastByTask has the recall that the defaults must reach, by the path of its rows in an evaluation.
+	leastByTask map[string]float64
 	// llrDoublesCoverage is set where a few staples fill the lists of plain counts.
 	llrDoublesCoverage bool
 }
@@ -105,7 +107,16 @@ func TestRecallOnPublicData(t *testing.T) {
 	}
 	cases := []recallCase{
 		{orders: olist, catalogue: olistCatalogue, plainRecall: 0.0621, tolerance: 0.0001, leastGain: 2.5},
-		{orders: retail, plainRecall: 0.1788, tolerance: 0.0041, leastGain: 1.13, tune: true},
+		{
+			orders:      retail,
+			plainRecall: 0.1788,
+			tolerance:   0.0041,
+			leastGain:   1.13,
+			tune:        true,
+			leastByTask: map[string]float64{
+				"rows": 0.205, "carts.rows": 0.29, "carts_with_customer.rows": 0.315, "next_orders.rows": 0.3,
+			},
+		},
 		{orders: groceries, plainRecall: 0.3648, tolerance: 0.0001, leastGain: 1, llrDoublesCoverage: true},
 	}
 	for _, c := range cases {
@@ -128,10 +139,14 @@ func checkRecall(t *testing.T, c recallCase) {
 		return recall
 	}
 
-	evaluated := s.ok("evaluate", "--file", orders).Get("rows")
+	report := s.ok("evaluate", "--file", orders)
+	for task, least := range c.leastByTask {
+		assert.GreaterOrEqual(t, report.Get(task+`.#(name="auto").recall`).Num, least, task)
+	}
+	evaluated := report.Get("rows")
 	recall := recallOfExport()
 	assert.InDelta(t, c.plainRecall, evaluated.Get(`#(name="plain_counts").recall`).Num, c.tolerance)
-	assert.InDelta(t, recall, evaluated.Get(`#(name="count").recall`).Num, c.tolerance)
+	assert.InDelta(t, recall, evaluated.Get(`#(name="auto").recall`).Num, c.tolerance)
 	assert.GreaterOrEqual(t, recall, c.plainRecall-c.tolerance)
 
 	if c.tune {

@@ -8,6 +8,7 @@ import (
 
 	"recs/internal/lists/evaluate"
 	"recs/internal/lists/offline"
+	"recs/internal/lists/recall"
 	"recs/internal/lists/settings"
 )
 
@@ -22,7 +23,8 @@ func newEvaluateCommand(env *Env) *cobra.Command {
 		Use:   "evaluate",
 		Short: "Measure how good the lists are on your own later orders",
 		Long: `Make lists of ten from the earliest nine tenths of the orders, and measure how many of the
-later baskets' products they hold. It also takes the ranking settings of "recs sync".`,
+later baskets' products they hold: for a product, a cart and a customer's next order.
+It also takes the ranking settings of "recs sync".`,
 		Example: `  recs evaluate
   recs evaluate --file orders.csv --tune`,
 		Args: cobra.NoArgs,
@@ -85,25 +87,54 @@ func showEvaluation(ctx context.Context, out *printer, load offline.Loader, chos
 }
 
 func printEvaluation(out *printer, result evaluateOutput) {
+	out.linef("Learnt from %d orders, tested on %d later ones.\n", result.TrainOrders, result.TestOrders)
 	scores := newTable("lists", "recall@10 (95%)", "gain on plain counts", "hit rate", "coverage", "popularity")
 	for _, row := range result.Rows {
-		name := row.Name
-		if name == result.Ranking {
-			name += " (--ranking)"
-		}
-		scores.addRow(
-			name,
-			fmt.Sprintf("%.4f (%.3f to %.3f)", row.Recall, row.RecallLow, row.RecallHigh),
-			fmt.Sprintf("%+.4f (%+.3f to %+.3f)", row.Gain, row.GainLow, row.GainHigh),
+		scores.addRow(append(result.cellsOf(row.Score),
 			fmt.Sprintf("%.3f", row.HitRate),
 			fmt.Sprintf("%.1f%%", 100*row.Coverage),
 			fmt.Sprintf("%.2f%%", 100*row.Popularity),
-		)
+		)...)
 	}
-	out.linef("Learnt from %d orders, tested on %d later ones.\n", result.TrainOrders, result.TestOrders)
 	out.table(scores)
+	result.printTask(out, "Half of an order as the cart", result.Carts)
+	result.printTask(out, "The same, with the customer", result.KnownCarts)
+	result.printTask(out, "A customer's next order", result.NextOrders)
+
 	out.linef("\n%s", result.Advice)
+	if gain := result.AutoGain; gain != nil && max(gain.Products.Low, gain.Carts.Low) > 0 {
+		out.linef("`recs sync --ranking auto` would gain %s for products, and %s for carts.",
+			spellGain(gain.Products), spellGain(gain.Carts))
+	}
 	if result.Config != "" {
 		out.linef("\nFor recs.yaml:\n\n%s", result.Config)
 	}
+}
+
+func (o evaluateOutput) printTask(out *printer, title string, task evaluate.Task) {
+	if task.Orders == 0 {
+		return
+	}
+	out.linef("\n%s, in %d orders:\n", title, task.Orders)
+	scores := newTable("lists", "recall@10 (95%)", "gain on plain counts")
+	for _, score := range task.Rows {
+		scores.addRow(o.cellsOf(score)...)
+	}
+	out.table(scores)
+}
+
+func (o evaluateOutput) cellsOf(score evaluate.Score) []any {
+	name := score.Name
+	if name == o.Ranking {
+		name += " (--ranking)"
+	}
+	return []any{
+		name,
+		fmt.Sprintf("%.4f (%.3f to %.3f)", score.Recall, score.RecallLow, score.RecallHigh),
+		spellGain(recall.Estimate{Mean: score.Gain, Low: score.GainLow, High: score.GainHigh}),
+	}
+}
+
+func spellGain(gain recall.Estimate) string {
+	return fmt.Sprintf("%+.4f (%+.3f to %+.3f)", gain.Mean, gain.Low, gain.High)
 }

@@ -13,6 +13,7 @@ import (
 
 	"recs/internal/base/advice"
 	"recs/internal/lists/assortment"
+	"recs/internal/lists/recall"
 	"recs/internal/ops/status"
 	"recs/internal/storage"
 )
@@ -87,6 +88,30 @@ func printStatus(out *printer, state status.Status) {
 	}
 }
 
+func printAuto(out *printer, auto *status.Auto) {
+	switch {
+	case auto == nil:
+	case auto.DecidedAt.IsZero():
+		out.linef("Ranking   count, until there are enough orders to try other methods on")
+	default:
+		out.linef("Ranking   chosen %s", out.when(auto.DecidedAt))
+		out.linef("          products: %s", describeMethod(auto.Products))
+		out.linef("          carts: %s", describeMethod(auto.Carts))
+	}
+}
+
+func describeMethod(method status.Method) string {
+	trial := method.Trial
+	if trial == nil {
+		return method.Name + ", for want of orders to try others on"
+	}
+	gain := spellGain(recall.Estimate{Mean: trial.Mean, Low: trial.Low, High: trial.High})
+	if !trial.IsClear() {
+		return fmt.Sprintf("%s, since the best other method gained only %s", method.Name, gain)
+	}
+	return fmt.Sprintf("%s, which gained %s on a recall of %.3f", method.Name, gain, trial.Plain)
+}
+
 func printStatusSummary(out *printer, state status.Status) {
 	counts := state.Counts
 	out.linef("Cluster   %s, prefix %s", state.Cluster, state.Prefix)
@@ -96,6 +121,8 @@ func printStatusSummary(out *printer, state status.Status) {
 	if state.Why != "" {
 		out.linef("          because %s", state.Why)
 	}
+
+	printAuto(out, state.Auto)
 
 	out.linef("Orders    %d lines in %d orders; newest: %s",
 		counts.OrderItems, counts.Orders, out.when(state.NewestOrder))

@@ -21,6 +21,8 @@ type blender struct {
 	trial  *trial
 	lists  rank.Table
 	scorer *model.Scorer
+	// length is the number of partners that readers will have.
+	length int
 }
 
 // task is a question, and the products that followed.
@@ -29,19 +31,34 @@ type task struct {
 	sought   []string
 }
 
-// fitBlends needs the model to have its method for products.
-func (t *trial) fitBlends(learnt *model.Model) {
+func (t *trial) blender(method model.ProductMethod) blender {
 	shop := model.Shop{Sold: t.sold, Repeats: repeatsIn(t.past, t.offer), Today: t.today, Hidden: t.offer.Hidden}
-	b := blender{trial: t, lists: t.listsBy(learnt.Choice.Products), scorer: model.NewScorer(shop)}
+	return blender{trial: t, lists: t.listsBy(method), scorer: model.NewScorer(shop), length: model.Neighbours}
+}
 
-	if judging := b.carts(t.judging); len(judging) >= leastToJudge {
-		blend := b.fit(b.carts(t.picking), model.UsualCart)
-		plain := t.listsBy(model.ProductMethod{})
-		learnt.Choice.CartGain = gainOf(b.recalls(judging, blend), recallsOfSums(judging, plain))
-		if learnt.Choice.CartGain.IsClear() {
-			learnt.Choice.Carts = blend
-		}
+func (b blender) anchor(id string, weight float64) model.Anchor {
+	partners := b.lists[id]
+	return model.Anchor{ID: id, Partners: partners[:min(len(partners), b.length)], Weight: weight}
+}
+
+// chooseForCarts takes a blend that is fitted to the picking orders, if its gain on the judging ones is clear.
+func (b blender) chooseForCarts(choice *model.Choice) {
+	judging := b.carts(b.trial.judging)
+	if len(judging) < leastToJudge {
+		return
 	}
+	blend := b.fit(b.carts(b.trial.picking), model.UsualCart)
+	plain := b.trial.listsBy(model.ProductMethod{})
+	choice.CartGain = gainOf(b.recalls(judging, blend), recallsOfSums(judging, plain))
+	if choice.CartGain.IsClear() {
+		choice.Carts = blend
+	}
+}
+
+// fitCustomers needs the model to have its choice.
+func (b blender) fitCustomers(learnt *model.Model) {
+	b.length = learnt.Length()
+	t := b.trial
 	later := slices.Concat(t.picking, t.judging)
 	if tasks := b.knownCarts(later); len(tasks) >= leastToJudge {
 		learnt.KnownCart = b.fit(tasks, model.UsualKnownCart)
@@ -55,7 +72,7 @@ func (b blender) cartTask(order laterOrder) task {
 	cart, sought := recall.Halve(order.products)
 	asked := task{sought: sought}
 	for _, id := range cart {
-		asked.question.Cart = append(asked.question.Cart, model.Anchor{ID: id, Partners: b.lists[id], Weight: 1})
+		asked.question.Cart = append(asked.question.Cart, b.anchor(id, 1))
 	}
 	return asked
 }
@@ -91,8 +108,7 @@ func (b blender) nextOrders(orders []laterOrder) []task {
 		}
 		asked := task{question: model.Question{Purchases: purchases}, sought: order.products}
 		for _, habit := range purchases[:min(len(purchases), model.HabitsAsked)] {
-			hint := model.Anchor{ID: habit.ID, Partners: b.lists[habit.ID], Weight: habit.Share}
-			asked.question.Hints = append(asked.question.Hints, hint)
+			asked.question.Hints = append(asked.question.Hints, b.anchor(habit.ID, habit.Share))
 		}
 		tasks = append(tasks, asked)
 	}

@@ -100,12 +100,11 @@ func (j *Job) isDue() bool {
 func (j *Job) renew(latest sample) {
 	learnt := &j.Offer.Model
 	now := j.Request.Now
-	options := j.Request.Options
 	if learnt.Basis.Options != j.Options {
 		*learnt = model.Model{}
 	}
 	mayChoose := learnt.Choice.At.IsZero() || now.Sub(learnt.Choice.At) >= choiceLasts
-	if options.Ranking == rank.ByAuto && !options.OncePerCustomer && mayChoose {
+	if mayChoose && (j.isAuto() || !j.OnlyProducts) {
 		*learnt = j.choose(latest)
 	}
 	today := latest.today()
@@ -116,7 +115,12 @@ func (j *Job) renew(latest sample) {
 	}
 }
 
-// choose leaves Choice.At zero where too few orders can be judged on.
+func (j *Job) isAuto() bool {
+	return j.Request.Options.Ranking == rank.ByAuto && !j.Request.Options.OncePerCustomer
+}
+
+// choose fits only customers' blends under a ranking that the shop has named.
+// It leaves Choice.At zero where too few orders can be judged on.
 func (j *Job) choose(latest sample) model.Model {
 	t := newTrial(latest.forTuning(), j.Request.Options, j.Offer)
 	if len(t.judging) < leastToJudge {
@@ -124,14 +128,17 @@ func (j *Job) choose(latest sample) model.Model {
 	}
 	var learnt model.Model
 	learnt.Choice.At = j.Request.Now
-	best, gain := t.chooseForProducts()
-	learnt.Choice.ProductGain = gain
-	if gain.IsClear() {
-		learnt.Choice.Products = best
+	if j.isAuto() {
+		t.chooseForProducts(&learnt.Choice)
 	}
-	if !j.OnlyProducts {
-		t.fitBlends(&learnt)
+	if j.OnlyProducts {
+		return learnt
 	}
+	b := t.blender(learnt.Choice.Products)
+	if j.isAuto() {
+		b.chooseForCarts(&learnt.Choice)
+	}
+	b.fitCustomers(&learnt)
 	return learnt
 }
 

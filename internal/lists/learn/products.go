@@ -50,8 +50,8 @@ func (t *trial) usualBasket(weighing rank.Weighing) float64 {
 	return rank.Significant(float64(sum) / rank.WholeBasket / float64(len(t.past.orders)))
 }
 
-// chooseForProducts gives the best method on the picking orders, and its gain on the judging ones.
-func (t *trial) chooseForProducts() (model.ProductMethod, *model.Gain) {
+// chooseForProducts takes the best method on the picking orders, if its gain on the judging ones is clear.
+func (t *trial) chooseForProducts(choice *model.Choice) {
 	var best model.ProductMethod
 	plainLists := t.listsBy(best)
 	bestLists := plainLists
@@ -72,7 +72,10 @@ func (t *trial) chooseForProducts() (model.ProductMethod, *model.Gain) {
 			}
 		}
 	}
-	return best, gainOf(recallsByAnchor(bestLists, t.judging), recallsByAnchor(plainLists, t.judging))
+	choice.ProductGain = gainOf(recallsByAnchor(bestLists, t.judging), recallsByAnchor(plainLists, t.judging))
+	if choice.ProductGain.IsClear() {
+		choice.Products = best
+	}
 }
 
 func recallsByAnchor(lists rank.Table, orders []laterOrder) []float64 {

@@ -12,8 +12,8 @@ import (
 const (
 	// Depth is the length of the lists that are judged.
 	Depth = 10
-	// largestCart is the most products of an order that are given as its cart.
-	largestCart = 20
+	// LargestCart is the most products of an order that are given as its cart.
+	LargestCart = 20
 	z95         = 1.959964
 )
 
@@ -59,13 +59,15 @@ func Shuffle(order string, products []string) {
 
 // Halve splits shuffled products into a cart, and the rest that is to be found.
 func Halve(products []string) (cart, sought []string) {
-	cut := min((len(products)+1)/2, largestCart)
+	cut := min((len(products)+1)/2, LargestCart)
 	return products[:cut], products[cut:]
 }
 
 // Estimate is a mean and its 95% interval.
 type Estimate struct {
-	Mean, Low, High float64
+	Mean float64 `json:"mean"`
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // Of estimates the mean of some shares.

@@ -22,7 +22,9 @@ type Status struct {
 	Problems []string `json:"problems"`
 	Engine   string   `json:"engine"`
 	// Why explains an engine that was not asked for by name.
-	Why    string `json:"why,omitempty"`
+	Why string `json:"why,omitempty"`
+	// Auto is what the ranking auto has chosen, or nil under any other.
+	Auto   *Auto  `json:"auto,omitzero"`
 	Counts Counts `json:"counts"`
 	// Stale names the sources of lists that have changed since the last sync.
 	Stale  []string `json:"stale"`
@@ -80,6 +82,7 @@ func (r reader) read(ctx context.Context, spell advice.Spelling) Status {
 	status := Status{
 		Engine:        checkpoint.Engine,
 		Why:           checkpoint.Why,
+		Auto:          autoOf(r.state.settings, checkpoint.Findings.Choice),
 		Charges:       checkpoint.Findings.Charges,
 		CaseTwins:     checkpoint.Findings.CaseTwins,
 		CaseTwinCount: checkpoint.Findings.CaseTwinCount,
