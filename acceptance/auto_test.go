@@ -3,6 +3,8 @@ package acceptance_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -67,6 +69,11 @@ func TestAutoGivesTheSameListsOnBothEnginesAndFromAFile(t *testing.T) {
 
 	s.load("order_id,product_id,date\nlate,s2-9,2026-07-08\nlate,s2-10,2026-07-08\n")
 	assert.EqualValues(t, 2, s.ok("sync").Get("changed").Int(), "a day's order changes its own products' lists")
+	afterPart := s.lists()
+	require.NoError(t, os.RemoveAll(filepath.Join(s.dir, ".cache")))
+	s.load("order_id,product_id,date\nlater,lone,2026-07-08\n")
+	assert.Zero(t, s.ok("sync").Get("changed").Int(), "ranking every product finds nothing that ranking two had missed")
+	assert.Equal(t, afterPart, s.lists())
 
 	s.ok("sync", "--ranking", "count")
 	assert.False(t, s.ok("status").Get("auto").Exists())

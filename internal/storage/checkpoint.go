@@ -80,8 +80,10 @@ type Grouping struct {
 // Publication is the state of one kind of list.
 type Publication struct {
 	// Inputs digests all that the lists were made from.
-	Inputs string      `json:"inputs"`
-	Index  Fingerprint `json:"index"`
+	Inputs string `json:"inputs"`
+	// Basis digests the generation of the orders, the settings and the rules.
+	Basis string      `json:"basis,omitempty"`
+	Index Fingerprint `json:"index"`
 	// Generation is drawn anew whenever lists are written.
 	Generation string `json:"generation"`
 	// Paired is the number of lists that hold a real partner.

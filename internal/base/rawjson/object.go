@@ -3,6 +3,8 @@
 package rawjson
 
 import (
+	"bytes"
+	"math"
 	"strconv"
 	"strings"
 
@@ -126,7 +128,22 @@ func AppendFloat(dst []byte, number float64) []byte {
 	if float64(whole) == number {
 		return strconv.AppendInt(dst, whole, 10)
 	}
+	// Most have few decimals, and those are several times quicker to write as whole numbers.
+	if units := math.Round(number * decimalUnit); units > 0 && units < 1e15 && units/decimalUnit == number {
+		return appendDecimals(strconv.AppendInt(dst, whole, 10), int64(units)%decimalUnit)
+	}
 	return jsontext.AppendFloat(dst, number, 64)
+}
+
+const decimalUnit = 1_000_000
+
+// appendDecimals appends a point and some millionths.
+func appendDecimals(dst []byte, millionths int64) []byte {
+	point := len(dst)
+	// The leading 1 keeps the zeros after it, and gives way to the point.
+	dst = strconv.AppendInt(dst, decimalUnit+millionths, 10)
+	dst[point] = '.'
+	return bytes.TrimRight(dst, "0")
 }
 
 var withoutBreaks = strings.NewReplacer("\n", "", "\r", "")

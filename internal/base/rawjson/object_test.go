@@ -2,7 +2,11 @@ package rawjson_test
 
 import (
 	"encoding/json"
+	"math"
+	"math/rand/v2"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -76,4 +80,13 @@ func TestWritingIntoABufferAllocatesNothing(t *testing.T) {
 		object.Close()
 	})
 	assert.Zero(t, allocations)
+}
+
+func TestShortDecimalsAreWrittenAsAnyNumberIs(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	for range 10_000 {
+		number := float64(random.IntN(200_000)-20_000) / math.Pow10(random.IntN(9))
+		require.Equal(t, string(jsontext.AppendFloat([]byte("10"), number, 64)),
+			string(rawjson.AppendFloat([]byte("10"), number)))
+	}
 }

@@ -193,10 +193,13 @@ func (a *Assortment) NoteSale(id string, sale basket.Sale) {
 	item.LastSale = item.LastSale.Later(sale)
 }
 
-// SetReturnedWith replaces every product's ReturnedWith.
-func (a *Assortment) SetReturnedWith(returnedWith map[string][]string) {
+// SetReturnedWith replaces the ReturnedWith of every product that was ranked.
+func (a *Assortment) SetReturnedWith(ranked rank.Result) {
+	returnedWith := ranked.ReturnedWith()
 	for id, item := range a.Items {
-		item.ReturnedWith = returnedWith[id]
+		if ranked.Covers(id) {
+			item.ReturnedWith = returnedWith[id]
+		}
 	}
 }
 

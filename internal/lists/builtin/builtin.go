@@ -51,7 +51,9 @@ type Engine struct {
 	set        *basket.Set
 	generation string
 	// cached is the key of the copy that is on disk.
-	cached     diskcache.Key
+	cached diskcache.Key
+	// touched has the products of the orders that were regrouped. It is nil where other orders may differ too.
+	touched    map[string]bool
 	background sync.WaitGroup
 }
 
@@ -92,6 +94,7 @@ func (e *Engine) load(ctx context.Context) error {
 	e.set = new(basket.Set)
 	if e.config.Cache.Load(key, partsOf(e.set)...) {
 		e.cached = key
+		e.touched = make(map[string]bool)
 		return nil
 	}
 	e.set = new(basket.Set)
@@ -126,7 +129,34 @@ func (e *Engine) regroup(ctx context.Context, read func(*basket.Builder) error, 
 	for id, sale := range builder.Sales() {
 		e.config.NoteSale(id, sale)
 	}
-	return e.writeOrders(ctx, builder, builder.Finish(e.config.Parents, readsAll))
+	before := basket.Set{Orders: e.set.Orders, Items: e.set.Items, Returned: maps.Clone(e.set.Returned)}
+	changed := builder.Finish(e.config.Parents, readsAll)
+	if readsAll {
+		e.touched = nil
+	}
+	e.touch(&before, changed)
+	e.touch(e.set, changed)
+	return e.writeOrders(ctx, builder, changed)
+}
+
+// touch notes the products that some orders have in a set, which may lack the newer orders.
+func (e *Engine) touch(in *basket.Set, orders []uint32) {
+	if e.touched == nil {
+		return
+	}
+	for _, number := range orders {
+		if int(number) >= len(in.Orders) {
+			continue
+		}
+		for _, product := range slices.Concat(in.Basket(number), in.Returned[number]) {
+			e.touched[e.set.Products.At(product)] = true
+		}
+	}
+}
+
+// Touched has the only products whose orders differ from those that were last ranked, or is nil if that is unknown.
+func (e *Engine) Touched() map[string]bool {
+	return e.touched
 }
 
 // readLines gives the builder all lines of each order that has one stamped since from.

@@ -7,7 +7,11 @@ package learn
 
 import (
 	"context"
+	"maps"
 	"math"
+	"runtime"
+	"slices"
+	"sync"
 	"time"
 
 	"recs/internal/lists/assortment"
@@ -35,7 +39,7 @@ type Engine interface {
 
 // Job asks for every product's list.
 type Job struct {
-	// Request has the Length of plain lists. A model may make them longer.
+	// Request has the Length of plain lists, which a model may make longer. A renewal overrules its Only.
 	Request rank.Request
 	// Offer is the request's Visibility. It is given the model, and all that is learnt of each product.
 	Offer *assortment.Offer
@@ -61,6 +65,9 @@ func Rank(ctx context.Context, engine Engine, job Job) (rank.Result, error) {
 	method := learnt.Choice.Products
 	request := job.Request
 	request.Weighing = method.Weighing
+	if renews {
+		request.Only = nil
+	}
 	request.Length += learnt.Length() - rank.ListLength
 	result, err := engine.Rank(ctx, request)
 	if err != nil {
@@ -77,9 +84,16 @@ func Rank(ctx context.Context, engine Engine, job Job) (rank.Result, error) {
 }
 
 func rescore(lists rank.Table, method model.ProductMethod, standingOf func(string) model.Standing) {
-	for _, list := range lists {
-		method.Rescore(list, standingOf)
+	all := slices.Collect(maps.Values(lists))
+	var workers sync.WaitGroup
+	for some := range slices.Chunk(all, len(all)/runtime.GOMAXPROCS(0)+1) {
+		workers.Go(func() {
+			for _, list := range some {
+				method.Rescore(list, standingOf)
+			}
+		})
 	}
+	workers.Wait()
 }
 
 func (j *Job) isDue() bool {

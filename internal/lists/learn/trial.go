@@ -98,22 +98,12 @@ func (t *trial) notePurchases(customer basket.Customer, purchases []model.Purcha
 	}
 }
 
-// Hidden implements rank.Visibility.
-func (t *trial) Hidden(id string) bool {
-	return t.offer.Hidden(id)
-}
-
-// Excluded implements rank.Visibility, and spares the lists that nothing asks for.
-func (t *trial) Excluded(id string) bool {
-	return !t.anchors[id] || t.offer.Excluded(id)
-}
-
 // listsBy must not be changed.
 func (t *trial) listsBy(method model.ProductMethod) rank.Table {
 	weighing := method.Weighing
 	weighing.Today = t.today
 	if t.tables[weighing] == nil {
-		shape := rank.Shape{Length: model.Neighbours, Visibility: t, Weighing: weighing}
+		shape := rank.Shape{Length: model.Neighbours, Visibility: t.offer, Weighing: weighing, Only: t.anchors}
 		t.tables[weighing] = rank.Lists(t.past.set, t.past.orders, t.options, shape)
 	}
 	if method.IsPlain() {

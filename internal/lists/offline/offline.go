@@ -151,7 +151,7 @@ func (s *Shop) Recommender(chosen settings.Settings, now time.Time, need Need) *
 		OnlyProducts: need == OnlyProducts,
 	})
 	s.Products.SetSales(ranked.Sales())
-	s.Products.SetReturnedWith(ranked.ReturnedWith())
+	s.Products.SetReturnedWith(ranked)
 	tables := map[storage.ListKind]rank.Table{storage.BoughtTogether: ranked.Lists}
 	recommender := recommend.New(recommend.Memory{Tables: tables, Catalog: s.Catalog}, offer, chosen)
 	return recommender.WithCustomers(newCustomers(s.Set, chosen.Options, now))

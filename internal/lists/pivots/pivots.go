@@ -62,6 +62,11 @@ func (e *Engine) Regroup(ctx context.Context, from, below int64) (covered int64,
 	return stats.CoveredUntil, e.config.Lines.EachLastSale(ctx, storage.Stamped(from, 0), e.config.NoteSale)
 }
 
+// Touched is nil, since the first pivot regroups orders between syncs too.
+func (e *Engine) Touched() map[string]bool {
+	return nil
+}
+
 // Latest implements learn.Engine.
 func (e *Engine) Latest(ctx context.Context, request rank.Request, most int) (*basket.Set, []uint32, error) {
 	perDay, err := e.perDay(ctx, request)

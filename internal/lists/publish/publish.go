@@ -73,12 +73,21 @@ func (p Plan) Products() iter.Seq[string] {
 }
 
 // Compare writes nothing. current is the key of the index as it is.
-func (p Publisher) Compare(ctx context.Context, current diskcache.Key, lists Lists) (Plan, error) {
+// only is nil, or else has the products that lists speaks for: all others keep what is stored.
+func (p Publisher) Compare(
+	ctx context.Context, current diskcache.Key, lists Lists, only map[string]bool,
+) (Plan, error) {
 	stored, err := p.storedDigests(ctx, current)
 	if err != nil {
 		return Plan{}, err
 	}
 	plan := Plan{lists: lists, digests: make(map[string]storage.ListDigest, len(stored))}
+	if only != nil {
+		maps.Copy(plan.digests, stored)
+		for product := range only {
+			delete(plan.digests, product)
+		}
+	}
 	var document []byte
 	for list := range lists.All() {
 		document = storage.AppendList(document[:0], list)
@@ -87,6 +96,8 @@ func (p Publisher) Compare(ctx context.Context, current diskcache.Key, lists Lis
 		if digest != stored[list.Product] {
 			plan.Differing = append(plan.Differing, list.Product)
 		}
+	}
+	for _, digest := range plan.digests {
 		if digest.Paired() {
 			plan.Paired++
 		}

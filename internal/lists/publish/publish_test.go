@@ -47,7 +47,8 @@ func TestOnlyWhatDiffersIsWritten(t *testing.T) {
 	publisher := publish.Publisher{Index: index, Cache: diskcache.Folder{Path: t.TempDir()}.File("lists")}
 	publishAs := func(generation string, lists publish.Table) publish.Plan {
 		fingerprint, _ := index.FreshFingerprint(t.Context())
-		plan, err := publisher.Compare(t.Context(), diskcache.Key{Index: fingerprint, Generation: generation}, lists)
+		current := diskcache.Key{Index: fingerprint, Generation: generation}
+		plan, err := publisher.Compare(t.Context(), current, lists, nil)
 		require.NoError(t, err)
 		_, err = publisher.Apply(t.Context(), plan, generation)
 		require.NoError(t, err)

@@ -77,8 +77,9 @@ type Shape struct {
 	Visibility Visibility
 	// Returned are the pairs that may be left out for being often returned.
 	Returned returns.Pairs
-	// Weighing is as in a Request.
+	// Weighing and Only are as in a Request.
 	Weighing Weighing
+	Only     map[string]bool
 }
 
 func (s Shape) allows(product string, partner Entry, options Options) bool {
@@ -102,23 +103,32 @@ type Request struct {
 	Visibility Visibility
 	// Weighing makes a score the weight of the baskets that hold both, where it would be their count.
 	Weighing Weighing
+	// Only has the products whose lists are wanted, or is nil for all.
+	Only map[string]bool
 	// Now is where a window ends.
 	Now time.Time
 }
 
 // Shape is that of the lists, given the returned pairs of the orders that count.
 func (r Request) Shape(returned returns.Pairs) Shape {
-	return Shape{Length: r.Length, Visibility: r.Visibility, Returned: returned, Weighing: r.Weighing}
+	return Shape{Length: r.Length, Visibility: r.Visibility, Returned: returned, Weighing: r.Weighing, Only: r.Only}
 }
 
 // Result is what an engine makes of the orders that count.
 type Result struct {
 	Lists Table
+	// Only has the products that were ranked, or is nil for all.
+	Only map[string]bool
 	// Sold has each product that is in some basket. Its spans end Today.
 	Sold  map[string]Sold
 	Today int64
 	// Returned are the pairs of the orders that count.
 	Returned returns.Pairs
+}
+
+// Covers reports whether a product was ranked.
+func (r Result) Covers(product string) bool {
+	return r.Only == nil || r.Only[product]
 }
 
 // Sales are those of each product that has sold.
@@ -136,7 +146,7 @@ func (r Result) ReturnedWith() map[string][]string {
 	returnedWith := make(map[string][]string)
 	for product, losses := range r.Returned {
 		list := r.Lists[product]
-		if len(list) >= ListLength {
+		if len(list) >= ListLength || !r.Covers(product) {
 			continue
 		}
 		var lacking []Entry

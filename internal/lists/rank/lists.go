@@ -123,7 +123,8 @@ func newTally(products int) *tally {
 
 func (r *ranker) listOf(product uint32, t *tally) []Entry {
 	id := r.set.Products.At(product)
-	if len(r.ordersOf(product)) == 0 || r.shape.Visibility.Excluded(id) {
+	isWanted := r.shape.Only == nil || r.shape.Only[id]
+	if !isWanted || len(r.ordersOf(product)) == 0 || r.shape.Visibility.Excluded(id) {
 		return nil
 	}
 	switch {
@@ -246,7 +247,7 @@ func All(set *basket.Set, request Request) Result {
 	options := request.Options
 	counted := options.Counted(set, request.Now)
 	shape := request.Shape(options.ReturnedPairs(set, request.Now))
-	result := Result{Today: Today(set, counted), Returned: shape.Returned}
+	result := Result{Only: request.Only, Today: Today(set, counted), Returned: shape.Returned}
 	result.Lists = Lists(set, counted, options, shape)
 	result.Sold = SoldIn(set, counted, result.Today)
 	return result

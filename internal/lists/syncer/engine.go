@@ -24,6 +24,8 @@ type engine interface {
 	// Regroup is storage.Audit.Regroup.
 	Regroup(ctx context.Context, from, below int64) (covered int64, err error)
 	learn.Engine
+	// Touched has the only products whose orders this sync has changed, or is nil if that is unknown.
+	Touched() map[string]bool
 	Close()
 }
 
@@ -37,6 +39,8 @@ type engineChoice struct {
 	parents map[string]string
 	// generation is that of the orders once any are regrouped.
 	generation string
+	// earlier is the generation of the orders before this sync.
+	earlier string
 }
 
 // maxPipelineBytes bounds the variants that `auto` puts in a pipeline: it is sent in one request, which
@@ -44,7 +48,12 @@ type engineChoice struct {
 const maxPipelineBytes = 700 << 10
 
 func (r run) chooseEngine(ctx context.Context, in inputs) (engineChoice, error) {
-	choice := engineChoice{name: in.choices.Settings.Engine, parents: in.products.Parents(), generation: rand.Text()}
+	choice := engineChoice{
+		name:       in.choices.Settings.Engine,
+		parents:    in.products.Parents(),
+		generation: rand.Text(),
+		earlier:    r.journal.checkpoint.Grouping.Generation,
+	}
 	obstacle := r.obstacleToTransforms(in.choices.Settings)
 	if choice.name == settings.EngineTransform && obstacle != "" {
 		return choice, advice.Errorf("the transform engine cannot run: %s; use %s", obstacle,
@@ -88,7 +97,7 @@ func (r run) newEngine(choice engineChoice, in inputs) engine {
 		Parents:        choice.parents,
 		NoteSale:       in.products.NoteSale,
 		Cache:          r.cache.File("orders"),
-		Generation:     r.journal.checkpoint.Grouping.Generation,
+		Generation:     choice.earlier,
 		NextGeneration: choice.generation,
 	})
 }

@@ -30,14 +30,14 @@ func (r run) patch(ctx context.Context, in inputs, lists ranked, done published)
 	var patched storage.Patched
 	matched := 0
 	if documents := in.sources.Catalog.Target.Count; documents > 0 {
-		shown, products, err := r.listsToPatch(ctx, lists, done)
+		if everyProduct || 2*int64(len(changed)) > documents && !lists.partial {
+			changed = nil
+		}
+		shown, products, err := r.listsToPatch(ctx, lists, done, changed == nil)
 		if err != nil {
 			return 0, err
 		}
 		matched = countMatches(ctx, in, products)
-		if everyProduct || 2*int64(len(changed)) > documents {
-			changed = nil
-		}
 		patched, err = r.writeLists(ctx, in, shown, changed)
 		if err != nil {
 			return patched.Documents, err
@@ -56,11 +56,13 @@ func (r run) patch(ctx context.Context, in inputs, lists ranked, done published)
 	return patched.Documents, nil
 }
 
-// listsToPatch reads the lists back if this sync has not ranked them. It also gives the products that have one.
+// listsToPatch reads the lists back if this sync has not ranked those that are needed.
+// It also gives the products that have one.
 func (r run) listsToPatch(
-	ctx context.Context, lists ranked, done published,
+	ctx context.Context, lists ranked, done published, needsAll bool,
 ) (storage.ShownSource, iter.Seq[string], error) {
-	if lists.shown != nil {
+	lacksSome := lists.partial && needsAll
+	if lists.shown != nil && !lacksSome {
 		return lists.shown, done.bought.Products(), nil
 	}
 	stored, err := r.shop.Lists(storage.BoughtTogether).AllShown(ctx)

@@ -76,7 +76,7 @@ func (r run) compare(ctx context.Context, draft draft) (pendingWrite, error) {
 	last := r.journal.checkpoint.Published[draft.kind]
 	write.foreign = fingerprint.Count > 0 && !fingerprint.Equal(last.Index)
 	current := diskcache.Key{Index: fingerprint, Generation: last.Generation}
-	write.plan, err = write.publisher.Compare(ctx, current, draft.lists)
+	write.plan, err = write.publisher.Compare(ctx, current, draft.lists, draft.only)
 	if err != nil || draft.kind != storage.BoughtTogether || r.options.Force {
 		return write, err
 	}
@@ -101,6 +101,7 @@ func (r run) apply(ctx context.Context, write pendingWrite) (storage.Publication
 	index, err := write.publisher.Apply(ctx, write.plan, generation)
 	return storage.Publication{
 		Inputs:     write.inputs,
+		Basis:      write.basis,
 		Index:      index,
 		Generation: generation,
 		Paired:     write.plan.Paired,

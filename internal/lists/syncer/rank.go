@@ -20,15 +20,20 @@ type draft struct {
 	kind storage.ListKind
 	// inputs digests all that they were made from.
 	inputs string
-	lists  publish.Lists
+	// basis digests what must be the same for a later sync to rank only some of them.
+	basis string
+	lists publish.Lists
+	// only has the products whose lists may have changed, or is nil for all.
+	only map[string]bool
 }
 
 // ranked has a draft for each kind of list that may have changed.
 type ranked struct {
 	offer  *assortment.Offer
 	drafts []draft
-	// shown is the draft of "bought together", or nil.
-	shown *shownLists
+	// shown is the draft of "bought together", or nil. partial says that it has only the lists that may have changed.
+	shown   *shownLists
+	partial bool
 	// counted is the number of orders that count.
 	counted int64
 }
@@ -66,17 +71,46 @@ func (r run) rank(ctx context.Context, choice engineChoice, in inputs, orders gr
 		return out, r.noteMiscount(check.published(ctx, r.shop))
 	}
 
+	check.request.Only, err = r.touchedProducts(ctx, choice, in, shaper)
+	if err != nil {
+		return out, err
+	}
 	partners, err := r.rankPartners(ctx, choice.engine, check, out.offer, in.choices.Settings.Fill)
 	if err != nil {
 		return out, err
 	}
-	tables, err := r.tablesToShow(ctx, partners, derived, in.choices.Settings.Fill)
+	tables, err := r.tablesToShow(ctx, partners.Lists, derived, in.choices.Settings.Fill)
 	if err != nil {
 		return out, err
 	}
 	out.shown = shaper.show(tables)
-	out.drafts = append(out.drafts, draft{kind: storage.BoughtTogether, inputs: inputs, lists: out.shown})
+	out.partial = partners.Only != nil
+	out.drafts = append(out.drafts, draft{
+		kind:   storage.BoughtTogether,
+		inputs: inputs,
+		basis:  freshness.Digest(orders.grouping.Generation, in.choices),
+		lists:  out.shown,
+		only:   partners.Only,
+	})
 	return out, nil
+}
+
+// touchedProducts are the only ones to rank, where nothing but some orders has changed
+// since the lists were published, and a list depends on its own orders alone. Otherwise it is nil.
+func (r run) touchedProducts(
+	ctx context.Context, choice engineChoice, in inputs, shaper shaper,
+) (touched map[string]bool, err error) {
+	chosen := in.choices.Settings
+	last := r.journal.checkpoint.Published[storage.BoughtTogether]
+	standAlone := shaper.isPlain() && chosen.Plain() && chosen.WindowDays == 0
+	if !standAlone || in.catalogChanged || last.Basis != freshness.Digest(choice.earlier, in.choices) {
+		return touched, nil
+	}
+	intact, err := r.isPublished(ctx, storage.BoughtTogether, last.Inputs)
+	if intact {
+		touched = choice.engine.Touched()
+	}
+	return touched, err
 }
 
 // isPublished reports whether a kind's index holds what these inputs gave, and nothing that others wrote.
@@ -92,7 +126,7 @@ func (r run) isPublished(ctx context.Context, kind storage.ListKind, inputs stri
 // rankPartners also gives the products their sales, what they were returned with, and their model.
 func (r run) rankPartners(
 	ctx context.Context, engine engine, check recount, offer *assortment.Offer, fill bool,
-) (rank.Table, error) {
+) (rank.Result, error) {
 	result, err := learn.Rank(ctx, engine, learn.Job{
 		Request: check.request,
 		Offer:   offer,
@@ -100,15 +134,15 @@ func (r run) rankPartners(
 		Options: freshness.Digest(check.request.Options),
 	})
 	if err != nil {
-		return nil, fmt.Errorf("rank partners: %w", err)
+		return result, fmt.Errorf("rank partners: %w", err)
 	}
 	if fill {
 		check.products.SetSalesSteadily(result.Sales(), r.now)
 	} else {
 		check.products.SetSales(result.Sales())
 	}
-	check.products.SetReturnedWith(result.ReturnedWith())
-	return result.Lists, r.noteMiscount(check.table(ctx, result.Lists))
+	check.products.SetReturnedWith(result)
+	return result, r.noteMiscount(check.table(ctx, result))
 }
 
 // noteMiscount makes the next sync start afresh after a list was found to be wrong.

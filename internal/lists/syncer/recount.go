@@ -56,9 +56,10 @@ func (c recount) sample(wanted int, eligible func(id string) bool) []string {
 func anyProduct(string) bool { return true }
 
 // table checks an engine's lists before any is published. One product may have none, since that can be wrong too.
-func (c recount) table(ctx context.Context, lists rank.Table) error {
+func (c recount) table(ctx context.Context, ranked rank.Result) error {
+	lists := ranked.Lists
 	withList := c.sample(recounts-1, func(id string) bool { return lists[id] != nil })
-	for _, id := range append(withList, c.sample(1, anyProduct)...) {
+	for _, id := range append(withList, c.sample(1, ranked.Covers)...) {
 		if err := c.list(ctx, id, lists[id]); err != nil {
 			return err
 		}

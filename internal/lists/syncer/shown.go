@@ -35,6 +35,11 @@ func (s shaper) depth() int {
 	return rank.ListLength + min(s.rules.MostLeftOut(), mostSpare)
 }
 
+// isPlain says that every list is shown just as it was ranked.
+func (s shaper) isPlain() bool {
+	return !s.choices.Settings.Fill && s.rules.IsEmpty() && !s.offer.HasVariants()
+}
+
 // digest covers all but the orders that bears on stored lists.
 func (s shaper) digest(derivedInputs map[storage.ListKind]string) string {
 	switch {
@@ -60,11 +65,6 @@ type shownLists struct {
 	shaper
 	partners    rank.Table
 	recommender *recommend.Recommender
-}
-
-// isPlain says that every list is shown just as it was ranked.
-func (l *shownLists) isPlain() bool {
-	return !l.choices.Settings.Fill && l.rules.IsEmpty() && !l.offer.HasVariants()
 }
 
 // All implements publish.Lists. Each variant has a copy of its parent's list, by which its own document finds it.
