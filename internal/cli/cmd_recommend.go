@@ -34,7 +34,7 @@ entry names its source. With --file it also takes the ranking settings of "recs 
 	flags := cmd.Flags()
 	flags.StringVar(&opts.request.List, "list", "", "another `list`: "+strings.Join(recommend.NamedLists(), ", "))
 	flags.StringVar(&opts.request.Query, "query", "", "what people who searched for this `text` went on to view or buy")
-	flags.StringVar(&opts.request.Customer, "customer", "", "the list for the customer of this `id`, with or without a cart")
+	flags.StringVar(&opts.request.Customer, "customer", "", "the list for the customer of this `id`")
 	flags.BoolVar(&opts.request.ExcludeBought, "exclude-bought", false, "leave out all that the customer has bought")
 	addListFlags(flags, &opts.request)
 	flags.BoolVar(&opts.request.Explain, "explain", false, "say why each entry is there, or why there is none")

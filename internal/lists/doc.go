@@ -1,7 +1,8 @@
 // Package lists is the group of packages that turn orders into the lists that a shop shows.
 //
 // A sync (syncer) sets credit notes against their sales (returns), groups lines into baskets (basket), ranks each
-// product's partners (rank), and publishes them. What may be shown follows from the catalogue (catalog, charge,
+// product's partners (rank) by what the shop's own orders have taught (learn, model), and publishes them.
+// What may be shown follows from the catalogue (catalog, charge,
 // assortment), the settings and the merchandiser's rules. Package recommend makes each list that anyone sees,
 // for a request (listcache), for a file (offline) and for product documents alike.
 //

@@ -61,7 +61,8 @@ type plainCounts struct {
 
 func (p plainCounts) list(ctx context.Context, asked question) ([]string, error) {
 	if len(asked.cart) > 0 {
-		return idsFor(ctx, p.recommender, recommend.Request{Products: asked.cart, Limit: recall.Depth, NoFallback: true})
+		request := recommend.Request{Products: asked.cart, Limit: recall.Depth, NoFallback: true}
+		return idsFor(ctx, p.recommender, request)
 	}
 	purchases := slices.Clone(p.purchases[asked.customer])
 	slices.SortStableFunc(purchases, func(a, b model.Purchase) int { return cmp.Compare(b.Times, a.Times) })

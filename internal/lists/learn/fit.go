@@ -124,9 +124,9 @@ func (s *slope) addProducts(features *model.Features, weight float64) {
 // step solves curvature × step = gradient by elimination. The pull to the usual blend keeps every pivot above 0.
 func (s *slope) step() [model.Dimensions]float64 {
 	rows, step := s.curvature, s.gradient
-	for i := range rows {
-		for j := range i {
-			rows[j][i] = rows[i][j]
+	for i := range model.Dimensions {
+		for j := range model.Dimensions {
+			rows[i][j] = s.curvature[max(i, j)][min(i, j)]
 		}
 	}
 	for pivot := range rows {

@@ -206,7 +206,8 @@ func TestFittingFindsTheBlendThatMadeTheOrders(t *testing.T) {
 	for range 3000 {
 		e := example{weight: 1}
 		for range 20 {
-			e.candidates = append(e.candidates, model.Features{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()})
+			features := model.Features{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
+			e.candidates = append(e.candidates, features)
 		}
 		left := random.Float64()
 		for place, chance := range appendChances(nil, e.candidates, &truth) {

@@ -121,5 +121,11 @@ func (t *trial) listsBy(method model.ProductMethod) rank.Table {
 // gainOf compares two methods' recalls, order by order.
 func gainOf(recalls, plain []float64) *model.Gain {
 	gain := recall.GainOf(recalls, plain)
-	return &model.Gain{Orders: len(plain), Plain: recall.Of(plain).Mean, Mean: gain.Mean, Low: gain.Low, High: gain.High}
+	return &model.Gain{
+		Orders: len(plain),
+		Plain:  recall.Of(plain).Mean,
+		Mean:   gain.Mean,
+		Low:    gain.Low,
+		High:   gain.High,
+	}
 }

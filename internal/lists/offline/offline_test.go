@@ -42,7 +42,8 @@ func TestFilesGiveTheListsThatASyncWould(t *testing.T) {
 		shop, err := load(keep)
 		require.NoError(t, err)
 		request := recommend.Request{Products: []string{"LAMP"}, Limit: 10, NoFallback: true}
-		response, err := shop.Recommender(settings.Defaults(), time.Now(), offline.AnyList).Recommend(t.Context(), request)
+		response, err := shop.Recommender(settings.Defaults(), time.Now(), offline.AnyList).Recommend(t.Context(),
+			request)
 		require.NoError(t, err)
 		for _, item := range response.Recommendations {
 			names = append(names, item.Name)

@@ -26,7 +26,8 @@ func TestAShuffleDependsOnTheOrdersIDAlone(t *testing.T) {
 }
 
 func TestAGainIsEstimatedPairByPair(t *testing.T) {
-	assert.Equal(t, recall.Estimate{Mean: 0.1, Low: 0.1, High: 0.1}, recall.GainOf([]float64{0.1, 1}, []float64{0, 0.9}))
-	// The standard error of 0, 1, 0, 1 is 0.2887.
+	steady := recall.GainOf([]float64{0.1, 1}, []float64{0, 0.9})
+	assert.Equal(t, recall.Estimate{Mean: 0.1, Low: 0.1, High: 0.1}, steady)
+	// The standard error of -1, 0, -1, 0 is 0.2887.
 	assert.InDelta(t, 0.5658, recall.GainOf([]float64{0, 1, 0, 0}, []float64{1, 1, 1, 0}).High+0.5, 1e-4)
 }

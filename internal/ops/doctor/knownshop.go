@@ -1,6 +1,8 @@
 package doctor
 
 import (
+	"time"
+
 	"recs/internal/lists/rank"
 	"recs/internal/storage"
 )
@@ -57,4 +59,18 @@ var rounds = []round{
 			{Entry: rank.Counted("spoon.2", 1)},
 		},
 	},
+}
+
+// knownWeighing halves a basket of three, and leaves 140 parts in 256 of one that is a day old.
+var knownWeighing = rank.Weighing{
+	SizePenalty:  1,
+	HalfLifeDays: 1,
+	Today:        time.Date(2026, time.March, 3, 0, 0, 0, 0, time.UTC).UnixMilli(),
+}
+
+// weighedList is the watched product's after all rounds.
+var weighedList = []rank.Entry{
+	{ID: "tea", Count: 3, Score: 1 + 0.5 + 0.5*140/256},
+	{ID: "pot", Count: 1, Score: 0.5},
+	{ID: "spoon.2", Count: 1, Score: 0.5 * 140 / 256},
 }

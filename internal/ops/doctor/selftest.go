@@ -14,6 +14,9 @@ import (
 
 	"recs/internal/base/advice"
 	"recs/internal/cluster"
+	"recs/internal/lists/assortment"
+	"recs/internal/lists/pivots"
+	"recs/internal/lists/rank"
 	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
 	"recs/internal/storage"
@@ -74,6 +77,31 @@ func (t selfTest) run(ctx context.Context) error {
 		if err := t.checkPipeline(ctx, round.want); err != nil {
 			return err
 		}
+	}
+	if t.engine != settings.EngineTransform {
+		return nil
+	}
+	return t.checkWeighing(ctx)
+}
+
+// checkWeighing runs the second pivot as the ranking auto may, which no shop as small as this one would.
+func (t selfTest) checkWeighing(ctx context.Context) error {
+	engine := pivots.New(pivots.Config{
+		Orders:     t.shop.Orders,
+		Staging:    t.shop.Staging(),
+		Transforms: install.PivotsOf(t.shop),
+	})
+	result, err := engine.Rank(ctx, rank.Request{
+		Options:    rank.Defaults(),
+		Length:     rank.ListLength,
+		Visibility: assortment.New().Offer(assortment.Choices{}),
+		Weighing:   knownWeighing,
+	})
+	if err != nil {
+		return err
+	}
+	if got := result.Lists[watchedProduct]; !slices.Equal(got, weighedList) {
+		return fmt.Errorf("a product's weighed partners are %v, not %v", got, weighedList)
 	}
 	return nil
 }
