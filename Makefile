@@ -23,6 +23,7 @@ fuzz:
 	go test -run '^$$' -fuzz FuzzSplitter -fuzztime 30s -fuzzminimizetime 1x ./internal/files/input
 	go test -run '^$$' -fuzz FuzzRecords -fuzztime 30s ./internal/files/input
 	go test -run '^$$' -fuzz FuzzNormalizer -fuzztime 30s ./internal/events/delivery
+	go test -run '^$$' -fuzz FuzzTrackers -fuzztime 20s ./internal/events/normalize
 	go test -run '^$$' -fuzz FuzzDisguiseRecord -fuzztime 10s ./internal/privacy/pseudonym
 	go test -run '^$$' -fuzz FuzzWorkbook -fuzztime 30s -fuzzminimizetime 1x ./internal/files/input
 	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/events/archive

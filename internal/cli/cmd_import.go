@@ -80,7 +80,7 @@ func (o *importOptions) refuseNoEffect(typed typedFlags) error {
 	return typed.refuse(
 		noEffect(o.follow, "with --follow; run `recs sync --watch` beside it", append(allSettings(), "sync")...),
 		noEffect(!o.sync, "without --sync", allSettings()...),
-		noEffect(events, "on events; map their fields under events in recs.yaml", "column", "decimal", "sheet"),
+		noEffect(o.follow, onJSONEvents, "column", "decimal", "sheet"),
 		noEffect(notOrders, "on anything but orders", "source"),
 		noEffect(notOrders && !events, "on anything but orders and events", "keep"),
 	)
@@ -138,6 +138,9 @@ func importFiles(ctx context.Context, env *Env, opts importOptions, paths []stri
 	if err != nil {
 		return err
 	}
+	if err := refuseTableFlags(env.typed, prepared.Files()); err != nil {
+		return err
+	}
 	noteColumns(env.out, prepared.Files())
 
 	output := importOutput{LeftOut: leftOut, dryRun: opts.dryRun}
@@ -188,6 +191,7 @@ func followLog(ctx context.Context, env *Env, opts importOptions, paths []string
 
 // finishImport prints what was imported, even if the sync after it failed, and chooses the exit code.
 func finishImport(out *printer, output importOutput) error {
+	noteUnmatchedFields(out, output.Events)
 	printErr := out.result(output, func() { printImport(out, output) })
 	switch {
 	case output.syncErr != nil:
@@ -213,6 +217,7 @@ func printImport(out *printer, output importOutput) {
 	if output.Repeats > 0 {
 		out.linef("%d were repeats of records that were stored already.", output.Repeats)
 	}
+	printEventSummary(out, output.Events)
 	printNotIndexed(out, output.NotIndexed)
 	if output.Sync != nil && output.syncErr == nil {
 		printSync(out, *output.Sync)
@@ -227,6 +232,7 @@ func printDryRun(out *printer, result importer.Result) {
 	}
 	out.linef("Read %d records: %d would be imported and %d rejected. Nothing was written.",
 		result.Read, result.Imported, result.Rejected)
+	printEventSummary(out, result.Events)
 }
 
 func printNotIndexed(out *printer, events int) {

@@ -36,7 +36,7 @@ func TestTypedFlagsThatHaveNoEffectAreRefused(t *testing.T) {
 		"replay backup --data-dir data":                 "--data-dir has no effect when archives are named",
 		"import o.csv --window 30d":                     "--window has no effect without --sync",
 		"import o.csv --follow --sync":                  "--sync has no effect with --follow",
-		"import events o.csv --sheet Clicks":            "--sheet has no effect on events",
+		"import o.csv --follow --sheet Clicks":          "--sheet has no effect on events",
 		"import products o.csv --source web":            "--source has no effect on anything but orders",
 		"import shops o.csv --keep city":                "--keep has no effect on anything but orders and events",
 		"serve --hide A":                                "--hide has no effect without --sync",

@@ -4,6 +4,8 @@
 // know the names that shops give their columns, and make order lines, products and labels of the rows. Package importer
 // tells the kind of each file, writes its rows through storage or hands its events to delivery, and keeps the rejects.
 //
+// Package eventfile makes a record of each row of a table of events.
+//
 // The invariants:
 //   - Nothing is guessed. A file whose columns, dates or numbers can be read in two ways is refused with the way out.
 //   - Every row is imported or rejected with its reason, and a rejects file can be mended and imported.

@@ -58,8 +58,20 @@ func fullEvent() *event.Event {
 	}
 }
 
+func TestAnEventsItemsAreReadBackAsTheyWereWritten(t *testing.T) {
+	written := fullEvent()
+	written.Items = []event.Item{
+		{ProductID: "MUG", Category: "mugs", Shop: "north", Position: 3},
+		{ProductID: awkwardText, Position: event.Absent},
+	}
+	requireAllSet(t, written.Items[0])
+	var stored StoredEvent
+	stored.decode(string(AppendEvent(nil, written)))
+	assert.Equal(t, *written, stored.Event)
+}
+
 func TestAnEventIsReadBackAsItWasWritten(t *testing.T) {
-	requireAllSet(t, *fullEvent(), "Location")
+	requireAllSet(t, *fullEvent(), "Location", "VisitorID", "Items")
 	bare := fullEvent()
 	bare.Reset()
 	bare.Type = event.Other

@@ -40,6 +40,8 @@ const (
 	EventSearch   = "search"
 	EventPostedAt = "posted_at"
 	EventUnsigned = "unsigned"
+	// EventItems is in the source only. It has an object for each product of an event with several.
+	EventItems = "items"
 	// EventExtra begins the name of each field that the shop asked to keep.
 	EventExtra = "extra."
 )
@@ -68,9 +70,13 @@ func AppendEvent(dst []byte, e *event.Event) []byte {
 	source.OptionalString(EventGivenID, e.GivenID)
 	source.OptionalString(EventQuery, e.Query)
 	source.OptionalString(EventQueryID, e.QueryID)
-	source.OptionalString(EventProduct, e.ProductID)
-	source.OptionalString(EventCategory, e.Category)
-	source.OptionalString(EventShop, e.Shop)
+	if len(e.Items) > 0 {
+		addItems(&source, e)
+	} else {
+		source.OptionalString(EventProduct, e.ProductID)
+		source.OptionalString(EventCategory, e.Category)
+		source.OptionalString(EventShop, e.Shop)
+	}
 	source.OptionalString(EventCustomer, e.CustomerID)
 	source.OptionalString(EventSession, e.SessionID)
 	source.OptionalString(EventSort, e.Sort)
@@ -130,11 +136,11 @@ func (e *StoredEvent) decodeText(field string, value gjson.Result) (known bool) 
 	case EventQueryID:
 		e.QueryID = value.Str
 	case EventProduct:
-		e.ProductID = value.Str
+		e.ProductID = firstText(value)
 	case EventCategory:
-		e.Category = value.Str
+		e.Category = firstText(value)
 	case EventShop:
-		e.Shop = value.Str
+		e.Shop = firstText(value)
 	case EventCustomer:
 		e.CustomerID = value.Str
 	case EventSession:
@@ -169,6 +175,8 @@ func (e *StoredEvent) decodeOther(field string, value gjson.Result) {
 		e.PostedAt = value.Int()
 	case EventUnsigned:
 		e.Unsigned = value.Bool()
+	case EventItems:
+		e.decodeItems(value)
 	case EventFilters:
 		for _, filter := range value.ForEach {
 			e.Filters = append(e.Filters, filter.Str)

@@ -67,7 +67,7 @@ func documentKinds(t *testing.T) []documentKind {
 			mapping:          "events.json",
 			code:             "event.go",
 			sources:          []string{string(AppendEvent(nil, fullEvent()))},
-			unmapped:         []string{EventGivenID},
+			unmapped:         []string{EventGivenID, EventItems},
 			writtenElsewhere: []string{cluster.StampField},
 		},
 		{

@@ -33,6 +33,8 @@ var (
 	ErrUnavailable = errors.New("events cannot be stored just now; send these again later")
 )
 
+var errLongEvent = fmt.Errorf("the event is longer than the limit of %d KiB", MaxEventBytes>>10)
+
 // Sender is what is known of whoever sent a request.
 type Sender struct {
 	Agent string
@@ -118,7 +120,7 @@ func (c *Collector) Accept(body string, sender Sender) (Receipt, error) {
 		return Receipt{}, err
 	}
 	receipt := reader.receipt
-	load := load{events: receipt.events(), bytes: len(body), byVisitor: reader.byVisitor}
+	load := load{events: receipt.events() + reader.furtherViews, bytes: len(body), byVisitor: reader.byVisitor}
 	if !c.limits.admit(now, &sender, load) {
 		return Receipt{}, ErrTooFast
 	}
@@ -144,6 +146,8 @@ type requestReader struct {
 	receipt   Receipt
 	lines     []byte
 	byVisitor map[string]int
+	// furtherViews are those that views of several products become, besides the first.
+	furtherViews int
 }
 
 func newRequestReader(config normalize.Config) *requestReader {
@@ -160,6 +164,7 @@ func (r *requestReader) read(body string, sender Sender, now time.Time, tombston
 	r.tombstones = tombstones
 	r.receipt = Receipt{}
 	r.lines = r.lines[:0]
+	r.furtherViews = 0
 	clear(r.byVisitor)
 
 	err := input.ParseRecords(body, r.normalizer.IsRecord, r.take)
@@ -182,8 +187,6 @@ func checkRecord(record input.Record) error {
 	switch {
 	case record.Err != nil:
 		return record.Err
-	case len(record.JSON) > MaxEventBytes:
-		return fmt.Errorf("the event is longer than the limit of %d KiB", MaxEventBytes>>10)
 	case delivery.IsOwnLine(record.JSON):
 		return errors.New("this is a line of an archive or a rejects file; use `recs replay` or `recs import events`")
 	}
@@ -192,8 +195,12 @@ func checkRecord(record input.Record) error {
 
 // takeEvent accepts or rejects the event that was parsed last.
 func (r *requestReader) takeEvent(part normalize.Part) error {
-	if r.receipt.events() == MaxBatch {
+	if r.receipt.events()+r.furtherViews >= MaxBatch {
 		return ErrTooMany
+	}
+	// The limit is each event's, and not that of a batch.
+	if len(part.JSON) > MaxEventBytes {
+		part.Err = errLongEvent
 	}
 	if part.Err != nil {
 		r.receipt.reject(r.parsed.GivenID, part.Err)
@@ -221,11 +228,16 @@ func (r *requestReader) entry(record string) archive.Entry {
 	if trust == archive.Unsigned {
 		r.receipt.Unsigned++
 	}
+	documents := 1
+	if parsed.IsView() {
+		documents = max(1, len(parsed.Items))
+	}
+	r.furtherViews += documents - 1
 	if visitor := visitorOf(parsed); visitor != "" && !r.sender.Trusted {
-		r.byVisitor[visitor]++
+		r.byVisitor[visitor] += documents
 	}
 	if parsed.HasAddress {
-		record = pseudonym.DisguiseRecord(record, parsed.CustomerID, parsed.SessionID)
+		record = pseudonym.DisguiseRecord(record, parsed.CustomerID, parsed.SessionID, parsed.VisitorID)
 	}
 	return archive.Entry{
 		Received: r.received,

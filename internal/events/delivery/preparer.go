@@ -20,6 +20,8 @@ type Options struct {
 	RestoreDeleted bool
 	// Renew lets an archived public event replace its own stored copy, so that it gains today's fields.
 	Renew bool
+	// Observe, if it is set, is told of each event that a delivery reads, and of each record that is none.
+	Observe func(record Record, prepared Prepared, reason error)
 }
 
 // Catalog knows where products belong.
@@ -43,6 +45,11 @@ type Prepared struct {
 	Verdict Verdict
 	// MigratedID is the id of the document that format 1 may have stored for the same record, if that is another.
 	MigratedID string
+	// Action and Mapped are as in normalize.Parsed.
+	Action string
+	Mapped normalize.FieldSet
+	// item is which of the products of its record a view is of.
+	item int
 }
 
 // Preparer makes the events that are stored. It does no I/O, and is not safe for concurrent use.
@@ -79,8 +86,10 @@ func (p *Preparer) Each(record input.Record, visit Visitor) error {
 	}
 	if from.Received != 0 {
 		// A line of an archive was settled as one event at its receipt.
-		prepared, err := p.prepareOne(&from)
-		return visit(record, prepared, err)
+		if err := p.normalizer.Parse(from.Event, &p.parsed); err != nil {
+			return visit(record, Prepared{}, err)
+		}
+		return p.visitParsed(record, &from, visit)
 	}
 	return p.normalizer.Each(from.Event, &p.parsed, func(part normalize.Part) error {
 		partRecord, partOrigin := record, from
@@ -96,8 +105,41 @@ func (p *Preparer) Each(record input.Record, visit Visitor) error {
 		if part.Err != nil {
 			return visit(partRecord, Prepared{}, part.Err)
 		}
-		return visit(partRecord, p.judge(&partOrigin), nil)
+		return p.visitParsed(partRecord, &partOrigin, visit)
 	})
+}
+
+// visitParsed makes a view of each product where a record has several, as each has its own position and its own
+// place in a history. A cart or a purchase stays one event.
+func (p *Preparer) visitParsed(record input.Record, from *origin, visit Visitor) error {
+	prepared := p.judge(from)
+	if !prepared.IsView() || len(prepared.Items) == 0 {
+		return visit(record, prepared, nil)
+	}
+	for item := range prepared.Items {
+		if err := visit(record, viewOf(prepared, item), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// viewOf is the view of one of a view's several products.
+func viewOf(whole Prepared, item int) Prepared {
+	view := *whole.Event
+	viewed := view.Items[item]
+	view.Items = nil
+	view.ID = event.ItemID(view.ID, item)
+	view.ProductID = viewed.ProductID
+	if item > 0 {
+		view.Category = viewed.Category
+		view.Shop = viewed.Shop
+		view.Position = viewed.Position
+		whole.MigratedID = ""
+	}
+	whole.Event = &view
+	whole.item = item
+	return whole
 }
 
 // Prepare is Each for a record that stands for one event, such as one that Each gave.
@@ -107,14 +149,19 @@ func (p *Preparer) Prepare(record input.Record) (Prepared, error) {
 	if err != nil {
 		return Prepared{}, err
 	}
-	return p.prepareOne(&from)
-}
-
-func (p *Preparer) prepareOne(from *origin) (Prepared, error) {
 	if err := p.normalizer.Parse(from.Event, &p.parsed); err != nil {
 		return Prepared{}, err
 	}
-	return p.judge(from), nil
+	return p.judge(&from), nil
+}
+
+// prepareAgain gives the event that Each gave for a record and an item.
+func (p *Preparer) prepareAgain(record input.Record, item int) (Prepared, error) {
+	prepared, err := p.Prepare(record)
+	if err != nil || !prepared.IsView() || len(prepared.Items) == 0 {
+		return prepared, err
+	}
+	return viewOf(prepared, item), nil
 }
 
 // judge places the event that was parsed last, gives its verdict, and completes it if it is to be stored.
@@ -122,7 +169,12 @@ func (p *Preparer) judge(from *origin) Prepared {
 	parsed := &p.parsed
 	parsed.Agent = cmp.Or(parsed.Agent, from.Agent)
 	parsed.Identity.Occurrence = from.occurrence
-	prepared := Prepared{Event: &parsed.Event, MigratedID: place(parsed, &from.Entry)}
+	prepared := Prepared{
+		Event:      &parsed.Event,
+		MigratedID: place(parsed, &from.Entry),
+		Action:     parsed.Action,
+		Mapped:     parsed.Mapped,
+	}
 
 	switch {
 	case !p.routing.Indexes(parsed) || p.Tombstones.IsForgotten(parsed.CustomerID):
@@ -175,10 +227,9 @@ func (p *Preparer) complete(parsed *normalize.Parsed) {
 	parsed.ImportID = p.options.ImportID
 	parsed.CustomerID = p.Tombstones.Key.Pseudonym(parsed.CustomerID)
 	parsed.SessionID = p.Tombstones.Key.Pseudonym(parsed.SessionID)
+	parsed.VisitorID = p.Tombstones.Key.Pseudonym(parsed.VisitorID)
 	if parsed.ProductID != "" && p.Catalog != nil {
-		category, shop := p.Catalog.Place(parsed.ProductID)
-		parsed.Category = cmp.Or(parsed.Category, category)
-		parsed.Shop = cmp.Or(parsed.Shop, shop)
+		parsed.Place(p.Catalog.Place)
 	}
 	if !parsed.QueryRecord {
 		parsed.Visit = parsed.VisitKey()

@@ -39,6 +39,8 @@ type Guard interface {
 // write is one that is in flight. Its place in sink.writes is its tag.
 type write struct {
 	record Record
+	// item is as in Prepared.
+	item int
 	// supersedes marks the removal of the copy that format 1 stored under another id.
 	supersedes bool
 }
@@ -116,6 +118,9 @@ func (s *sink) takeEvent(record Record, prepared Prepared, reason error) error {
 		// Passing over such a line in a queue would lose an event that the newer build can store.
 		return reason
 	}
+	if observe := s.deliverer.preparer.options.Observe; observe != nil {
+		observe(record, prepared, reason)
+	}
 	switch {
 	case reason != nil:
 		s.refuse(Refusal{Record: record, Reason: reason})
@@ -143,7 +148,7 @@ func (s *sink) store(record Record, prepared Prepared) error {
 		}
 	}
 	if prepared.IsPublic() {
-		return s.writer.Create(prepared.Event, s.tag(write{record: record}))
+		return s.writer.Create(prepared.Event, s.tag(write{record: record, item: prepared.item}))
 	}
 	return s.writer.Put(prepared.Event, s.tag(write{record: record}))
 }
@@ -189,7 +194,7 @@ func inSourceOrder(a, b Refusal) int {
 }
 
 // settle waits for the writes in flight, and returns the public records whose events were there already.
-func (s *sink) settle() (conflicts []Record, err error) {
+func (s *sink) settle() (conflicts []write, err error) {
 	if err := s.writer.Flush(); err != nil {
 		return nil, err
 	}
@@ -202,7 +207,7 @@ func (s *sink) settle() (conflicts []Record, err error) {
 			// Whatever kept the older copy from going, the event's own write tells of it.
 		case cluster.IsConflict(outcome.Err):
 			s.counts.Repeats++
-			conflicts = append(conflicts, w.record)
+			conflicts = append(conflicts, w)
 		default:
 			s.counts.Stored--
 			s.refuse(refusalOf(w.record, outcome.Err))
@@ -223,11 +228,11 @@ func refusalOf(record Record, failure *cluster.Error) Refusal {
 
 // renew stores public records over their own copies. Of several with one id the first received stands,
 // and none replaces a trusted event.
-func (s *sink) renew(ctx context.Context, records []Record) error {
+func (s *sink) renew(ctx context.Context, conflicts []write) error {
 	preparer := s.deliverer.preparer
-	locations := make([]event.Location, len(records))
-	for i, record := range records {
-		prepared, err := preparer.Prepare(record.Record)
+	locations := make([]event.Location, len(conflicts))
+	for i, conflict := range conflicts {
+		prepared, err := preparer.prepareAgain(conflict.record.Record, conflict.item)
 		if err != nil {
 			return err
 		}
@@ -237,8 +242,8 @@ func (s *sink) renew(ctx context.Context, records []Record) error {
 	if err != nil {
 		return err
 	}
-	for i, record := range records {
-		prepared, err := preparer.Prepare(record.Record)
+	for i, conflict := range conflicts {
+		prepared, err := preparer.prepareAgain(conflict.record.Record, conflict.item)
 		if err != nil {
 			return err
 		}
@@ -247,7 +252,7 @@ func (s *sink) renew(ctx context.Context, records []Record) error {
 		}
 		// Its outcome counts it as a repeat again.
 		s.counts.Repeats--
-		if err := s.writer.Put(prepared.Event, s.tag(write{record: record})); err != nil {
+		if err := s.writer.Put(prepared.Event, s.tag(conflict)); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@
 package event
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/text/cases"
@@ -37,6 +38,10 @@ type Event struct {
 	ProductID, Category, Shop string
 	CustomerID, SessionID     string
 	Sort                      string
+	// VisitorID is a tracker's id of a browser. It gives the event its visit, and is not stored.
+	VisitorID string
+	// Items are the products of an event that has several. ProductID is then the first one's.
+	Items []Item
 	// Filters are each "name=value".
 	Filters []string
 	// Page counts from 1.
@@ -51,6 +56,13 @@ type Event struct {
 	// Unsigned says that a public event names a customer without the signature that the shop asks for.
 	Unsigned bool
 	ImportID string
+}
+
+// Item is one of an event's several products.
+type Item struct {
+	ProductID, Category, Shop string
+	// Position may be Absent.
+	Position int64
 }
 
 // Location is where an event is stored.
@@ -69,6 +81,7 @@ type Field struct {
 func (e *Event) Reset() {
 	*e = Event{
 		Filters:  e.Filters[:0],
+		Items:    e.Items[:0],
 		Extra:    e.Extra[:0],
 		Page:     Absent,
 		Position: Absent,
@@ -81,6 +94,19 @@ func (e *Event) Reset() {
 // IsView reports whether the event counts as a view, as a favourite does too.
 func (e *Event) IsView() bool {
 	return e.Type == View || e.Type == Favourite
+}
+
+// Place gives the event and its items the categories and shops that they lack.
+func (e *Event) Place(placeOf func(product string) (category, shop string)) {
+	for i := range e.Items {
+		item := &e.Items[i]
+		category, shop := placeOf(item.ProductID)
+		item.Category = cmp.Or(item.Category, category)
+		item.Shop = cmp.Or(item.Shop, shop)
+	}
+	category, shop := placeOf(e.ProductID)
+	e.Category = cmp.Or(e.Category, category)
+	e.Shop = cmp.Or(e.Shop, shop)
 }
 
 // IsPublic reports whether anyone could have sent the event.

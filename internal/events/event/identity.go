@@ -62,6 +62,14 @@ func MigrateID(storedID, sessionID string, time int64) string {
 	return combine(storedID, sessionID, uint64(time))
 }
 
+// ItemID is the id of the event that one item of another becomes. The first item keeps the event's id.
+func ItemID(eventID string, item int) string {
+	if item == 0 {
+		return eventID
+	}
+	return combine(eventID, "", uint64(item))
+}
+
 func looksHashed(id string) bool {
 	if len(id) != base64.RawURLEncoding.EncodedLen(idBytes) {
 		return false

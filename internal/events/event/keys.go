@@ -1,6 +1,7 @@
 package event
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -29,7 +30,8 @@ func keyOf(hash uint64) Key {
 	return Key(hash >> 1)
 }
 
-// VisitKey is that of the event's session; without one, of its customer's UTC day; without either, its own.
+// VisitKey is that of the event's session; without one, of its visitor's or else its customer's
+// UTC day; without any, its own.
 func (e *Event) VisitKey() Key {
 	return keyOf(e.visitHash())
 }
@@ -38,9 +40,9 @@ func (e *Event) visitHash() uint64 {
 	switch {
 	case e.SessionID != "":
 		return xxh3.HashStringSeed(e.SessionID, seedSession)
-	case e.CustomerID != "":
+	case e.VisitorID != "" || e.CustomerID != "":
 		day := e.Time / (24 * time.Hour).Milliseconds()
-		return xxh3.HashStringSeed(e.CustomerID, xxh3.HashString(strconv.FormatInt(day, 10)))
+		return xxh3.HashStringSeed(cmp.Or(e.VisitorID, e.CustomerID), xxh3.HashString(strconv.FormatInt(day, 10)))
 	}
 	return xxh3.HashStringSeed(e.ID, seedEvent)
 }

@@ -1,6 +1,10 @@
 package normalize
 
-import "recs/internal/events/event"
+import (
+	"maps"
+
+	"recs/internal/events/event"
+)
 
 // field is something that a record may say.
 type field int
@@ -24,6 +28,11 @@ const (
 	fieldHits
 	fieldURL
 	fieldAgent
+	// fieldVisitor is a browser or a device, whose shopper may not be known.
+	fieldVisitor
+	// fieldVisitorVisit is a session's id that only differs among those of one visitor.
+	fieldVisitorVisit
+	fieldItems
 	// These are from the click events of search pages, and cannot be mapped.
 	fieldClicked
 	fieldFavourite
@@ -37,6 +46,7 @@ var fieldNames = map[string]field{
 	"product_id": fieldProduct, "category": fieldCategory, "shop": fieldShop, customerField: fieldCustomer,
 	"session_id": fieldSession, "sort": fieldSort, "filters": fieldFilters, "page": fieldPage,
 	"position": fieldPosition, "hits": fieldHits, "url": fieldURL, "user_agent": fieldAgent,
+	"visitor_id": fieldVisitor,
 }
 
 // key is what a record's key means. A weak key yields to any other for the same field.
@@ -45,6 +55,8 @@ type key struct {
 	weak  bool
 	// own is the key itself, if some format reads it.
 	own string
+	// spare is set if it is one of spareKeys.
+	spare spare
 }
 
 func strong(f field) key { return key{field: f} }
@@ -67,7 +79,15 @@ var plainKeys = map[string]key{
 	"pageurl": strong(fieldURL), "url": strong(fieldURL), "uri": weak(fieldURL), "useragent": strong(fieldAgent),
 	"clickeddocid": strong(fieldClicked), "pagenumber": strong(fieldPageFromZero),
 	"favourite": strong(fieldFavourite), "favorite": strong(fieldFavourite),
+	"items": strong(fieldItems), "products": weak(fieldItems), "productids": weak(fieldItems),
 }
+
+// plainAndSpareKeys are all that mean something in a record of no format.
+var plainAndSpareKeys = func() map[string]key {
+	keys := maps.Clone(plainKeys)
+	addSpareKeys(keys)
+	return keys
+}()
 
 // plainActions mean the same in every format. They are in lower case, without punctuation.
 var plainActions = map[string]string{
@@ -77,6 +97,21 @@ var plainActions = map[string]string{
 	"favourite": event.Favourite, "favorite": event.Favourite, "addtowishlist": event.Favourite,
 	"cart": event.Cart, "addtocart": event.Cart,
 	"purchase": event.Purchase,
+
+	// These are trackers' names, which stay the same in a table that is made of their events.
+	"viewsearchresults": event.Search, "productssearched": event.Search, "sitesearch": event.Search,
+	"productviewed": event.View, "detailpageview": event.View,
+	"productadded": event.Cart, "productaddedtocart": event.Cart, "productaddedtowishlist": event.Favourite,
+	"ordercompleted": event.Purchase, "purchasecomplete": event.Purchase, "productpurchased": event.Purchase,
+
+	"other": event.Other, "pageview": event.Other, "impression": event.Other, "removefromcart": event.Other,
+	"sessionstart": event.Other,
+}
+
+// isPlainAction reports whether an action has one of the types that reports count.
+func isPlainAction(action string) bool {
+	kind := plainActions[string(appendPlain(nil, action))]
+	return kind != "" && kind != event.Other
 }
 
 // appendPlain appends a name in lower case, without punctuation.

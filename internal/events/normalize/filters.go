@@ -2,7 +2,6 @@ package normalize
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -62,20 +61,17 @@ func (p *Parsed) addFilter(name, value string) {
 
 // readURL fills gaps from the named parameters only: the others may hold anything, addresses included.
 func (p *Parsed) readURL(address string, names URLConfig) {
-	_, parameters, _ := strings.Cut(address, "?")
-	parameters, _, _ = strings.Cut(parameters, "#")
-	for parameter := range strings.SplitSeq(parameters, "&") {
-		name, value, _ := strings.Cut(parameter, "=")
-		value = strings.TrimSpace(unescape(value))
-		if value != "" {
-			p.readParameter(unescape(name), value, names)
+	// A page that routes by its fragment has parameters there too.
+	for piece := range strings.SplitSeq(address, "#") {
+		_, parameters, _ := strings.Cut(piece, "?")
+		for parameter := range strings.SplitSeq(parameters, "&") {
+			name, value, _ := strings.Cut(parameter, "=")
+			value = strings.TrimSpace(unescape(value))
+			if value != "" {
+				p.readParameter(unescape(name), value, names)
+			}
 		}
 	}
-}
-
-func unescape(escaped string) string {
-	plain, _ := url.QueryUnescape(escaped)
-	return strings.ToValidUTF8(plain, "")
 }
 
 func (p *Parsed) readParameter(name, value string, names URLConfig) {

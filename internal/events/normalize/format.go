@@ -11,7 +11,18 @@ import (
 // Of several that recognise a record, one that unwraps goes before one that maps, and otherwise the first does.
 var formats = []*format{
 	&flume,
+	&bulkAction,
+	&searchHit,
+	&logShipper,
+	&segmentBatch,
+	&googleRetailImport,
+	&sessionOfEvents,
 	&ubi,
+	&ga4,
+	&segment,
+	&snowplow,
+	&algolia,
+	&googleRetail,
 }
 
 // format is one producer's way of writing events. It recognises
@@ -26,6 +37,8 @@ type format struct {
 	unwrap func(*record) contents
 	// contentKey is the one of keys under which a wrapper has its records, and contentName is that place in errors.
 	contentKey, contentName string
+	// yieldsToMapping says that the wrapper stays closed if the shop's own paths lead into it.
+	yieldsToMapping bool
 
 	// mapFields moves what the format nests, or names otherwise, into the common fields.
 	mapFields func(*record)
@@ -45,6 +58,8 @@ type contents struct {
 	// batch has JSON objects that are each archived, rejected and identified alone. So each must say all that
 	// its event needs, its session and time too, and they must differ in id if they have one.
 	batch []string
+	// shared is added to them for that.
+	shared []sharedValue
 }
 
 // registry is some formats, ready for use.
@@ -57,7 +72,7 @@ type registry struct {
 var knownFormats = newRegistry(formats)
 
 func newRegistry(all []*format) *registry {
-	known := &registry{keys: maps.Clone(plainKeys)}
+	known := &registry{keys: maps.Clone(plainAndSpareKeys)}
 	for _, f := range all {
 		if f.unwrap != nil {
 			known.wrappers = append(known.wrappers, f)

@@ -44,7 +44,7 @@ var (
 			r.fill(fieldProduct, r.own("properties").Get("item"))
 			r.fill(fieldTime, r.own("properties").Get("at"))
 		},
-		actions: map[string]string{"productadded": event.Cart, "productliked": event.Cart},
+		actions: map[string]string{"productadded": event.Cart, "productliked": event.Cart, "productkept": event.Cart},
 	}
 )
 
@@ -111,7 +111,7 @@ func TestAFormatUnwrapsARecordOrMapsItsFields(t *testing.T) {
 		},
 		{
 			name: "a plain record keeps its meaning",
-			text: `{"event":"Product Added","sku":"MUG","session_id":"s"}`,
+			text: `{"event":"Product Kept","sku":"MUG","session_id":"s"}`,
 			want: []string{`other MUG in "s" at 0`},
 		},
 		{name: "wrapped twice", text: shipped(inFlume(added)), want: []string{`cart MUG in "" at 1772442000000`}},
@@ -121,7 +121,7 @@ func TestAFormatUnwrapsARecordOrMapsItsFields(t *testing.T) {
 			text: shipped(`{"event":"view","properties":{"item":"MUG","at":1772442000001}}`),
 			want: []string{`view MUG in "" at 1772442000001`},
 		},
-		{name: "a format is opened once", text: inFlume(inFlume(added)), want: []string{errUnknownFormat.Error()}},
+		{name: "a format is opened once", text: inFlume(inFlume(added)), want: []string{ErrUnknownFormat.Error()}},
 		{
 			name: "bad contents",
 			text: shipped("{"),

@@ -20,15 +20,17 @@ import (
 	"recs/internal/privacy/pseudonym"
 )
 
-var errUnknownFormat = errors.New(
+// ErrUnknownFormat is the reason for a record in which nothing was understood.
+var ErrUnknownFormat = errors.New(
 	"the record has none of the fields of an event; name yours under events.fields in recs.yaml")
 
 // Normalizer makes events of records. It is not safe for concurrent use.
 type Normalizer struct {
-	config  Config
-	formats *registry
-	types   map[string]string
-	dates   *input.Dates
+	config   Config
+	formats  *registry
+	types    map[string]string
+	mappings []mapping
+	dates    *input.Dates
 
 	// record and opened are reused for each record.
 	record record
@@ -46,10 +48,11 @@ func New(config Config, options input.Options) *Normalizer {
 	config.Keep = slices.Compact(slices.Sorted(slices.Values(config.Keep)))
 
 	n := &Normalizer{
-		config:  config,
-		formats: knownFormats,
-		types:   make(map[string]string),
-		dates:   input.NewDates(options),
+		config:   config,
+		formats:  knownFormats,
+		types:    make(map[string]string),
+		mappings: mappingsOf(config.Fields),
+		dates:    input.NewDates(options),
 	}
 	for action, kind := range config.Types {
 		n.types[string(appendPlain(nil, action))] = kind
@@ -79,6 +82,7 @@ func (n *Normalizer) Each(object string, p *Parsed, visit func(Part) error) erro
 		return visit(Part{JSON: object, Err: n.readEvent(inner, p)})
 	}
 	for place, member := range inner.batch {
+		member = n.complete(member, inner.shared)
 		part := Part{JSON: member, InBatch: true, Place: place, Err: n.parseMember(member, p)}
 		if err := visit(part); err != nil {
 			return err
@@ -114,7 +118,7 @@ func (n *Normalizer) unwrap(object string) (contents, error) {
 	for {
 		n.record.read(gjson.Parse(inner.record), n.formats.keys)
 		wrapper := n.formats.wrapperOf(&n.record, n.opened)
-		if wrapper == nil {
+		if wrapper == nil || wrapper.yieldsToMapping && n.mapsInto(inner.record) {
 			return inner, nil
 		}
 		n.opened = append(n.opened, wrapper)
@@ -122,7 +126,8 @@ func (n *Normalizer) unwrap(object string) (contents, error) {
 		if within.isBatch {
 			inner.isBatch = true
 			inner.batch = within.batch
-			return inner, nil
+			inner.shared = within.shared
+			return inner, inner.checkShared()
 		}
 		inner.record = strings.TrimSpace(within.record)
 		if err := input.CheckObject(inner.record); err != nil {
@@ -137,43 +142,76 @@ func (n *Normalizer) unwrap(object string) (contents, error) {
 // readEvent makes an event of what unwrap found.
 func (n *Normalizer) readEvent(inner contents, p *Parsed) error {
 	r := &n.record
-	n.readMapped(inner.record, r)
-	var ownActions map[string]string
-	if mapper := n.formats.mapperOf(r); mapper != nil {
-		mapper.mapFields(r)
-		ownActions = mapper.actions
-	}
+	ownActions := n.settleFields(inner.record, r, p)
 	p.QueryRecord = r.isQueryRecord
 	p.Identity.Record = inner.record
-	p.Identity.TimeFromEnvelope = !r.has(fieldTime)
-	r.fill(fieldTime, inner.time)
 
 	n.readFields(r, p)
 	n.readKept(inner.record, p)
+	if err := p.readProducts(r); err != nil {
+		return err
+	}
 	if err := n.readType(r, ownActions, p); err != nil {
 		return err
+	}
+	if p.Type == event.Search && r.has(fieldItems) && r.text(fieldProduct) == "" {
+		// What a search lists are its results.
+		p.ProductID = ""
+		p.Items = p.Items[:0]
 	}
 	if err := p.checkIDs(); err != nil {
 		return err
 	}
-	return n.readTime(r.fields[fieldTime], p)
+	return n.readBestTime(r, inner.time, p)
 }
 
-func (n *Normalizer) readMapped(object string, r *record) {
-	for name, path := range n.config.Fields {
-		if value := rawjson.Field(object, path); value.Type != gjson.Null {
-			r.fields[fieldNames[name]] = value
+// settleFields gives each field its value: the shop's own, else a format's, else a spare key's. It also settles the
+// ids that the event's identity has, and returns the format's actions.
+//
+// A shop that maps a tracker's fields by hand gets the same identities whether or not recs knows that tracker.
+func (n *Normalizer) settleFields(object string, r *record, p *Parsed) (ownActions map[string]string) {
+	p.Mapped = n.readMapped(object, r)
+	p.Identity.SessionID = r.text(fieldSession)
+	if mapper := n.formats.mapperOf(r); mapper != nil {
+		mapper.mapFields(r)
+		ownActions = mapper.actions
+		n.readMapped(object, r)
+		if mapper == &ubi {
+			p.Identity.SessionID = r.text(fieldSession)
 		}
 	}
+	r.fillFromSpares()
+	p.GivenID = r.text(fieldID)
+	if p.Mapped == 0 {
+		p.GivenID = cmp.Or(p.GivenID, r.trackerID)
+	}
+	p.Identity.GivenID = p.GivenID
+	return ownActions
+}
+
+// readShopper takes a visitor for the customer where the record names no other.
+func readShopper(r *record, p *Parsed) {
+	p.VisitorID = r.text(fieldVisitor)
+	p.CustomerID = cmp.Or(r.text(fieldCustomer), p.VisitorID)
+	p.SessionID = r.text(fieldSession)
+	if visit := r.text(fieldVisitorVisit); visit != "" && p.SessionID == "" {
+		p.SessionID = sessionOf(cmp.Or(p.VisitorID, p.CustomerID), visit)
+	}
+	p.HasAddress = r.hasTraits ||
+		pseudonym.IsAddress(p.CustomerID) || pseudonym.IsAddress(p.SessionID) || pseudonym.IsAddress(p.VisitorID)
+}
+
+// sessionOf is the id of one of a visitor's visits. Where the visitor is an
+// address it is a digest, the same before and after the archive has disguised that address.
+func sessionOf(visitor, visit string) string {
+	if pseudonym.NeedsKey(visitor) {
+		return pseudonym.Digest(visit + "@" + pseudonym.Digest(visitor))
+	}
+	return visitor + "." + visit
 }
 
 func (n *Normalizer) readFields(r *record, p *Parsed) {
-	p.GivenID = r.text(fieldID)
-	p.SessionID = r.text(fieldSession)
-	p.Identity.GivenID = p.GivenID
-	p.Identity.SessionID = p.SessionID
-	p.CustomerID = r.text(fieldCustomer)
-	p.HasAddress = pseudonym.IsAddress(p.CustomerID) || pseudonym.IsAddress(p.SessionID)
+	readShopper(r, p)
 	p.Agent = r.fields[fieldAgent].Str
 
 	p.QueryID = r.text(fieldQueryID)
@@ -202,6 +240,9 @@ func keptName(path string) string {
 }
 
 func (n *Normalizer) readKept(object string, p *Parsed) {
+	if isRow(object) {
+		object = gjson.Get(object, RowKeptKey).Raw
+	}
 	for _, path := range n.config.Keep {
 		if value := text(rawjson.Field(object, path)); value != "" {
 			p.Extra = append(p.Extra, event.Field{Name: keptName(path), Value: cut(value)})
@@ -217,7 +258,7 @@ func (n *Normalizer) readType(r *record, ownActions map[string]string, p *Parsed
 	case clicked:
 		p.Type = event.View
 	case r.has(fieldType):
-		p.Type = n.typeOf(r.text(fieldType), ownActions)
+		n.readAction(r.text(fieldType), ownActions, p)
 	case p.ProductID != "":
 		p.Type = event.View
 	case p.QueryRecord || p.Query != "" || p.QueryID != "":
@@ -225,16 +266,51 @@ func (n *Normalizer) readType(r *record, ownActions map[string]string, p *Parsed
 	case p.GivenID != "" || p.CustomerID != "" || p.SessionID != "" || r.has(fieldURL):
 		p.Type = event.Other
 	default:
-		return errUnknownFormat
+		return ErrUnknownFormat
 	}
 	return nil
 }
 
-// typeOf goes by the shop's configuration, then by a format's own actions, then by the plain ones.
-func (n *Normalizer) typeOf(action string, ownActions map[string]string) string {
+func (n *Normalizer) readAction(action string, ownActions map[string]string, p *Parsed) {
+	p.Type = n.knownType(action, ownActions)
+	if p.Type == "" && p.ProductID != "" {
+		p.Type = n.TypeOfAction(action)
+	}
+	if p.Type == "" {
+		p.Type = event.Other
+		p.Action = action
+	}
+}
+
+// typeOf is Other for an action that is not known.
+func (n *Normalizer) typeOf(action string) string {
+	return cmp.Or(n.knownType(action, nil), event.Other)
+}
+
+// knownType goes by the shop's configuration, then by a format's own actions, then by the plain ones.
+func (n *Normalizer) knownType(action string, ownActions map[string]string) string {
 	var buffer [32]byte
 	plain := appendPlain(buffer[:0], action)
-	return cmp.Or(n.types[string(plain)], ownActions[string(plain)], plainActions[string(plain)], event.Other)
+	return cmp.Or(n.types[string(plain)], ownActions[string(plain)], plainActions[string(plain)])
+}
+
+// readBestTime takes the record's time, else its wrapper's, else a spare key's if that is a time.
+func (n *Normalizer) readBestTime(r *record, wrappers gjson.Result, p *Parsed) error {
+	if r.has(fieldTime) {
+		return n.readTime(r.fields[fieldTime], p)
+	}
+	// Flume's header beats a spare key, since the ids of stored events depend on it.
+	if wrappers.Exists() && slices.Contains(n.opened, &flume) {
+		p.Identity.TimeFromEnvelope = true
+		return n.readTime(wrappers, p)
+	}
+	// A key such as query_time may as well hold a duration.
+	if err := n.readTime(r.spareOf(fieldTime), p); err == nil && event.Plausible(p.Identity.Time) {
+		return nil
+	}
+	p.Identity.Time = 0
+	p.Identity.TimeFromEnvelope = true
+	return n.readTime(wrappers, p)
 }
 
 func (n *Normalizer) readTime(value gjson.Result, p *Parsed) error {
@@ -246,6 +322,12 @@ func (n *Normalizer) readTime(value gjson.Result, p *Parsed) error {
 		return nil
 	case value.Type != gjson.String:
 		return fmt.Errorf("the time %.40s is neither text nor a number", value.Raw)
+	}
+	// No spelling of a date is this long a number, and trying them all is slow.
+	const microsDigits = 16
+	if len(value.Str) >= microsDigits && strings.Trim(value.Str, "0123456789") == "" {
+		p.Identity.Time = input.Epoch(value.Float())
+		return nil
 	}
 	millis, err := n.dates.Parse(strings.TrimSpace(value.Str), "")
 	if err == nil {

@@ -17,6 +17,10 @@ type Parsed struct {
 	QueryRecord bool
 	// HasAddress says that the customer, the session, the query or a filter was given as an e-mail address.
 	HasAddress bool
+	// Action is what the record calls its type, if recs does not know that name.
+	Action string
+	// Mapped are the fields that the shop's own paths gave.
+	Mapped FieldSet
 }
 
 func (p *Parsed) reset() {
@@ -24,12 +28,25 @@ func (p *Parsed) reset() {
 	*p = Parsed{Event: p.Event}
 }
 
+var errLongID = fmt.Errorf("an id is longer than the limit of %d bytes", input.MaxIDBytes)
+
 func (p *Parsed) checkIDs() error {
-	longest := max(len(p.GivenID), len(p.QueryID), len(p.ProductID), len(p.CustomerID), len(p.SessionID))
+	longest := max(len(p.GivenID), len(p.QueryID), len(p.ProductID), len(p.CustomerID), len(p.SessionID),
+		len(p.VisitorID))
 	if longest > input.MaxIDBytes {
-		return fmt.Errorf("an id is longer than the limit of %d bytes", input.MaxIDBytes)
+		return errLongID
 	}
 	return nil
+}
+
+// IsUseful reports whether any report could make something of the event.
+func (p *Parsed) IsUseful() bool {
+	dated := p.Identity.Time != 0
+	someones := p.SessionID != "" || p.CustomerID != ""
+	if p.Type == event.Other {
+		return p.Action == "" && dated && someones
+	}
+	return dated || someones || p.ProductID != "" || p.Query != "" || p.QueryID != ""
 }
 
 // query is the form in which what a shopper typed is stored.

@@ -6,22 +6,49 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"recs/internal/base/rawjson"
 	"recs/internal/events/event"
+	"recs/internal/files/input"
 )
 
 // Resembles reports whether a record is more like an event than an order line or a product.
 func (n *Normalizer) Resembles(object string) bool {
-	if path := n.config.Fields["type"]; path != "" && rawjson.Field(object, path).Exists() {
-		return true
-	}
 	r := new(record)
-	r.read(gjson.Parse(object), n.formats.keys)
-	if n.formats.wrapperOf(r, nil) != nil || n.formats.mapperOf(r) != nil {
+	if n.readMapped(object, r).Has("type") {
 		return true
 	}
-	telling := []field{fieldQuery, fieldQueryID, fieldSession, fieldClicked, fieldPageFromZero}
-	return n.typeOf(r.fields[fieldType].Str, nil) != event.Other || slices.ContainsFunc(telling, r.has)
+	r.read(gjson.Parse(object), n.formats.keys)
+	if wrapper := n.formats.wrapperOf(r, nil); wrapper != nil {
+		return n.wrapsEvents(wrapper, r)
+	}
+	if n.formats.mapperOf(r) != nil || n.typeOf(r.valueOf(fieldType).Str) != event.Other {
+		return true
+	}
+	telling := []field{fieldQuery, fieldQueryID, fieldClicked, fieldPageFromZero}
+	return slices.ContainsFunc(telling, r.has) || r.has(fieldSession) && !namesOrder(r)
+}
+
+// wrapsEvents looks into the wrappers that may as well hold orders or products.
+func (n *Normalizer) wrapsEvents(wrapper *format, r *record) bool {
+	if wrapper == &sessionOfEvents {
+		return !namesOrder(r)
+	}
+	if !wrapper.yieldsToMapping {
+		return true
+	}
+	within := wrapper.unwrap(r).record
+	return input.CheckObject(within) == nil && n.Resembles(within)
+}
+
+var orderKeys = []string{"order", "orderid", "ordernumber", "orderno", "invoiceno", "lineitems"}
+
+// namesOrder holds for an order or its line, which may name the session in which it was placed.
+func namesOrder(r *record) bool {
+	for key := range r.object.ForEach {
+		if slices.Contains(orderKeys, string(appendPlain(nil, key.Str))) {
+			return true
+		}
+	}
+	return false
 }
 
 // ownArrays are keys under which a wrapper of orders or products has its records, and an event only its own details.
@@ -65,11 +92,7 @@ func (n *Normalizer) isUnwrappedByFormat(r *record, key string) bool {
 }
 
 func (n *Normalizer) saysWhatHappened(r *record) bool {
-	if n.typeOf(r.text(fieldType), nil) != event.Other || n.formats.mapperOf(r) != nil {
-		return true
-	}
-	subjects := []field{fieldQuery, fieldQueryID, fieldProduct, fieldClicked}
-	return slices.ContainsFunc(subjects, func(f field) bool { return r.text(f) != "" })
+	return n.typeOf(r.text(fieldType)) != event.Other || n.formats.mapperOf(r) != nil || r.hasSubject()
 }
 
 func identifiesEvent(r *record) bool {

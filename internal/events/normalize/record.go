@@ -1,6 +1,8 @@
 package normalize
 
 import (
+	"slices"
+
 	"github.com/tidwall/gjson"
 
 	"recs/internal/events/event"
@@ -8,11 +10,17 @@ import (
 
 // record is what a JSON object says.
 type record struct {
+	object gjson.Result
 	fields [fieldCount]gjson.Result
+	spares []spareValue
 	// owned are the values under formats' own keys, in the order of the object.
 	owned []ownValue
 	// isQueryRecord is set by a format for a record of the search engine, as opposed to a shopper's action.
 	isQueryRecord bool
+	// trackerID is the id that a format found.
+	trackerID string
+	// hasTraits is set by a format for a record that describes its shopper, mostly with an e-mail address.
+	hasTraits bool
 }
 
 type ownValue struct {
@@ -22,7 +30,7 @@ type ownValue struct {
 
 // read takes the known keys of an object, in place of what the record had. A null says nothing.
 func (r *record) read(object gjson.Result, keys map[string]key) {
-	*r = record{owned: r.owned[:0]}
+	*r = record{object: object, owned: r.owned[:0], spares: r.spares[:0]}
 	var buffer [32]byte
 	for name, value := range object.ForEach {
 		meaning, known := keys[string(appendPlain(buffer[:0], name.Str))]
@@ -31,6 +39,9 @@ func (r *record) read(object gjson.Result, keys map[string]key) {
 		}
 		if meaning.own != "" {
 			r.owned = append(r.owned, ownValue{key: meaning.own, value: value})
+		}
+		if meaning.spare.field != noField && text(value) != "" {
+			r.spares = append(r.spares, spareValue{spare: meaning.spare, value: value})
 		}
 		yields := meaning.weak && r.has(meaning.field)
 		if meaning.field != noField && value.Raw != emptyText && !yields {
@@ -64,9 +75,28 @@ func (r *record) count(f field) int64 {
 
 // fill gives a field a value if it has none.
 func (r *record) fill(f field, value gjson.Result) {
-	if !r.has(f) && value.Type != gjson.Null {
+	if !r.has(f) && value.Type != gjson.Null && value.Raw != emptyText {
 		r.fields[f] = value
 	}
+}
+
+// get is the value at a path, as a format's maker spells it.
+func (r *record) get(path string) gjson.Result {
+	return r.object.Get(path)
+}
+
+// valueOf is a field's value, under a spare key if need be.
+func (r *record) valueOf(f field) gjson.Result {
+	if r.has(f) {
+		return r.fields[f]
+	}
+	return r.spareOf(f)
+}
+
+// hasSubject reports whether the record names a query or a product.
+func (r *record) hasSubject() bool {
+	subjects := []field{fieldQuery, fieldQueryID, fieldProduct, fieldClicked}
+	return slices.ContainsFunc(subjects, func(f field) bool { return r.text(f) != "" })
 }
 
 // isPlain reports whether the record has no format's key.

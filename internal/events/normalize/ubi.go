@@ -7,11 +7,15 @@ const (
 	ubiAttributes      = "eventattributes"
 	ubiQueryAttributes = "queryattributes"
 	ubiHitIDs          = "queryresponsehitids"
+	// ubiObjectIDs is what the first versions called the hits.
+	ubiObjectIDs = "queryresponseobjectids"
 )
 
 // ubi is User Behavior Insights, which has records of shoppers' actions, and of the search engine's queries.
 var ubi = format{
-	keys:       []string{ubiAction, ubiUserQuery, ubiClient, ubiAttributes, ubiQueryAttributes, ubiHitIDs},
+	keys: []string{
+		ubiAction, ubiUserQuery, ubiClient, ubiAttributes, ubiQueryAttributes, ubiHitIDs, ubiObjectIDs,
+	},
 	recognises: isUBI,
 	mapFields:  mapUBI,
 }
@@ -37,9 +41,10 @@ func mapUBI(r *record) {
 	}
 	r.fill(fieldPosition, ordinal)
 
-	hitIDs := r.own(ubiHitIDs)
-	if hitIDs.IsArray() {
-		r.fill(fieldHits, hitIDs.Get("#"))
+	for _, key := range []string{ubiHitIDs, ubiObjectIDs} {
+		if hitIDs := r.own(key); hitIDs.IsArray() {
+			r.fill(fieldHits, hitIDs.Get("#"))
+		}
 	}
 
 	var queryAttributes record

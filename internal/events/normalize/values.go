@@ -17,6 +17,11 @@ func text(value gjson.Result) string {
 	return strings.TrimSpace(rawjson.Scalar(value))
 }
 
+// textValue is a text as a record could have it.
+func textValue(text string) gjson.Result {
+	return gjson.Result{Type: gjson.String, Str: text, Raw: string(rawjson.AppendString(nil, text))}
+}
+
 func cut(text string) string {
 	if len(text) > maxTextBytes {
 		return strings.ToValidUTF8(text[:maxTextBytes], "")

@@ -3,7 +3,6 @@
 package placement
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -152,8 +151,6 @@ func (c *Catalog) fillable(ids []string) cluster.Query {
 }
 
 func (c *Catalog) fill(e *event.Event) (changed bool) {
-	category, shop := c.Place(e.ProductID)
-	e.Category = cmp.Or(e.Category, category)
-	e.Shop = cmp.Or(e.Shop, shop)
+	e.Place(c.Place)
 	return true
 }

@@ -86,6 +86,11 @@ func (g *group) addDimensions(e *event.Event) {
 	g.values.add(storage.EventShop, e.Shop)
 	g.values.add(storage.EventSession, e.SessionID)
 	g.values.add(storage.EventSort, e.Sort)
+	for _, item := range e.Items {
+		g.values.add(storage.EventProduct, item.ProductID)
+		g.values.add(storage.EventCategory, item.Category)
+		g.values.add(storage.EventShop, item.Shop)
+	}
 	for _, filter := range e.Filters {
 		g.values.add(storage.EventFilters, filter)
 	}

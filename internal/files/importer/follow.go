@@ -51,12 +51,14 @@ func Follow(ctx context.Context, shop *storage.Shop, path, stateDir string, opti
 	log.IsRecord = im.isEvent()
 
 	f := &follower{im: im, shop: shop, log: log, part: im.newPart(&input.File{Name: path}, Events)}
+	f.tally = newEventTally()
 	defer im.closeRejects()
 	began := time.Now().UTC()
 	if err := noteInHistory(ctx, shop, im.result.historyEntry(began)); err != nil {
 		return Result{}, err
 	}
 	err = f.run(ctx)
+	f.part.result.Events = f.tally.result(im.options.Events.Fields, nil)
 	entry := im.result.historyEntry(began)
 	entry.Finished = err == nil
 	f.finish(ctx, entry)
@@ -69,6 +71,9 @@ type follower struct {
 	shop *storage.Shop
 	log  *tail.Log
 	part *part
+	// tally covers the lines that are delivered. pending and pendingRead cover those that may yet be fed again.
+	tally, pending *eventTally
+	pendingRead    int
 	// summarised is false once events were stored since the summaries were last updated.
 	summarised atomic.Bool
 }
@@ -77,6 +82,8 @@ type follower struct {
 func (f *follower) Feed(ctx context.Context, sink delivery.Sink) error {
 	return f.log.Drain(func(records []input.Record) error {
 		defer f.summarised.Store(false)
+		f.pending = newEventTally()
+		f.pendingRead = 0
 		for _, record := range records {
 			if err := sink.Add(ctx, delivery.Record{Record: record}); err != nil {
 				return err
@@ -85,9 +92,18 @@ func (f *follower) Feed(ctx context.Context, sink delivery.Sink) error {
 		if err := sink.Flush(ctx); err != nil {
 			return err
 		}
-		f.part.result.Read += len(records)
+		f.part.result.Read += f.pendingRead
+		f.tally.summary.add(&f.pending.summary)
+		f.tally.mapped |= f.pending.mapped
 		return nil
 	})
+}
+
+func (f *follower) observe(_ delivery.Record, prepared delivery.Prepared, reason error) {
+	f.pendingRead++
+	if reason == nil {
+		f.pending.note(prepared)
+	}
 }
 
 // Keep implements delivery.Source.
@@ -106,7 +122,9 @@ func (f *follower) Keep(ctx context.Context, refusals []delivery.Refusal) error 
 // run delivers the log's new lines until ctx ends, or until a failure that waiting cannot mend.
 func (f *follower) run(ctx context.Context) error {
 	catalog := placement.NewCatalog(f.shop)
-	deliverer, err := delivery.Start(ctx, f.shop, "followed import", catalog, f.im.deliveryOptions())
+	options := f.im.deliveryOptions()
+	options.Observe = f.observe
+	deliverer, err := delivery.Start(ctx, f.shop, "followed import", catalog, options)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"recs/internal/events/delivery"
 	"recs/internal/events/normalize"
+	"recs/internal/files/eventfile"
 	"recs/internal/files/input"
 	"recs/internal/files/orderfile"
 	"recs/internal/files/productfile"
@@ -45,6 +46,7 @@ var anyTable = input.Vocabulary{Roles: slices.Concat(
 	productfile.Vocabulary.Roles,
 	productfile.Categories.Vocabulary.Roles,
 	productfile.Shops.Vocabulary.Roles,
+	eventfile.Vocabulary.Roles,
 )}
 
 func kindOf(file *input.File, options Options) (string, error) {
@@ -53,6 +55,9 @@ func kindOf(file *input.File, options Options) (string, error) {
 	}
 	if options.Columns[orderfile.OrderRole.Name] != "" {
 		return Orders, nil
+	}
+	if eventfile.NamesOwnRole(options.Columns) {
+		return Events, nil
 	}
 	isEvents, err := holdsEvents(file, options)
 	if err != nil {
@@ -64,6 +69,15 @@ func kindOf(file *input.File, options Options) (string, error) {
 	table, err := input.OpenTable(file, options.Options, anyTable)
 	if err != nil {
 		return "", err
+	}
+	if table.IsJSON {
+		return kindOfTable(table), nil
+	}
+	if eventfile.Resembles(table, options.Events) {
+		return Events, nil
+	}
+	if len(options.Columns) == 0 && !table.Mentions(orderfile.ProductRole) && !orderfile.Resembles(table) {
+		return kindOfTable(table), eventfile.CheckHeader(table)
 	}
 	return kindOfTable(table), nil
 }

@@ -20,7 +20,7 @@ func TestKindOfJSONWithArrays(t *testing.T) {
 		read       int
 	}{
 		{text: `{"products":[{"id":"A"},{"id":"B"}],"type":"purchase"}`, kind: importer.Events, read: 1},
-		{text: `{"data":[],"type":"purchase"}`, kind: importer.Events, read: 1},
+		{text: `{"data":[],"type":"purchase","user_id":7}`, kind: importer.Events, read: 1},
 		{text: `{"type":"batch","events":[{"query":"a"},{"query":"b"}]}`, kind: importer.Events, read: 2},
 		{text: `{"events":[]}`, kind: importer.Events},
 		{text: ``, kind: importer.Events},

@@ -20,6 +20,8 @@ type Result struct {
 	Repeats int `json:"repeats"`
 	// NotIndexed are the imported events that routing or a tombstone kept out of the cluster.
 	NotIndexed int `json:"not_indexed,omitzero"`
+	// Events is the sum of the files' summaries.
+	Events *EventSummary `json:"events,omitzero"`
 	// Removed are the records that --replace dropped.
 	Removed int64         `json:"removed,omitzero"`
 	Files   []*FileResult `json:"files"`
@@ -33,6 +35,8 @@ type FileResult struct {
 	Columns map[string]string `json:"columns,omitempty"`
 	// UnknownStatuses counts the rows of each status that recs does not know. Those rows count as sales.
 	UnknownStatuses map[string]int `json:"unknown_statuses,omitempty"`
+	// Events is what was understood of a file of events.
+	Events *EventSummary `json:"events,omitzero"`
 	// FirstRejects are the first few, and RejectsFile holds them all.
 	FirstRejects []Reject `json:"first_rejects,omitempty"`
 	RejectsFile  string   `json:"rejects_file,omitempty"`
@@ -51,6 +55,7 @@ type Reject struct {
 // total adds up the files' counts.
 func (r *Result) total() Result {
 	r.ImportCounts = storage.ImportCounts{}
+	r.Events = sumOfEvents(r.Files)
 	for _, file := range r.Files {
 		file.Imported = file.Read - file.Rejected
 		r.Read += file.Read
