@@ -101,6 +101,7 @@ func TestRejectedRowsOfEventsCanBeMended(t *testing.T) {
 func TestATrackersCustomerIsForgottenInTheArchiveToo(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
+	s.dataDir()
 	service := s.serve()
 	service.post(`{"batch":[
 		{"type":"track","event":"Product Viewed","userId":"ann@example.com","properties":{"product_id":"HERS-1"}},

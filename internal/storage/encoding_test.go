@@ -58,12 +58,17 @@ func fullEvent() *event.Event {
 	}
 }
 
-func TestAnEventsItemsAreReadBackAsTheyWereWritten(t *testing.T) {
+func eventOfItems() *event.Event {
 	written := fullEvent()
 	written.Items = []event.Item{
 		{ProductID: "MUG", Category: "mugs", Shop: "north", Position: 3},
 		{ProductID: awkwardText, Position: event.Absent},
 	}
+	return written
+}
+
+func TestAnEventsItemsAreReadBackAsTheyWereWritten(t *testing.T) {
+	written := eventOfItems()
 	requireAllSet(t, written.Items[0])
 	var stored StoredEvent
 	stored.decode(string(AppendEvent(nil, written)))

@@ -64,9 +64,12 @@ func documentKinds(t *testing.T) []documentKind {
 			unmapped: []string{catalog.FromOrdersField},
 		},
 		{
-			mapping:          "events.json",
-			code:             "event.go",
-			sources:          []string{string(AppendEvent(nil, fullEvent()))},
+			mapping: "events.json",
+			code:    "event.go",
+			sources: []string{
+				string(AppendEvent(nil, fullEvent())),
+				string(AppendEvent(nil, eventOfItems())),
+			},
 			unmapped:         []string{EventGivenID, EventItems},
 			writtenElsewhere: []string{cluster.StampField},
 		},

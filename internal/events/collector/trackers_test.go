@@ -60,15 +60,17 @@ func TestEveryTrackersCustomerIsDisguisedAndCanBeForgotten(t *testing.T) {
 func TestEveryTrackersCustomerNeedsASignature(t *testing.T) {
 	for _, body := range trackerBodies {
 		for signer, unsigned := range map[string]int{"WHO": 0, "another": 1} {
-			_, receipt := archiveOne(t, body, Sender{HasSignature: func(customer string) bool { return customer == signer }})
+			isSigner := func(customer string) bool { return customer == signer }
+			_, receipt := archiveOne(t, body, Sender{HasSignature: isSigner})
 			assert.Equal(t, unsigned, receipt.Unsigned, body)
 		}
 	}
 }
 
 func TestEveryTrackersCrawlersAreKeptOut(t *testing.T) {
+	verdicts := map[string]delivery.Verdict{"Googlebot/2.1": delivery.NotIndexed, "Safari": delivery.Store}
 	for _, body := range trackerBodies {
-		for agent, want := range map[string]delivery.Verdict{"Googlebot/2.1": delivery.NotIndexed, "Safari": delivery.Store} {
+		for agent, want := range verdicts {
 			sender := Sender{Agent: agent}
 			if strings.Contains(body, "AGENT") {
 				sender.Agent = "analytics-node/2"

@@ -61,6 +61,9 @@ func (p *Parsed) addFilter(name, value string) {
 
 // readURL fills gaps from the named parameters only: the others may hold anything, addresses included.
 func (p *Parsed) readURL(address string, names URLConfig) {
+	if !strings.Contains(address, "?") {
+		return
+	}
 	// A page that routes by its fragment has parameters there too.
 	for piece := range strings.SplitSeq(address, "#") {
 		_, parameters, _ := strings.Cut(piece, "?")

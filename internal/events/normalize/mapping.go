@@ -78,7 +78,7 @@ func (m *mapping) find(object string) gjson.Result {
 
 // readMapped returns the fields whose paths matched.
 func (n *Normalizer) readMapped(object string, r *record) FieldSet {
-	if isRow(object) {
+	if len(n.mappings) == 0 || isRow(object) {
 		return 0
 	}
 	var matched FieldSet

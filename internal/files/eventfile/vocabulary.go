@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"recs/internal/events/normalize"
 	"recs/internal/files/input"
@@ -64,7 +65,7 @@ func counting(role input.Role) input.Role {
 		var numbers, others int
 		for i := range candidate.Table.Sample {
 			cell := candidate.Table.Sample[i].Optional(candidate.Column)
-			if _, err := strconv.ParseFloat(strings.ReplaceAll(cell, ",", ""), 64); err == nil {
+			if cell != "" && !strings.ContainsFunc(cell, unicode.IsLetter) && !strings.Contains(cell, "/") {
 				numbers++
 			} else if cell != "" {
 				others++
