@@ -42,7 +42,9 @@ func (e *Event) visitHash() uint64 {
 		return xxh3.HashStringSeed(e.SessionID, seedSession)
 	case e.VisitorID != "" || e.CustomerID != "":
 		day := e.Time / (24 * time.Hour).Milliseconds()
-		return xxh3.HashStringSeed(cmp.Or(e.VisitorID, e.CustomerID), xxh3.HashString(strconv.FormatInt(day, 10)))
+		var digits [20]byte
+		daySeed := xxh3.Hash(strconv.AppendInt(digits[:0], day, 10))
+		return xxh3.HashStringSeed(cmp.Or(e.VisitorID, e.CustomerID), daySeed)
 	}
 	return xxh3.HashStringSeed(e.ID, seedEvent)
 }

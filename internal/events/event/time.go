@@ -1,6 +1,9 @@
 package event
 
-import "time"
+import (
+	"sync"
+	"time"
+)
 
 // Undated is the partition of the events whose own time is missing or not believed.
 const Undated = "undated"
@@ -35,9 +38,27 @@ func NearReceipt(millis, received int64) bool {
 	return millis >= received-MaxPublicAge.Milliseconds() && millis <= received+MaxPublicLead.Milliseconds()
 }
 
+// partitions has the partition of each plausible month, which spares every event the formatting.
+var partitions = sync.OnceValue(func() []string {
+	var names []string
+	for month := earliest; month.Before(latest); month = month.AddDate(0, 1, 0) {
+		names = append(names, partitionAt(month))
+	}
+	return names
+})
+
 // PartitionOf is the partition of the events with a plausible time.
 func PartitionOf(millis int64) string {
 	at := time.UnixMilli(millis).UTC()
+	if !Plausible(millis) {
+		return partitionAt(at)
+	}
+	const monthsInYear = 12
+	year, month, _ := at.Date()
+	return partitions()[(year-earliest.Year())*monthsInYear+int(month-time.January)]
+}
+
+func partitionAt(at time.Time) string {
 	if at.Before(monthlySince) {
 		return at.Format(yearLayout)
 	}
