@@ -48,6 +48,9 @@ linters:
         - G304 # Operators name the files to read.
         - G404 # Seeded generators make sample data.
         - G703 # As G304.
+    misspell:
+      # These are the names of columns in other languages.
+      ignore-rules: [descripcion, partiel, producto, quantite, transaccion]
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -102,7 +105,7 @@ linters:
           list-mode: lax
           deny:
             - {pkg: recs/, desc: the foundations know nothing of shops}
-          allow: [recs/internal/base]
+          allow: [recs/internal/base, recs/internal/files/input/parquet]
         pure:
           files:
             - "**/internal/lists/{assortment,basket,catalog,charge,rank,returns,rules,settings}/*.go"

@@ -70,6 +70,9 @@ func kindOf(file *input.File, options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if productfile.IsWrappedIn(table, file, options.Options) {
+		return Products, nil
+	}
 	if table.IsJSON {
 		return kindOfTable(table), nil
 	}
