@@ -32,8 +32,8 @@ func newImportCommand(env *Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import [orders|products|events|categories|shops] FILE...",
 		Short: "Load files, installing what is missing",
-		Long: `Load files, folders, or - for stdin: CSV with any separator, .xlsx, JSON Lines or JSON
-arrays, compressed or not. The kind and the columns are found by meaning. Importing
+		Long: `Load files, folders, or - for stdin: CSV with any separator, .xlsx, Parquet, JSON or a
+product feed, compressed or not. The kind and the columns are found by meaning. Importing
 again duplicates nothing. Bad rows go to a rejects file, and the exit code is then 3.
 With --sync it also takes the settings of "recs sync".`,
 		Example: `  recs import orders_export.csv --dry-run

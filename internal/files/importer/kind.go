@@ -53,7 +53,7 @@ func kindOf(file *input.File, options Options) (string, error) {
 	if options.Kind != "" {
 		return options.Kind, nil
 	}
-	if options.Columns[orderfile.OrderRole.Name] != "" {
+	if options.Columns[orderfile.OrderRole.Name] != "" || options.Layout != "" {
 		return Orders, nil
 	}
 	if eventfile.NamesOwnRole(options.Columns) {
