@@ -3,8 +3,7 @@
 // Package input reads tables and JSON records, and knows nothing of what they mean. Packages orderfile and productfile
 // know the names that shops give their columns, and make order lines, products and labels of the rows. Package importer
 // tells the kind of each file, writes its rows through storage or hands its events to delivery, and keeps the rejects.
-//
-// Package eventfile makes a record of each row of a table of events.
+// Package eventfile makes a record of each row of a table of events, and package platform knows the platforms' exports.
 //
 // The invariants:
 //   - Nothing is guessed. A file whose columns, dates or numbers can be read in two ways is refused with the way out.

@@ -53,7 +53,7 @@ func kindOf(file *input.File, options Options) (string, error) {
 	if options.Kind != "" {
 		return options.Kind, nil
 	}
-	if options.Columns[orderfile.OrderRole.Name] != "" || options.Layout != "" {
+	if options.Columns[orderfile.OrderRole.Name] != "" || options.Options.Layout != "" {
 		return Orders, nil
 	}
 	if eventfile.NamesOwnRole(options.Columns) {
