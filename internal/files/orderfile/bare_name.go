@@ -25,25 +25,52 @@ func findBareName(table *input.Table, columns input.Columns) int {
 	return input.NoColumn
 }
 
-// findNameForProduct finds, in a file without ids of products, a name that changes from line to line of an order.
+// bareDescriptions may be a product's, or a payment's that names its payer.
+var bareDescriptions = []string{"description", "descripcion", "descricao", "descrizione", "omschrijving", "libelle"}
+
+// findNameForProduct finds, in a file without ids of products, a name to know them by.
+// One whose header does not say that it is a product's must show it by its values.
 func findNameForProduct(table *input.Table, columns input.Columns) int {
 	if columns.Has(roleName) {
-		return columns.Of(roleName)
+		column := columns.Of(roleName)
+		isBare := slices.Contains(bareDescriptions, input.Normalize(table.Name(column)))
+		if !isBare || namesProducts(table.Sample, column, columns) {
+			return column
+		}
 	}
 	for column, header := range table.Header {
-		if !slices.Contains(bareNames, input.Normalize(header)) || columns.Uses(table, column) {
-			continue
-		}
-		lines := namesIn(table.Sample, column, columns)
-		for i := range lines {
-			// Each line is taken to be of another product.
-			lines[i].product = strconv.Itoa(i)
-		}
-		if changesWithinOrders(lines) {
+		isCandidate := slices.Contains(bareNames, input.Normalize(header)) && !columns.Uses(table, column)
+		if isCandidate && namesProducts(table.Sample, column, columns) {
 			return column
 		}
 	}
 	return input.NoColumn
+}
+
+// namesProducts holds for a column that changes from line to line of an order, and comes again in other orders.
+func namesProducts(rows []input.Row, column int, columns input.Columns) bool {
+	lines := namesIn(rows, column, columns)
+	for i := range lines {
+		// Each line is taken to be of another product.
+		lines[i].product = strconv.Itoa(i)
+	}
+	return changesWithinOrders(lines) && recursAcrossOrders(lines)
+}
+
+// recursAcrossOrders holds if one line in four has a name that an earlier order had.
+// Guests and recipients change within an order too, but seldom come again.
+func recursAcrossOrders(lines []namedLine) bool {
+	recurring := 0
+	firstOrder := make(map[string]string)
+	for _, line := range lines {
+		order, met := firstOrder[line.name]
+		if !met {
+			firstOrder[line.name] = line.order
+		} else if order != line.order {
+			recurring++
+		}
+	}
+	return 4*recurring >= len(lines)
 }
 
 // namedLine is a row that has a value in the column under test.

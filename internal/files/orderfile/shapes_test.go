@@ -80,7 +80,6 @@ func TestEveryShapeGivesTheSameBaskets(t *testing.T) {
 		"a line's place":       "order,Item #,Item Name\n1,1,A\n1,2,B\n2,1,C",
 		"a line's transaction": "Transaction ID,Receipt,sku\n7,1,A\n8,1,B\n9,2,C",
 		"some SKUs":            "order,sku,product name\n1,A,x\n1,,B\n2,NULL,C",
-		"a bare name":          "order,name\n1,A\n1,B\n2,C",
 	} {
 		assert.Equal(t, "A+B C", basketsOf(t, text, input.Options{}), name)
 	}
@@ -113,6 +112,18 @@ func TestRefusalsNameTheWayOut(t *testing.T) {
 	} {
 		assert.Contains(t, refusal(t, text), want)
 	}
+}
+
+func TestABareNameIsTheProductOnlyIfItsValuesShowIt(t *testing.T) {
+	for _, header := range []string{"order,name\n", "order,description\n"} {
+		assert.Equal(t, "A+B A+C", basketsOf(t, header+"1,A\n1,B\n2,A\n2,C", input.Options{}))
+
+		const guests = "1,Ann Lee\n1,Bo Kim\n2,Cy Dunn\n2,Di Fox"
+		assert.Contains(t, refusal(t, header+guests), "--column product=NAME")
+		const payers = "1,Paid by Ann Lee\n2,Paid by Bo Kim\n3,Paid by Ann Lee"
+		assert.Contains(t, refusal(t, header+payers), "--column product=NAME")
+	}
+	assert.Equal(t, "A B", basketsOf(t, "order,product description\n1,A\n2,B", input.Options{}))
 }
 
 // perLine gives rows with an id each, of which so many in a row share a moment.
