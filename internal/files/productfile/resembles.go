@@ -68,6 +68,8 @@ func IsWrappedIn(table *input.Table, file *input.File, options input.Options) bo
 var (
 	buyerWords = regexp.MustCompile(`email|billing|customer|buyer|kunde|firstname|lastname|address|` +
 		`client|klant|comprador|acheteur|acquirente|^koper|apellido|prenom|sobrenome|cognome|achternaam|voornaam|` +
+		`^(ship(ping)?(to)?|billto|delivery|recipient)(name|street|zip|post(al)?code)|^(dateofbirth|birthdate)$|` +
+		`^(street(name)?|strasse|calle|rue|rua|logradouro|straat)\d?$|^(destinatario|destinataire|empfaenger)$|` +
 		`correo|courriel|adres|direccion|endereco|indirizzo|^(telefon[eo]?|telefoon|telephone|phone)(number|nummer)?$`)
 	saleWords = regexp.MustCompile(`^order(lines?|id)|subtotal|linetotal|rowtotal|grosssales|netsales|` +
 		`salesperson|productuomqty|qtydelivered|qtyinvoiced|` +
