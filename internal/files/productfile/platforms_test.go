@@ -30,6 +30,7 @@ var outlineByExport = map[string]string{
 	"google.tsv":             "TEE-S<TEE TEE-M<TEE! POT",
 	"google.xml":             "TEE-S<TEE MUG!",
 	"magento.csv":            "TEE-S TEE-M! TEE CAP-S! CAP! PART! MUG POT!",
+	"magento-1.csv":          "MUG POT!",
 	"magento.json":           "TEE-S TEE JAM! PART!",
 	"odoo.csv":               "MUG POT! Engraving OLD!",
 	"odoo.json":              "MUG Vase!",

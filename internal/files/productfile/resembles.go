@@ -77,7 +77,8 @@ var (
 		`^(fecha|date|data|datum)(de|del|da|do|di)?(pedido|venta|commande|vente|venda|ordine|vendita)$|besteldatum`)
 	// settingWords make a column that mentions buyers a product's setting, such as "Allow customer reviews?".
 	settingWords = regexp.MustCompile(`reviews|rating|bewertung|rezension|valoraciones|avisclient|avaliac|recensioni|` +
-		`beoordeling|customertaxes|taxesclient|impuestos|impostos|imposte|leadtime|customerfacing|emailwhen`)
+		`beoordeling|customertaxes|taxesclient|impuestos|impostos|imposte|leadtime|customerfacing|emailwhen|` +
+		`pricecustomergroup`)
 )
 
 // namesBuyersOrSales passes over the columns to which an export gives a role.

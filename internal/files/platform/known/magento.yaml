@@ -27,7 +27,7 @@ products:
   # System > Export. A store view's row repeats its product's SKU. A product made of others has no stock of its own.
   - &csv
     signature: [sku, product_online]
-    columns:
+    columns: &columns
       product: sku
       variants: configurable_variations
       available: is_in_stock
@@ -39,7 +39,10 @@ products:
       status: &statuses {"2": disabled}
       visible: &visibilities {"1": hidden, Not Visible Individually: hidden}
   - {<<: *csv, signature: [sku, attribute_set_code]}
-  - {<<: *csv, signature: [sku, _attribute_set, _type]}
+  # Magento 1 gives each further category, image or option of a product a row with no SKU.
+  - signature: [sku, _attribute_set, _type]
+    columns: {<<: *columns, row_type: sku}
+    values: {tracked: *types, status: *statuses, visible: *visibilities, row_type: {"": other}}
   # The REST API. Only the answer for one product has its stock.
   - signature: [id, sku, type_id, visibility]
     columns:
