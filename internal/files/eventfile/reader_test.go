@@ -58,3 +58,8 @@ func TestTheShopsFieldsNameColumns(t *testing.T) {
 	require.Len(t, event.Extra, 1)
 	assert.Equal(t, "phone", event.Extra[0].Value)
 }
+
+func TestAShoppersNameIsNoCustomerID(t *testing.T) {
+	assert.Empty(t, eventsOf(t, "event,customer,sku\nview,Ann Lee,A", normalize.Config{})[0].CustomerID)
+	assert.Equal(t, "c7", eventsOf(t, "event,customer,sku\nview,c7,A", normalize.Config{})[0].CustomerID)
+}

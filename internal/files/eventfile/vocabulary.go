@@ -93,6 +93,16 @@ func doubtDuration(candidate input.Candidate) string {
 	return ""
 }
 
+// doubtPersonsName passes over a bare "customer" or "user" that holds names, which must not reach the cluster.
+func doubtPersonsName(candidate input.Candidate) string {
+	isBare := candidate.Name == "customer" || candidate.Name == "user"
+	hasSpace := func(row input.Row) bool { return strings.Contains(row.Cell(candidate.Column), " ") }
+	if isBare && slices.ContainsFunc(candidate.Table.Sample, hasSpace) {
+		return "holds names"
+	}
+	return ""
+}
+
 // The names of a column of actions. The bare ones are usual in other kinds of file too.
 const (
 	eventTypeNames = `productaction seaction eventname eventtype event eventaction actionname actiontype behaviortype
@@ -113,10 +123,14 @@ var (
 	dateRole     = named(roleDate, "eventdate searchdate date day datum", "")
 	sessionRole  = named(roleSession, "sessionid", visitorVisitName)
 	visitorRole  = named(roleVisitor, "", "visitor anonid cookieid")
-	customerRole = named(roleCustomer, "customerid userid", "clientid customer user")
-	productRole  = named(roleProduct, "productid clickeddocid sku", "itemsitemid tisku objectid product item")
-	queryRole    = named(roleQuery, "userquery query querystring", "searchterms keyword term search q suchbegriff")
-	hitsRole     = counting(named(roleHits, "totalhits hits", "results searchresults numberofresults treffer"))
+	customerRole = input.Role{
+		Name:  roleCustomer,
+		Ranks: named(roleCustomer, "customerid userid", "clientid customer user").Ranks,
+		Doubt: doubtPersonsName,
+	}
+	productRole = named(roleProduct, "productid clickeddocid sku", "itemsitemid tisku objectid product item")
+	queryRole   = named(roleQuery, "userquery query querystring", "searchterms keyword term search q suchbegriff")
+	hitsRole    = counting(named(roleHits, "totalhits hits", "results searchresults numberofresults treffer"))
 )
 
 // Vocabulary is the columns of a table of events.
