@@ -55,6 +55,11 @@ func Open(file *input.File, options input.Options, config normalize.Config) (*Fi
 			f.kept = append(f.kept, keptColumn{path: path, column: column})
 		}
 	}
+	if _, typeIsNamed := options.Columns[roleType]; !typeIsNamed && !f.Columns.Has(roleType) {
+		if err := f.checkNoActions(config); err != nil {
+			return nil, err
+		}
+	}
 	return f, f.checkShape()
 }
 
@@ -84,6 +89,36 @@ func (f *File) mappedColumns(config normalize.Config) map[string]string {
 		}
 	}
 	return mapped
+}
+
+// checkNoActions refuses a table whose actions are in a column of an unknown name, as its carts would become views.
+func (f *File) checkNoActions(config normalize.Config) error {
+	normalizer := normalize.New(config, input.Options{})
+	for column, header := range f.Table.Header {
+		if !f.Columns.Uses(f.Table, column) && holdsActions(f.Table.Sample, column, normalizer) {
+			return advice.Errorf("its column %q seems to hold each event's type; give %s, or %s if it does not",
+				header, input.GivingColumn(roleType, header), input.GivingColumn(roleType, ""))
+		}
+	}
+	return nil
+}
+
+// holdsActions reports whether half of a column's values are known actions, and of more than one type.
+func holdsActions(rows []input.Row, column int, normalizer *normalize.Normalizer) bool {
+	var filled, known int
+	types := make(map[string]bool)
+	for _, row := range rows {
+		action := row.Optional(column)
+		if action == "" {
+			continue
+		}
+		filled++
+		if eventType := normalizer.TypeOfAction(action); eventType != "" {
+			known++
+			types[eventType] = true
+		}
+	}
+	return len(types) > 1 && 2*known >= filled
 }
 
 // totalNames are those of a column that says how many events a row stands for.

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"recs/internal/base/advice"
 	"recs/internal/events/normalize"
 	"recs/internal/files/eventfile"
 	"recs/internal/files/input"
@@ -62,4 +63,21 @@ func TestTheShopsFieldsNameColumns(t *testing.T) {
 func TestAShoppersNameIsNoCustomerID(t *testing.T) {
 	assert.Empty(t, eventsOf(t, "event,customer,sku\nview,Ann Lee,A", normalize.Config{})[0].CustomerID)
 	assert.Equal(t, "c7", eventsOf(t, "event,customer,sku\nview,c7,A", normalize.Config{})[0].CustomerID)
+}
+
+func TestActionsUnderAnUnknownNameAreNotAllViews(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log.csv")
+	require.NoError(t, os.WriteFile(path, []byte("session,step,sku\ns,view,A\ns,add_to_cart,A"), 0o600))
+	_, err := eventfile.Open(&input.File{Name: path}, input.Options{}, normalize.Config{})
+	require.Error(t, err)
+	assert.Contains(t, advice.Word(err, advice.AsFlag), "--column type=step, or --column type= ")
+
+	for _, column := range []string{"step", ""} {
+		options := input.Options{Columns: map[string]string{"type": column}}
+		_, err = eventfile.Open(&input.File{Name: path}, options, normalize.Config{})
+		require.NoError(t, err, column)
+	}
+
+	const snowplow = "domain_sessionid,ecommerce_action_type,product_id\ns,add_to_cart,A"
+	assert.Equal(t, "cart", eventsOf(t, snowplow, normalize.Config{})[0].Type)
 }

@@ -105,8 +105,8 @@ func doubtPersonsName(candidate input.Candidate) string {
 
 // The names of a column of actions. The bare ones are usual in other kinds of file too.
 const (
-	eventTypeNames = `productaction seaction eventname eventtype event eventaction actionname actiontype behaviortype
-		behaviourtype behavior behaviour interactiontype interaction`
+	eventTypeNames = `productaction ecommerceactiontype seaction eventname eventtype event eventaction actionname
+		actiontype behaviortype behaviourtype behavior behaviour interactiontype interaction`
 	bareTypeNames = "action type"
 )
 
