@@ -36,7 +36,7 @@ type FileResult struct {
 	Kind string `json:"kind"`
 	storage.ImportCounts
 	Columns map[string]string `json:"columns,omitempty"`
-	// Doubts say what was left out, since it could be read in two ways.
+	// Doubts say what could be read in two ways, and which was chosen.
 	Doubts []string           `json:"doubts,omitempty"`
 	Orders *orderfile.Summary `json:"orders,omitzero"`
 	// UnknownStatuses counts the rows of each status that recs does not know. Those rows count as sales.

@@ -109,6 +109,9 @@ func (a *amountCheck) checkUnitOrLine() {
 	const clearly = 4
 	if a.columns.Has(roleTotal) {
 		if stays, grows := a.followQuantity(roleTotal); stays > clearly*grows {
+			a.doubts = append(a.doubts, advice.Errorf("%q does not grow with the quantity, so it is taken for a "+
+				"unit's price; if it is the line's total, give %s",
+				a.header(roleTotal), input.GivingColumn(roleTotal, a.header(roleTotal))))
 			a.move(roleTotal, rolePrice)
 		}
 		return
@@ -170,6 +173,13 @@ func (a *amountCheck) choosePriceOrTotal() {
 	holdsQuantity := !a.columns.Has(roleQuantity) && equal > 0 && more > 0
 	if isNet || holdsQuantity || a.given[roleTotal] {
 		delete(a.columns, rolePrice)
+		return
+	}
+	// One line in twenty may be a slip.
+	if 20*(less+more) > equal+less+more {
+		a.doubts = append(a.doubts, advice.Errorf("%q often differs from the price times the quantity, and revenue "+
+			"goes by the price; if it is what was paid, give %s",
+			a.header(roleTotal), input.GivingColumn(roleTotal, a.header(roleTotal))))
 	}
 }
 

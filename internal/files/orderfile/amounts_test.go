@@ -54,6 +54,23 @@ func TestADiscountThatMayBeEitherIsLeftOutAndSaidToBe(t *testing.T) {
 	}
 }
 
+func TestATotalThatIsNotBelievedIsSaidNotToBe(t *testing.T) {
+	for text, paid := range map[string]float64{
+		"order,sku,qty,price,Sales\n1,A,2,100,260\n1,B,1,40,40": 300,
+		"order,sku,qty,Sales\n1,A,3,5\n2,A,1,5":                 10,
+	} {
+		doubts := open(t, text, input.Options{}).Doubts
+		require.Len(t, doubts, 1, text)
+		assert.Contains(t, advice.Word(doubts[0], advice.AsFlag), "--column total=Sales")
+
+		options := input.Options{Columns: map[string]string{"total": "Sales"}}
+		assert.Empty(t, open(t, text, options).Doubts)
+		_, summary := understood(t, text, options)
+		assert.InDelta(t, paid, summary.Revenue[""], 0, text)
+	}
+	assert.Empty(t, open(t, "order,sku,qty,price,Sales\n1,A,2,8,16", input.Options{}).Doubts)
+}
+
 func TestOrdersWithAPairAreCountedHoweverTheirRowsAreMixed(t *testing.T) {
 	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 0))

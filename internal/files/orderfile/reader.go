@@ -22,7 +22,7 @@ type Reader struct {
 	Columns input.Columns
 	// Source keeps the order numbers of two storefronts apart.
 	Source string
-	// Doubts say what the file has that was left out, since it could be read in two ways.
+	// Doubts say what in the file could be read in two ways, and which was chosen.
 	Doubts []error
 
 	at     *positions
