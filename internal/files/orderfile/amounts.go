@@ -209,11 +209,28 @@ func (a *amountCheck) checkDiscount() {
 		a.move(roleDiscount, roleDiscountRate)
 	case isSameOnLaterLines(a.table.Sample, a.columns.Of(roleDiscount), a.columns) && isSum:
 		a.leaveOutDiscount("seems to be the whole order's")
+	case isSum && a.discountExceedsLines():
+		a.leaveOutDiscount("is more than the price of some lines")
 	case !isSum && largest > 0:
 		a.leaveOutDiscount("may be a sum or a percentage")
 	case !isSum:
 		delete(a.columns, roleDiscount)
 	}
+}
+
+// discountExceedsLines reports whether the discount, as a sum, would leave a line worth less than nothing.
+func (a *amountCheck) discountExceedsLines() bool {
+	prices, quantities := a.values(rolePrice), a.values(roleQuantity)
+	for i, discount := range a.values(roleDiscount) {
+		worth := math.Abs(prices[i])
+		if !math.IsNaN(quantities[i]) {
+			worth *= math.Abs(quantities[i])
+		}
+		if worth > 0 && math.Abs(discount) > worth && !isNear(math.Abs(discount), worth) {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *amountCheck) dropUnlessGiven(role string) {

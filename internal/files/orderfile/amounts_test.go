@@ -15,21 +15,22 @@ import (
 
 func TestRevenueIsWhatWasPaid(t *testing.T) {
 	for name, text := range map[string]string{
-		"an amount for the line":       "order,sku,OrderQty,Amount\n1,A,2,16\n1,B,1,4",
-		"an amount that is a quantity": "order,sku,Amount,Price\n1,A,2,8\n1,B,1,4",
-		"an amount with no quantity":   "order,sku,Amount,Price\n1,A,16,8\n1,B,4,4",
-		"a price for the line":         "order,sku,qty,Sales Price\n1,A,3,15\n2,A,1,5",
-		"a total for a unit":           "order,sku,qty,Amount\n1,A,3,5\n2,A,1,5",
-		"a total after discounts":      "order,sku,qty,price,total\n1,A,2,10,16\n1,B,1,4,4",
-		"a total with tax":             "order,sku,qty,price,total\n1,A,2,8,19.2\n1,B,1,4,4.8",
-		"an order's total":             "order,sku,qty,price,total\n1,A,2,8,3\n1,B,1,4,3",
-		"a fraction off":               "order,sku,qty,price,Discount\n1,A,2,10,0.2\n1,B,1,4,0",
-		"a percentage off":             "order,sku,qty,price,Discount\n1,A,2,10,20%\n1,B,1,4,",
-		"a percentage in the header":   "order,sku,qty,price,Discount %\n1,A,2,10,20\n1,B,1,4,0",
-		"a sum off":                    "order,sku,qty,price,Discount\n1,A,2,9.25,-2.50\n1,B,1,4,0",
-		"a sum off a return":           "order,sku,qty,price,Discount Amount\n1,A,3,11,3\n2,A,-1,11,1",
-		"sales after their discount":   "order,sku,Quantity,Sales,Discount\n1,A,2,16,0.2\n1,B,1,4,0",
-		"a code for a discount":        "order,sku,qty,price,Discount\n1,A,2,8,SPRING\n1,B,1,4,SPRING",
+		"an amount for the line":        "order,sku,OrderQty,Amount\n1,A,2,16\n1,B,1,4",
+		"an amount that is a quantity":  "order,sku,Amount,Price\n1,A,2,8\n1,B,1,4",
+		"an amount with no quantity":    "order,sku,Amount,Price\n1,A,16,8\n1,B,4,4",
+		"a price for the line":          "order,sku,qty,Sales Price\n1,A,3,15\n2,A,1,5",
+		"a total for a unit":            "order,sku,qty,Amount\n1,A,3,5\n2,A,1,5",
+		"a total after discounts":       "order,sku,qty,price,total\n1,A,2,10,16\n1,B,1,4,4",
+		"a total with tax":              "order,sku,qty,price,total\n1,A,2,8,19.2\n1,B,1,4,4.8",
+		"an order's total":              "order,sku,qty,price,total\n1,A,2,8,3\n1,B,1,4,3",
+		"a fraction off":                "order,sku,qty,price,Discount\n1,A,2,10,0.2\n1,B,1,4,0",
+		"a percentage off":              "order,sku,qty,price,Discount\n1,A,2,10,20%\n1,B,1,4,",
+		"a percentage in the header":    "order,sku,qty,price,Discount %\n1,A,2,10,20\n1,B,1,4,0",
+		"a sum off":                     "order,sku,qty,price,Discount\n1,A,2,9.25,-2.50\n1,B,1,4,0",
+		"a sum off a return":            "order,sku,qty,price,Discount Amount\n1,A,3,11,3\n2,A,-1,11,1",
+		"sales after their discount":    "order,sku,Quantity,Sales,Discount\n1,A,2,16,0.2\n1,B,1,4,0",
+		"more off than a line is worth": "order,sku,qty,price,Discount\n1,A,2,8,12.5\n2,B,1,4,10",
+		"a code for a discount":         "order,sku,qty,price,Discount\n1,A,2,8,SPRING\n1,B,1,4,SPRING",
 	} {
 		_, summary := understood(t, text, input.Options{})
 		assert.Equal(t, map[string]float64{"": 20}, summary.Revenue, name)
