@@ -49,6 +49,9 @@ var platformFiles = map[string]string{
 		"S2,2026-03-05,Quotation,9,[C] Pot,1,9,0\n,,,,B,1,4,0",
 	"Spanish": "Nº de pedido;Fecha del pedido;Fecha de envío;Estado;Código del producto;Cantidad;Importe\n" +
 		"1;2026-03-04;2026-03-09;Entregado;A;2;16,00\n1;2026-03-04;;Entregado;B;1;4,00\n2;2026-03-05;;Anulado;C;1;9,00",
+	"Tiendanube": "Número de orden;Fecha;Estado de la orden;Estado del pago;Descuento;Total;Precio del producto;" +
+		"Cantidad del producto;SKU\n" +
+		"1;2026-03-04;Abierta;Recibido;1.50;99;8;2;A\n1;;;;;;4;1;B\n2;2026-03-05;Cancelada;Recibido;0;9;9;1;C",
 	"French": "N° de commande;Date de la commande;État;Réf. produit;Quantité;Prix unitaire\n" +
 		"1;2026-03-04;Livrée;A;2;8\n1;2026-03-04;Livrée;B;1;4\n2;2026-03-05;Remboursé;C;1;9",
 	"Portuguese": "Número do pedido;Data;Situação;Estado;Nome do produto;Quantidade;Preço unitário\n" +

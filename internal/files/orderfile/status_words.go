@@ -60,7 +60,7 @@ var (
 			abgeschlossen offen neu geliefert zugestellt inbearbeitung bestaetigt erledigt ausstehend wartend`),
 		anyOf(`
 			entregad enviad completad pagad confirmad finalizad facturad faturad aprobad aprovad concluid pag
-			consegnat spedit completat pagat confermat evas`)+`[oa]`,
+			recibid recebid abiert abert consegnat spedit completat pagat confermat evas`)+`[oa]`,
 		anyOf(`livre expedie paye termine valide confirme`)+`e?`,
 		anyOf(`
 			pendiente procesando enproceso enespera encours.* enattente.* paiementaccepte

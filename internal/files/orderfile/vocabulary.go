@@ -56,7 +56,8 @@ var (
 		quantity qty quantityrefund quantitypurchased quantityordered qtyordered orderquantity itemquantity
 		productquantity quantitysold units menge bestellmenge anzahl stueckzahl stueck
 		orderqty productqty itemqty qtysold unitssold transactionqty salesquantity productuomqty
-		cantidad unidades quantite qte quantidade qtd qtde quantita qta aantal hoeveelheid`)}
+		cantidad unidades quantite qte quantidade qtd qtde quantita qta aantal hoeveelheid
+		cantidadproducto quantiteproduit quantidadeproduto quantitaprodotto`)}
 	CustomerRole = input.Role{Name: roleCustomer, Ranks: slices.Concat(
 		[][]string{
 			{"customeruniqueid"},
@@ -141,7 +142,8 @@ var (
 		einzelpreis stueckpreis preis verkaufspreis
 		priceunit priceperunit productunitprice salesprice sellingprice
 		preciounitario precio prixunitaire prixunitairettc prixunitaireht prix prixttc prixht
-		precounitario valorunitario preco prezzounitario prezzo stukprijs eenheidsprijs prijsperstuk prijs`)}
+		precounitario valorunitario preco prezzounitario prezzo stukprijs eenheidsprijs prijsperstuk prijs
+		precioproducto prixproduit prixventeunitaire precoproduto valorproduto prezzoprodotto`)}
 )
 
 // lineTotalNames say that they are a line's. Any other total may be its order's, and is checked by its values.
@@ -208,7 +210,7 @@ var Vocabulary = input.Vocabulary{
 		CategoryRole,
 		{Name: roleOrderStatus, Ranks: input.Ranked(`
 			orderstatus orderstate bestellstatus auftragsstatus estadopedido estatuspedido statutcommande etatcommande
-			statuspedido situacaopedido statoordine bestelstatus statusbestelling`)},
+			statuspedido situacaopedido statoordine bestelstatus statusbestelling estadoorden estatusorden`)},
 		{Name: rolePaymentStatus, Ranks: input.Ranked(`
 			financialstatus paymentstatus zahlungsstatus zahlstatus displayfinancialstatus estadopago statutpaiement
 			statuspagamento statopagamento betaalstatus`)},
