@@ -26,6 +26,9 @@ var (
 	productKey = regexp.MustCompile(`(?:^|\|\s*|, )(Product [A-Za-z ]+): ?`)
 	// quotedItem is one of a list as Python writes it.
 	quotedItem = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
+	// countFirst is as in "2x Mug", and countLast as in "Mug x 2". A size such as "4 x 6" is neither.
+	countFirst = regexp.MustCompile(`^(\d+) ?[x×] +(\D.*)$`)
+	countLast  = regexp.MustCompile(`^(.*[^\d ]) +[x×] ?(\d+)$`)
 )
 
 // item is a line's values by their keys.
@@ -168,10 +171,21 @@ func plainItems(names []string) []item {
 	var items []item
 	for _, name := range names {
 		if trimmed := strings.TrimSpace(name); trimmed != "" {
-			items = append(items, item{"product": trimmed})
+			items = append(items, countedItem(trimmed))
 		}
 	}
 	return items
+}
+
+// countedItem parts a name from its quantity, so that one mug and two are the same product.
+func countedItem(text string) item {
+	if parts := countFirst.FindStringSubmatch(text); parts != nil {
+		return item{"product": parts[2], "quantity": parts[1]}
+	}
+	if parts := countLast.FindStringSubmatch(text); parts != nil {
+		return item{"product": parts[1], "quantity": parts[2]}
+	}
+	return item{"product": text}
 }
 
 // unpackJSON gives a line with no product for broken JSON, so that its row is rejected.
