@@ -47,6 +47,8 @@ func mapGoogleRetail(r *record) {
 
 	products := r.own(retailProducts)
 	r.fill(fieldItems, products)
+	// Google's own samples give a lone product without its array.
+	r.fill(fieldProduct, products.Get("product.id"))
 	if r.text(fieldType) != event.Search {
 		return
 	}

@@ -82,7 +82,8 @@ var trackerRecords = map[string]string{
 
 	`{"eventType":"search","visitorId":"v","eventTime":` + nine + `,"searchQuery":"mug",
 		"productDetails":[{"product":{"id":"A"}}]}`: "search mug hits=1 by v",
-	`{"eventType":"search","visitorId":"v","pageCategories":["Mugs"]}`: "other by v at 0",
+	`{"eventType":"search","visitorId":"v","pageCategories":["Mugs"]}`:                         "other by v at 0",
+	`{"eventType":"detail-page-view","visitorId":"v","productDetails":{"product":{"id":"A"}}}`: "view A by v at 0",
 	`{"event_type":"purchase-complete","visitor_id":"v","user_info":{"user_id":"u"},
 		"product_details":[{"product":{"id":"A"}},{"product":{"id":"B"}}]}`: "purchase A+B by u at 0",
 

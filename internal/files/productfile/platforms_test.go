@@ -92,3 +92,12 @@ func FuzzCatalogue(f *testing.F) {
 		})
 	})
 }
+
+func TestGoogleRetailsProductsGoByTheirTitles(t *testing.T) {
+	const text = `{"id":"A","name":"projects/1/products/A","title":"Mug","priceInfo":{"price":8}}`
+	reader, err := productfile.Open(fileOf(t, text), input.Options{})
+	require.NoError(t, err)
+	products, err := reader.ReadAll(func(entry *productfile.Entry) error { return entry.Err })
+	require.NoError(t, err)
+	assert.Equal(t, "Mug", products["A"].Name)
+}

@@ -17,3 +17,9 @@ products:
       parent: "g:item_group_id"
       price: "g:price"
       available: "g:availability"
+  # The Retail API's products, whose "name" is that of the resource.
+  - signature: [id, title, priceInfo.price]
+    columns:
+      product: id
+      name: title
+      price: priceInfo.price
