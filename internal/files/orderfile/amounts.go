@@ -3,6 +3,7 @@ package orderfile
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"recs/internal/base/advice"
@@ -22,6 +23,7 @@ type amountCheck struct {
 
 func (a *amountCheck) run() {
 	a.checkAmountForQuantity()
+	a.checkUnreadQuantity()
 	a.checkUnitOrLine()
 	a.choosePriceOrTotal()
 	a.checkDiscount()
@@ -95,6 +97,26 @@ func (a *amountCheck) checkAmountForQuantity() {
 	}
 	if others > multiples {
 		a.move(roleTotal, roleQuantity)
+	}
+}
+
+var quantityWords = regexp.MustCompile(`quantit|quantidad|cantidad|qty|menge|aantal`)
+
+// checkUnreadQuantity points to a column that may be the quantity, where none was found and so each is taken for 1.
+func (a *amountCheck) checkUnreadQuantity() {
+	if a.columns.Has(roleQuantity) || !a.isFree(roleQuantity) {
+		return
+	}
+	for column, header := range a.table.Header {
+		if !quantityWords.MatchString(input.Normalize(header)) || a.columns.Uses(a.table, column) {
+			continue
+		}
+		holdsNumber := func(row input.Row) bool { return input.IsNumber(row.Optional(column)) }
+		if slices.ContainsFunc(a.table.Sample, holdsNumber) {
+			a.doubts = append(a.doubts, advice.Errorf("each line's quantity is taken to be 1; if it is in %q, give %s",
+				header, input.GivingColumn(roleQuantity, header)))
+			return
+		}
 	}
 }
 

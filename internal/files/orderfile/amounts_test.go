@@ -72,6 +72,14 @@ func TestATotalThatIsNotBelievedIsSaidNotToBe(t *testing.T) {
 	assert.Empty(t, open(t, "order,sku,qty,price,Sales\n1,A,2,8,16", input.Options{}).Doubts)
 }
 
+func TestAQuantityUnderAnUnknownNameIsPointedOut(t *testing.T) {
+	doubts := open(t, "order,sku,price,qty_billed\n1,A,8,2", input.Options{}).Doubts
+	require.Len(t, doubts, 1)
+	assert.Contains(t, advice.Word(doubts[0], advice.AsFlag), "--column quantity=qty_billed")
+
+	assert.Empty(t, open(t, "order,sku,price,qty_unit,qty_note\n1,A,8,kg,", input.Options{}).Doubts)
+}
+
 func TestOrdersWithAPairAreCountedHoweverTheirRowsAreMixed(t *testing.T) {
 	for seed := range uint64(10) {
 		random := rand.New(rand.NewPCG(seed, 0))
