@@ -88,7 +88,8 @@ func TestEveryShapeGivesTheSameBaskets(t *testing.T) {
 func TestAQuantityInAListIsNoPartOfTheProduct(t *testing.T) {
 	const text = "order,items\n1,\"2x Mug, Tea x 3\"\n2,\"4 x 6 Frame, Mat 4 x 6, Model X 3\""
 	assert.Equal(t, "Mug+Tea 4 x 6 Frame+Mat 4 x 6+Model X 3", basketsOf(t, text, input.Options{}))
-	quantities := collect(t, open(t, text, input.Options{}), func(line *orderfile.Line) float64 { return line.Quantity })
+	quantityOf := func(line *orderfile.Line) float64 { return line.Quantity }
+	quantities := collect(t, open(t, text, input.Options{}), quantityOf)
 	assert.Equal(t, []float64{2, 3, 1, 1, 1}, quantities)
 }
 
