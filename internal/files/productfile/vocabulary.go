@@ -43,7 +43,6 @@ var Vocabulary = input.Vocabulary{
 	Kind:    platform.Products,
 }
 
-//nolint:misspell // The words are in several languages.
 var describingRoles = []input.Role{
 	{Name: roleProduct, Required: true, FallsBack: true, Ranks: slices.Concat(
 		orderfile.ProductRole.Ranks,
