@@ -210,3 +210,8 @@ func FuzzOpen(f *testing.F) {
 		})
 	})
 }
+
+func TestRecipientsAreNoProducts(t *testing.T) {
+	const text = `{"order_id":1,"recipients":[{"name":"Ann Lee","quantity":1},{"name":"Bo Kim","quantity":2}]}`
+	assert.Contains(t, refusal(t, text), "found no product column")
+}

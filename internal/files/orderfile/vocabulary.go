@@ -233,7 +233,9 @@ func isLineItem(orderKeys, itemKeys []string) bool {
 	if slices.ContainsFunc(orderKeys, ProductRole.Fits) {
 		return false
 	}
-	if slices.ContainsFunc(itemKeys, QuantityRole.Fits) {
+	// A bare name with a quantity may be a recipient's, who has no price.
+	isGoods := slices.ContainsFunc(itemKeys, PriceRole.Fits) || slices.ContainsFunc(itemKeys, productRole.Fits)
+	if isGoods && slices.ContainsFunc(itemKeys, QuantityRole.Fits) {
 		namesProduct := func(key string) bool { return productRole.Fits(input.LineItemColumn(key)) }
 		return slices.ContainsFunc(itemKeys, namesProduct)
 	}
