@@ -50,6 +50,9 @@ func fullEvent() *event.Event {
 		Position:   3,
 		Hits:       40,
 		Extra:      []event.Field{{Name: "device_type", Value: awkwardText}},
+		List:       event.List{Placement: "home", Anchor: "TEA", Source: "pinned", Holdout: true},
+		Sale:       event.Sale{OrderID: "1001", Currency: "EUR", Quantity: 2, Price: 4.5, Total: 9},
+		Visitor:    1<<62 + 1,
 		Visit:      1<<63 - 1,
 		Search:     1<<53 + 1,
 		PostedAt:   exampleTime + 1,
@@ -61,7 +64,7 @@ func fullEvent() *event.Event {
 func eventOfItems() *event.Event {
 	written := fullEvent()
 	written.Items = []event.Item{
-		{ProductID: "MUG", Category: "mugs", Shop: "north", Position: 3},
+		{ProductID: "MUG", Category: "mugs", Shop: "north", Position: 3, Source: "new", Quantity: 2, Price: 4.5},
 		{ProductID: awkwardText, Position: event.Absent},
 	}
 	return written

@@ -90,6 +90,7 @@ func AppendEvent(dst []byte, e *event.Event) []byte {
 	addUnlessNegative(&source, EventPage, e.Page)
 	addUnlessNegative(&source, EventPosition, e.Position)
 	addUnlessNegative(&source, EventHits, e.Hits)
+	addEarnings(&source, e)
 	source.Int(EventSample, e.Sample())
 	addUnlessNegative(&source, EventVisit, int64(e.Visit))
 	addUnlessNegative(&source, EventSearch, int64(e.Search))
@@ -119,7 +120,7 @@ type StoredEvent struct {
 func (e *StoredEvent) decode(source string) {
 	e.Reset()
 	for key, value := range gjson.Parse(source).ForEach {
-		if !e.decodeText(key.Str, value) {
+		if !e.decodeText(key.Str, value) && !e.decodeEarnings(key.Str, value) {
 			e.decodeOther(key.Str, value)
 		}
 	}

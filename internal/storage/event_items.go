@@ -47,6 +47,9 @@ func appendItems(dst []byte, items []event.Item) []byte {
 		object.OptionalString(EventCategory, item.Category)
 		object.OptionalString(EventShop, item.Shop)
 		addUnlessNegative(&object, EventPosition, item.Position)
+		object.OptionalString(EventSource, item.Source)
+		addUnlessZero(&object, EventQuantity, item.Quantity)
+		addUnlessZero(&object, EventPrice, item.Price)
 		dst = object.Close()
 	}
 	return append(dst, ']')
@@ -59,6 +62,9 @@ func (e *StoredEvent) decodeItems(items gjson.Result) {
 			Category:  stored.Get(EventCategory).Str,
 			Shop:      stored.Get(EventShop).Str,
 			Position:  event.Absent,
+			Source:    stored.Get(EventSource).Str,
+			Quantity:  stored.Get(EventQuantity).Num,
+			Price:     stored.Get(EventPrice).Num,
 		}
 		if position := stored.Get(EventPosition); position.Exists() {
 			item.Position = position.Int()

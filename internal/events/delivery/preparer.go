@@ -131,6 +131,9 @@ func viewOf(whole Prepared, item int) Prepared {
 	view.Items = nil
 	view.ID = event.ItemID(view.ID, item)
 	view.ProductID = viewed.ProductID
+	if view.IsListClick() {
+		view.Source = cmp.Or(viewed.Source, view.Source)
+	}
 	if item > 0 {
 		view.Category = viewed.Category
 		view.Shop = viewed.Shop
@@ -228,8 +231,12 @@ func (p *Preparer) complete(parsed *normalize.Parsed) {
 	parsed.CustomerID = p.Tombstones.Key.Pseudonym(parsed.CustomerID)
 	parsed.SessionID = p.Tombstones.Key.Pseudonym(parsed.SessionID)
 	parsed.VisitorID = p.Tombstones.Key.Pseudonym(parsed.VisitorID)
+	parsed.Visitor = event.VisitorKey(p.Tombstones.Key.Pseudonym(parsed.VisitorName))
 	if parsed.ProductID != "" && p.Catalog != nil {
 		parsed.Place(p.Catalog.Place)
+	}
+	if parsed.Type == event.Shown {
+		return
 	}
 	if !parsed.QueryRecord {
 		parsed.Visit = parsed.VisitKey()

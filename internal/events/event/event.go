@@ -18,10 +18,12 @@ const (
 	Cart      = "cart"
 	Purchase  = "purchase"
 	Other     = "other"
+	// Shown says that a list was in view. It is in no visit and no search.
+	Shown = "shown"
 )
 
 // Types are all the types.
-var Types = []string{Search, View, Favourite, Cart, Purchase, Other}
+var Types = []string{Search, View, Favourite, Cart, Purchase, Shown, Other}
 
 // Absent stands for a number that the event does not report.
 const Absent = -1
@@ -49,6 +51,11 @@ type Event struct {
 	// Extra are the fields that the shop asked to keep.
 	Extra []Field
 
+	List
+	Sale
+
+	// Visitor is the key of the browser or shopper of a list, a cart or a purchase, or else NoKey.
+	Visitor Key
 	// Visit and Search are the keys of the groups that the event belongs to, or NoKey.
 	Visit, Search Key
 	// PostedAt is when a public event was received, in epoch milliseconds. It is 0 for a trusted one.
@@ -63,6 +70,9 @@ type Item struct {
 	ProductID, Category, Shop string
 	// Position may be Absent.
 	Position int64
+	// These are as in List and Sale.
+	Source          string
+	Quantity, Price float64
 }
 
 // Location is where an event is stored.
@@ -86,6 +96,7 @@ func (e *Event) Reset() {
 		Page:     Absent,
 		Position: Absent,
 		Hits:     Absent,
+		Visitor:  NoKey,
 		Visit:    NoKey,
 		Search:   NoKey,
 	}

@@ -33,6 +33,7 @@ const (
 	// fieldVisitorVisit is a session's id that only differs among those of one visitor.
 	fieldVisitorVisit
 	fieldItems
+	fieldPlacement
 	// These are from the click events of search pages, and cannot be mapped.
 	fieldClicked
 	fieldFavourite
@@ -46,7 +47,7 @@ var fieldNames = map[string]field{
 	"product_id": fieldProduct, "category": fieldCategory, "shop": fieldShop, customerField: fieldCustomer,
 	"session_id": fieldSession, "sort": fieldSort, "filters": fieldFilters, "page": fieldPage,
 	"position": fieldPosition, "hits": fieldHits, "url": fieldURL, "user_agent": fieldAgent,
-	"visitor_id": fieldVisitor,
+	"visitor_id": fieldVisitor, "placement": fieldPlacement,
 }
 
 // key is what a record's key means. A weak key yields to any other for the same field.
@@ -80,6 +81,7 @@ var plainKeys = map[string]key{
 	"clickeddocid": strong(fieldClicked), "pagenumber": strong(fieldPageFromZero),
 	"favourite": strong(fieldFavourite), "favorite": strong(fieldFavourite),
 	"items": strong(fieldItems), "products": weak(fieldItems), "productids": weak(fieldItems),
+	"placement": strong(fieldPlacement),
 }
 
 // plainAndSpareKeys are all that mean something in a record of no format.
@@ -96,7 +98,7 @@ var plainActions = map[string]string{
 	"productview": event.View, "viewitem": event.View, "productclick": event.View,
 	"favourite": event.Favourite, "favorite": event.Favourite, "addtowishlist": event.Favourite,
 	"cart": event.Cart, "addtocart": event.Cart,
-	"purchase": event.Purchase,
+	"purchase": event.Purchase, "shown": event.Shown,
 
 	// These are trackers' names, which stay the same in a table that is made of their events.
 	"viewsearchresults": event.Search, "productssearched": event.Search, "sitesearch": event.Search,

@@ -45,6 +45,13 @@ func (p *Parsed) readItems(items, positions gjson.Result) error {
 		case i < len(places):
 			item.Position = parseCount(text(places[i]))
 		}
+		if element.IsObject() {
+			var d details
+			d.read(element)
+			item.Source = cut(text(d.source))
+			item.Quantity = amount(d.quantity)
+			item.Price = amount(d.price)
+		}
 		p.Items = append(p.Items, item)
 	}
 	if len(p.Items) == 0 {
@@ -55,6 +62,9 @@ func (p *Parsed) readItems(items, positions gjson.Result) error {
 		p.Position = p.Items[0].Position
 	}
 	if len(p.Items) == 1 {
+		p.Source = p.Items[0].Source
+		p.Quantity = p.Items[0].Quantity
+		p.Price = p.Items[0].Price
 		p.Items = p.Items[:0]
 	}
 	return nil

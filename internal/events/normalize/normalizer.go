@@ -159,6 +159,9 @@ func (n *Normalizer) readEvent(inner contents, p *Parsed) error {
 		p.ProductID = ""
 		p.Items = p.Items[:0]
 	}
+	if err := p.readEarnings(r); err != nil {
+		return err
+	}
 	if err := p.checkIDs(); err != nil {
 		return err
 	}

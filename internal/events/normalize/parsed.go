@@ -13,6 +13,8 @@ type Parsed struct {
 	event.Event
 	Identity event.Identity
 	Agent    string
+	// VisitorName is what the event's Visitor is to be the key of.
+	VisitorName string
 	// QueryRecord marks a record of the search engine, such as a UBI query, which makes no visit of its own.
 	QueryRecord bool
 	// HasAddress says that the customer, the session, the query or a filter was given as an e-mail address.

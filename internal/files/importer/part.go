@@ -28,7 +28,9 @@ type part struct {
 }
 
 // internalFields mean nothing to someone who checks how a file is read.
-var internalFields = []string{storage.ImportField, storage.EventSample, storage.EventVisit, storage.EventSearch}
+var internalFields = []string{
+	storage.ImportField, storage.EventSample, storage.EventVisit, storage.EventSearch, storage.EventVisitor,
+}
 
 func (p *part) wantsPreview() bool {
 	return len(p.result.Preview) < previewRecords
