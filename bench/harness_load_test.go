@@ -59,12 +59,14 @@ func (r *rig) wrk(l load) throughput {
 	return result
 }
 
-// pacedP99 asks for products' lists at a fixed rate for five seconds, which wrk cannot do, and returns milliseconds.
+const pacedSeconds = 5
+
+// pacedP99 asks for some paths in turn at a fixed rate, which wrk cannot do, and returns milliseconds.
 // Each request is timed from when it was sent.
-func (r *rig) pacedP99(url string, ids []string, perSecond float64) float64 {
+func (r *rig) pacedP99(url string, paths []string, perSecond float64) float64 {
 	const (
 		connections = 64
-		length      = 5 * time.Second
+		length      = pacedSeconds * time.Second
 		leeway      = 500 * time.Millisecond
 	)
 	r.requireLoopback(url)
@@ -81,7 +83,7 @@ func (r *rig) pacedP99(url string, ids []string, perSecond float64) float64 {
 			for turn := sender; turn < len(millis); turn += connections {
 				due := began.Add(time.Duration(float64(turn) / perSecond * float64(time.Second)))
 				time.Sleep(time.Until(due))
-				answered := timed(func() { r.askForList(connection, replies, ids[turn%len(ids)]) })
+				answered := timed(func() { r.askForList(connection, replies, paths[turn%len(paths)]) })
 				millis[turn] = 1000 * answered.seconds
 			}
 		})
@@ -93,8 +95,8 @@ func (r *rig) pacedP99(url string, ids []string, perSecond float64) float64 {
 }
 
 // askForList writes the request by hand, since an http.Client would take the cores that the server needs.
-func (r *rig) askForList(connection io.Writer, replies *bufio.Reader, product string) {
-	fmt.Fprintf(connection, "GET /v1/recommendations?product=%s HTTP/1.1\r\nHost: recs\r\n\r\n", product)
+func (r *rig) askForList(connection io.Writer, replies *bufio.Reader, path string) {
+	fmt.Fprintf(connection, "GET %s HTTP/1.1\r\nHost: recs\r\n\r\n", path)
 	reply, err := http.ReadResponse(replies, nil)
 	require.NoError(r.b, err)
 	require.NoError(r.b, reply.Body.Close())

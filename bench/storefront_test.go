@@ -87,6 +87,10 @@ func (r *rig) loadService(url string, asked []string, withoutRecs clusterRates) 
 	}
 	cold := r.wrk(storefrontLoad(url, 5, asked, list)).perSecond
 	warm := r.wrk(storefrontLoad(url, 8, asked, list)).perSecond
+	paths := make([]string, len(asked))
+	for i, product := range asked {
+		paths[i] = list(product).path
+	}
 	r.metrics("recommendations", map[string]float64{
 		"req/s":          warm,
 		"cold-req/s":     cold,
@@ -94,7 +98,7 @@ func (r *rig) loadService(url string, asked []string, withoutRecs clusterRates) 
 		"get-req/s":      withoutRecs.byDocument,
 		"times-live":     warm / withoutRecs.byAggregation,
 		"times-get":      warm / withoutRecs.byDocument,
-		"p99-ms-at-half": r.pacedP99(url, asked, warm/2),
+		"p99-ms-at-half": r.pacedP99(url, paths, warm/2),
 	})
 
 	cartOfThree := func(product string) request {

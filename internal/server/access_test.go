@@ -20,6 +20,7 @@ var routeAccess = map[string]access{
 	"POST /v1/events":         eventSender,
 
 	"GET /v1/customers/{id}/recently-viewed": customer,
+	"GET /v1/customers/{id}/recommendations": customer,
 	"GET /v1/customers/{id}/searches":        customer,
 
 	"GET /metrics":               adminOnly,

@@ -33,7 +33,7 @@ type listHandlers struct {
 }
 
 func (h *listHandlers) addRoutes(r *router) {
-	addRaw(r, storefront, route{
+	about := route{
 		method:      http.MethodGet,
 		path:        "/v1/recommendations",
 		id:          "recommend",
@@ -50,7 +50,9 @@ func (h *listHandlers) addRoutes(r *router) {
 			{name: "explain", description: "Say why each entry is there", schema: false},
 		},
 		replies: []any{recommend.Response{}},
-	}, h.recommend)
+	}
+	addRaw(r, storefront, about, h.recommend)
+	h.addCustomerRoute(r, about.parameters)
 }
 
 func (h *listHandlers) recommend(w http.ResponseWriter, r *http.Request) error {
@@ -82,7 +84,7 @@ func (h *listHandlers) writeList(
 const usualListBytes = 2048
 
 func (h *listHandlers) buildList(r *http.Request, audience recommend.Audience) ([]byte, error) {
-	request, err := parseListRequest(r.URL.Query())
+	request, err := parseListRequest(r.URL.Query(), r.PathValue("id"))
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +116,8 @@ func (h *listHandlers) checkPublicFilters(filters []string) error {
 	return nil
 }
 
-func parseListRequest(query url.Values) (recommend.Request, error) {
+// parseListRequest takes the customer whom the path names, if it names one.
+func parseListRequest(query url.Values, customerID string) (recommend.Request, error) {
 	request := recommend.Request{
 		List:       query.Get("list"),
 		Query:      query.Get("query"),
@@ -125,6 +128,8 @@ func parseListRequest(query url.Values) (recommend.Request, error) {
 		NoFallback: isOn(query, "no_fallback") || isOn(query, "no-fallback"),
 		Explain:    isOn(query, "explain"),
 	}
+	request.Customer = customerID
+	request.ExcludeBought = isOn(query, "exclude_bought") || isOn(query, "exclude-bought")
 	if request.NamesNothing() {
 		return request, fmt.Errorf("%w: name a product with ?product=ID, or give list or query", recommend.ErrBadRequest)
 	}

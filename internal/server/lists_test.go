@@ -41,7 +41,7 @@ func TestParametersShapeAList(t *testing.T) {
 }
 
 func TestAListHasTenEntriesByDefault(t *testing.T) {
-	request, err := parseListRequest(url.Values{"product": {"MUG"}})
+	request, err := parseListRequest(url.Values{"product": {"MUG"}}, "")
 	require.NoError(t, err)
 	assert.Equal(t, 10, request.Limit)
 }

@@ -17,6 +17,8 @@ type parameter struct {
 	// schema is a value of its type.
 	schema   any
 	required bool
+	// inPath says that it is no part of the query.
+	inPath bool
 }
 
 func apiConfig(version string) huma.Config {
@@ -75,9 +77,13 @@ func (r *router) operation(who access, about route) huma.Operation {
 		Metadata:      map[string]any{accessKey: who},
 	}
 	for _, described := range about.parameters {
+		in := "query"
+		if described.inPath {
+			in = "path"
+		}
 		operation.Parameters = append(operation.Parameters, &huma.Param{
 			Name:        described.name,
-			In:          "query",
+			In:          in,
 			Description: described.description,
 			Schema:      r.schemaOf(described.schema),
 			Required:    described.required,

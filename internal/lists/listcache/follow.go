@@ -28,6 +28,7 @@ const (
 func (c *Cache) Run(ctx context.Context) {
 	f := follower{cache: c}
 	defer f.warming.Wait()
+	f.warming.Go(func() { c.customers.Run(ctx) })
 	for first := true; ctx.Err() == nil; first = false {
 		if err := f.poll(ctx); err != nil {
 			c.outage.Store(&err)
@@ -102,7 +103,8 @@ func (f *follower) followSync(ctx context.Context, version storage.ListsVersion)
 	f.changedAt = checkpoint.ChangedAt
 	f.book = stored.Book
 	f.applied = f.book.Active(time.Now())
-	c.current.Store(&View{Stored: stored, Recommender: stored.Recommender(c).WithRules(f.applied)})
+	recommender := stored.Recommender(c).WithCustomers(c.customers).WithRules(f.applied)
+	c.current.Store(&View{Stored: stored, Recommender: recommender})
 	c.lists.outdate()
 	f.outdateProducts()
 	return nil

@@ -13,6 +13,7 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/lists/catalog"
+	"recs/internal/lists/customers"
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/serving"
 	"recs/internal/storage"
@@ -26,6 +27,8 @@ const (
 	listsShare    = 5
 	productsShare = 1
 	repliesShare  = 3
+	// customersShare comes on top, so that they never crowd out the lists.
+	customersShare = 3
 )
 
 // Cache is safe for concurrent use. It is empty until Run has begun.
@@ -40,6 +43,7 @@ type Cache struct {
 
 	lists           *layer[storage.ProductLists]
 	products, whole *layer[catalog.Product]
+	customers       *customers.Cache
 
 	replies *otter.Cache[string, versioned[[]byte]]
 	// repliesVersion rises after every change to what replies are made from.
@@ -66,6 +70,7 @@ func New(shop *storage.Shop, bytes uint64) *Cache {
 	c.lists = newLayer(bytes*listsShare/10, weighLists, loadLists)
 	c.products = newLayer(bytes*productsShare/10, weighProduct, loadProducts(false))
 	c.whole = newLayer(bytes*productsShare/10, weighProduct, loadProducts(true))
+	c.customers = customers.NewCache(c.shop, bytes*customersShare/10)
 	c.replies = otter.Must(&otter.Options[string, versioned[[]byte]]{
 		MaximumWeight: max(bytes*repliesShare/10, 1),
 		Weigher: func(key string, reply versioned[[]byte]) uint32 {

@@ -9,6 +9,7 @@ import (
 
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/catalog"
+	"recs/internal/lists/customers"
 	"recs/internal/lists/kinds"
 	"recs/internal/lists/live"
 	"recs/internal/lists/rank"
@@ -65,7 +66,8 @@ func (s *Stored) readSettings(ctx context.Context, change settings.Change) (err 
 
 // Recommender applies the rules as they stand now. It reads through reader, which may be s itself.
 func (s *Stored) Recommender(reader recommend.Reader) *recommend.Recommender {
-	return recommend.New(reader, s.Offer, s.Settings).WithRules(s.Book.Active(time.Now()))
+	known := customers.Stored{Shop: s.Shop, Options: s.Settings.Options}
+	return recommend.New(reader, s.Offer, s.Settings).WithCustomers(known).WithRules(s.Book.Active(time.Now()))
 }
 
 // Lists implements recommend.Reader.

@@ -96,6 +96,27 @@ func (d definitions) index(file string, layout storage.Layout) indexDefinition {
 	return definition
 }
 
+// laterMappings are those of a definition that an existing index can take. No field can become indexed later,
+// so older orders stay without an index of their customers, and are only slower to search by them.
+func (d definitions) laterMappings(name string, definition indexDefinition) jsontext.Value {
+	if name != d.names.Orders() {
+		return definition.Mappings
+	}
+	later := membersOf(definition.Mappings)
+	fields := membersOf(later["properties"])
+	delete(fields, storage.OrderCustomer)
+	later["properties"] = must(json.Marshal(fields))
+	return must(json.Marshal(later))
+}
+
+func membersOf(object jsontext.Value) map[string]jsontext.Value {
+	var members map[string]jsontext.Value
+	if err := json.Unmarshal(object, &members); err != nil {
+		panic(err)
+	}
+	return members
+}
+
 // indices are the fixed ones, and the default pipeline of the order lines.
 func (d definitions) indices(layout storage.Layout) []cluster.Request {
 	files := d.indexFiles()

@@ -302,7 +302,7 @@ func (in *installer) replace(ctx context.Context, resource Resource, request clu
 		if err := in.send(ctx, put(resource.path()+"/_settings", replicaSettings(in.result.Layout))); err != nil {
 			return err
 		}
-		request = put(resource.path()+"/_mapping", definition.Mappings)
+		request = put(resource.path()+"/_mapping", in.define.laterMappings(resource.Name, definition))
 	}
 	// A pivot cannot be changed. Its destination stays, so readers notice nothing.
 	if resource.Kind == KindTransform {
