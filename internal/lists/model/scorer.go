@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"recs/internal/lists/rank"
 )
@@ -64,6 +65,8 @@ type product struct {
 	baskets      float64
 	lately, ever float64
 	repeat       float64
+	// number counts the products that have sold, from 0.
+	number int
 }
 
 // Scorer finds and describes the candidates for questions. It is safe for concurrent use.
@@ -72,6 +75,8 @@ type Scorer struct {
 	unsold      product
 	bestSellers []string
 	today       int64
+	// gatherings are reused, since making one costs more than using it.
+	gatherings sync.Pool
 }
 
 // Shop is what a Scorer is made from.
@@ -94,10 +99,12 @@ func NewScorer(shop Shop) *Scorer {
 		}
 	}
 	s := &Scorer{products: make(map[string]*product, len(shop.Sold)), unsold: describe(rank.Sold{}), today: shop.Today}
+	s.gatherings.New = func() any { return newGathering(s) }
 	var shown []rank.Entry
 	for id, own := range shop.Sold {
 		described := describe(own)
 		described.repeat = shop.Repeats[id]
+		described.number = len(s.products)
 		s.products[id] = &described
 		if !shop.Hidden(id) {
 			shown = append(shown, rank.Entry{ID: id, Score: described.lately})
@@ -119,59 +126,33 @@ func (s *Scorer) IsBoughtAgain(purchase *Purchase) bool {
 	return purchase.Times > 1 || s.productOf(purchase.ID).repeat > 0
 }
 
-// gathering collects the candidates of one question.
-type gathering struct {
-	candidates []Candidate
-	// places has each candidate's, and ruledOut for what may not be one.
-	places map[string]int32
-}
-
-const ruledOut = -1
-
-// of gives a product's candidate, which is good until the next call, or nil if it may not be one.
-func (g *gathering) of(id string) *Candidate {
-	place, met := g.places[id]
-	if place == ruledOut {
-		return nil
-	}
-	if !met {
-		place = int32(len(g.candidates))
-		g.places[id] = place
-		g.candidates = append(g.candidates, Candidate{ID: id})
-	}
-	return &g.candidates[place]
-}
-
 // Candidates are not yet scored. They point into the question.
 func (s *Scorer) Candidates(q *Question) []Candidate {
-	expected := len(q.Purchases) + rank.ListLength*(len(q.Cart)+len(q.Hints)) + bestSellersOffered
-	g := gathering{candidates: make([]Candidate, 0, expected), places: make(map[string]int32, expected)}
+	g := s.gatherings.Get().(*gathering)
+	defer s.gatherings.Put(g)
 	for _, anchor := range q.Cart {
-		g.places[anchor.ID] = ruledOut
+		g.ruleOut(anchor.ID)
 	}
 	for i := range q.Purchases {
 		purchase := &q.Purchases[i]
 		if q.OnlyNew || !s.IsBoughtAgain(purchase) {
-			g.places[purchase.ID] = ruledOut
+			g.ruleOut(purchase.ID)
 		} else if candidate := g.of(purchase.ID); candidate != nil {
 			candidate.Purchase = purchase
 		}
 	}
 	for i := range q.Cart {
-		s.addPartners(&g, &q.Cart[i])
+		s.addPartners(g, &q.Cart[i])
 	}
 	for i := range q.Hints {
-		s.addPartners(&g, &q.Hints[i])
+		s.addPartners(g, &q.Hints[i])
 	}
 	if len(q.Cart) == 0 && len(g.candidates) >= leastToCompete {
 		for _, id := range s.bestSellers {
 			g.of(id)
 		}
 	}
-	for i := range g.candidates {
-		g.candidates[i].product = s.productOf(g.candidates[i].ID)
-	}
-	return g.candidates
+	return g.finish()
 }
 
 // addPartners pulls each partner by the share of the anchor's baskets that hold it. That share is small for all the
