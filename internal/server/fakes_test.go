@@ -24,15 +24,16 @@ import (
 // fakeShop stands for every feature. It gives the answers that a test sets, and notes what it was asked.
 type fakeShop struct {
 	// failure is the answer of every feature, if it is set.
-	failure  error
-	outage   error
-	products recommend.Memory
-	matches  []catalog.Product
-	receipt  collector.Receipt
-	health   collector.Health
-	result   report.Result
-	facets   facet.Result
-	status   status.Status
+	failure   error
+	outage    error
+	products  recommend.Memory
+	customers recommend.Customers
+	matches   []catalog.Product
+	receipt   collector.Receipt
+	health    collector.Health
+	result    report.Result
+	facets    facet.Result
+	status    status.Status
 
 	bodies         []string
 	senders        []collector.Sender
@@ -98,7 +99,7 @@ func (s *fakeShop) Recommender(context.Context) (*recommend.Recommender, error) 
 		stock.NoteSale(id, basket.Sale{})
 	}
 	stock.SetSales(sales)
-	return recommend.New(s.products, stock.Offer(assortment.Choices{}), settings.Defaults()), nil
+	return recommend.New(s.products, stock.Offer(assortment.Choices{}), settings.Defaults()).WithCustomers(s.customers), nil
 }
 
 func (s *fakeShop) Outage() error {
