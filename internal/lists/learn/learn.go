@@ -7,7 +7,11 @@ package learn
 
 import (
 	"context"
+	"maps"
 	"math"
+	"runtime"
+	"slices"
+	"sync"
 	"time"
 
 	"recs/internal/lists/assortment"
@@ -35,7 +39,7 @@ type Engine interface {
 
 // Job asks for every product's list.
 type Job struct {
-	// Request has the Length of plain lists. A model may make them longer.
+	// Request has the Length of plain lists, which a model may make longer. A renewal overrules its Only.
 	Request rank.Request
 	// Offer is the request's Visibility. It is given the model, and all that is learnt of each product.
 	Offer *assortment.Offer
@@ -61,6 +65,9 @@ func Rank(ctx context.Context, engine Engine, job Job) (rank.Result, error) {
 	method := learnt.Choice.Products
 	request := job.Request
 	request.Weighing = method.Weighing
+	if renews {
+		request.Only = nil
+	}
 	request.Length += learnt.Length() - rank.ListLength
 	result, err := engine.Rank(ctx, request)
 	if err != nil {
@@ -77,9 +84,16 @@ func Rank(ctx context.Context, engine Engine, job Job) (rank.Result, error) {
 }
 
 func rescore(lists rank.Table, method model.ProductMethod, standingOf func(string) model.Standing) {
-	for _, list := range lists {
-		method.Rescore(list, standingOf)
+	all := slices.Collect(maps.Values(lists))
+	var workers sync.WaitGroup
+	for some := range slices.Chunk(all, len(all)/runtime.GOMAXPROCS(0)+1) {
+		workers.Go(func() {
+			for _, list := range some {
+				method.Rescore(list, standingOf)
+			}
+		})
 	}
+	workers.Wait()
 }
 
 func (j *Job) isDue() bool {
@@ -100,12 +114,11 @@ func (j *Job) isDue() bool {
 func (j *Job) renew(latest sample) {
 	learnt := &j.Offer.Model
 	now := j.Request.Now
-	options := j.Request.Options
 	if learnt.Basis.Options != j.Options {
 		*learnt = model.Model{}
 	}
 	mayChoose := learnt.Choice.At.IsZero() || now.Sub(learnt.Choice.At) >= choiceLasts
-	if options.Ranking == rank.ByAuto && !options.OncePerCustomer && mayChoose {
+	if mayChoose && (j.isAuto() || !j.OnlyProducts) {
 		*learnt = j.choose(latest)
 	}
 	today := latest.today()
@@ -116,7 +129,12 @@ func (j *Job) renew(latest sample) {
 	}
 }
 
-// choose leaves Choice.At zero where too few orders can be judged on.
+func (j *Job) isAuto() bool {
+	return j.Request.Options.Ranking == rank.ByAuto && !j.Request.Options.OncePerCustomer
+}
+
+// choose fits only customers' blends under a ranking that the shop has named.
+// It leaves Choice.At zero where too few orders can be judged on.
 func (j *Job) choose(latest sample) model.Model {
 	t := newTrial(latest.forTuning(), j.Request.Options, j.Offer)
 	if len(t.judging) < leastToJudge {
@@ -124,14 +142,17 @@ func (j *Job) choose(latest sample) model.Model {
 	}
 	var learnt model.Model
 	learnt.Choice.At = j.Request.Now
-	best, gain := t.chooseForProducts()
-	learnt.Choice.ProductGain = gain
-	if gain.IsClear() {
-		learnt.Choice.Products = best
+	if j.isAuto() {
+		t.chooseForProducts(&learnt.Choice)
 	}
-	if !j.OnlyProducts {
-		t.fitBlends(&learnt)
+	if j.OnlyProducts {
+		return learnt
 	}
+	b := t.blender(learnt.Choice.Products)
+	if j.isAuto() {
+		b.chooseForCarts(&learnt.Choice)
+	}
+	b.fitCustomers(&learnt)
 	return learnt
 }
 
