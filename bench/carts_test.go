@@ -143,5 +143,6 @@ func (r *rig) loadDistinct(name, address string, next func() string) {
 	for i := range paths {
 		paths[i] = next()
 	}
-	r.metrics(name, map[string]float64{"req/s": full.perSecond, "p99-ms-at-2500": r.pacedP99(address, paths, goalRate/2)})
+	p99 := r.pacedP99(address, paths, goalRate/2)
+	r.metrics(name, map[string]float64{"req/s": full.perSecond, "p99-ms-at-2500": p99})
 }

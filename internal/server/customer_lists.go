@@ -44,6 +44,6 @@ func (h *listHandlers) recommendToCustomer(w http.ResponseWriter, r *http.Reques
 		return err
 	}
 	w.Header()["Content-Type"] = jsonType
-	_, _ = w.Write(reply) //nolint:gosec // It is JSON, and nosniff keeps a browser from taking it for a page.
+	_, _ = w.Write(reply)
 	return nil
 }

@@ -99,7 +99,8 @@ func (s *fakeShop) Recommender(context.Context) (*recommend.Recommender, error) 
 		stock.NoteSale(id, basket.Sale{})
 	}
 	stock.SetSales(sales)
-	return recommend.New(s.products, stock.Offer(assortment.Choices{}), settings.Defaults()).WithCustomers(s.customers), nil
+	recommender := recommend.New(s.products, stock.Offer(assortment.Choices{}), settings.Defaults())
+	return recommender.WithCustomers(s.customers), nil
 }
 
 func (s *fakeShop) Outage() error {

@@ -62,9 +62,10 @@ func (c clusterShop) state(ctx context.Context) (*shopState, error) {
 		return nil, err
 	}
 	synced := checkpoint.Sources
+	orders := freshness.Digest(tombstones.Key, kept.Options, checkpoint.Grouping.At, synced.Lines, synced.InWindow)
 	return &shopState{
 		options:    kept.Options,
-		orders:     freshness.Digest(tombstones.Key, kept.Options, checkpoint.Grouping.At, synced.Lines, synced.InWindow),
+		orders:     orders,
 		tombstones: &tombstones,
 		erasures:   freshness.Digest(tombstones.Key, tombstones.Deletions),
 	}, nil

@@ -25,7 +25,8 @@ func TestPackedOrdersComeBackAsTheyWere(t *testing.T) {
 				Products: rapid.SliceOfN(rapid.StringN(1, 3, -1), 1, 20).Draw(t, "products"),
 			}
 			want[customer] = append(want[customer], order)
-			table.add(&storage.Order{CustomerID: customer, Kept: order.Products, Totals: basket.Order{Time: order.Time}})
+			totals := basket.Order{Time: order.Time}
+			table.add(&storage.Order{CustomerID: customer, Kept: order.Products, Totals: totals})
 		}
 		assert.Equal(t, want["ann"], table.ordersOf("ann"))
 		assert.Equal(t, want["bob"], table.ordersOf("bob"))
