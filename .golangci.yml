@@ -109,7 +109,7 @@ linters:
           allow: [recs/internal/base, recs/internal/files/input/parquet]
         pure:
           files:
-            - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings}/*.go"
+            - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings,trend}/*.go"
             - "**/internal/events/event/*.go"
             - "!$test"
           deny:

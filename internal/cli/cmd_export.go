@@ -72,8 +72,7 @@ func runExport(ctx context.Context, env *Env, opts exportOptions) error {
 		return err
 	}
 	noteUnsynced(env.out, stored)
-	needsWholeProducts := len(opts.request.Filters) > 0
-	all, err := stored.All(ctx, needsWholeProducts)
+	all, err := stored.All(ctx, opts.request.NeedsWholeProducts())
 	if err != nil {
 		return err
 	}
@@ -99,7 +98,7 @@ func exportFromFiles(ctx context.Context, env *Env, opts exportOptions) error {
 func writeLists(ctx context.Context, env *Env, opts exportOptions, recommender *recommend.Recommender) error {
 	format := recommend.NDJSON()
 	if opts.format == "csv" {
-		format = recommend.CSV(recommender.Offer().HasVariants())
+		format = recommend.CSV(recommender.Offer().HasVariants(), opts.request.FieldNames()...)
 	}
 	return recommender.Export(ctx, env.Stdout, opts.request, format)
 }

@@ -25,6 +25,7 @@ func newRecommendCommand(env *Env) *cobra.Command {
 entry names its source. With --file it also takes the ranking settings of "recs sync".`,
 		Example: `  recs recommend MUG-1 --explain
   recs recommend MUG-1 00417 --filter category=Tea
+  recs recommend --list trending --filter 'price<20' --fields price,image
   recs recommend MUG-1 --file orders.csv`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, products []string) error {
@@ -36,6 +37,7 @@ entry names its source. With --file it also takes the ranking settings of "recs 
 	flags.StringVar(&opts.request.Query, "query", "", "what people who searched for this `text` went on to view or buy")
 	flags.StringVar(&opts.request.Customer, "customer", "", "the list for the customer of this `id`, with or without a cart")
 	flags.BoolVar(&opts.request.ExcludeBought, "exclude-bought", false, "leave out all that the customer has bought")
+	flags.StringVar(&opts.request.Unknown, "unknown", "", "the `list` for an unknown product: best-sellers")
 	addListFlags(flags, &opts.request)
 	flags.BoolVar(&opts.request.Explain, "explain", false, "say why each entry is there, or why there is none")
 	flags.BoolVar(&opts.live, "live", false, "count pairs in the orders index now, rather than read the stored list")
@@ -106,13 +108,18 @@ func showList(ctx context.Context, out *printer, recommender *recommend.Recommen
 	if err != nil {
 		return err
 	}
-	return out.result(response, func() { printList(out, response) })
+	return out.result(response, func() { printList(out, response, request.FieldNames()...) })
 }
 
-func printList(out *printer, response recommend.Response) {
+func printList(out *printer, response recommend.Response, fields ...string) {
 	list := newTable("id", "name", "count", "score", "source", "why", "variant")
+	list.header = append(list.header, recommend.Headings(list.header, fields)...)
 	for _, item := range response.Recommendations {
-		list.addRow(item.ID, item.Name, item.Count, item.Score, item.Source, item.Why, item.Variant)
+		cells := []any{item.ID, item.Name, item.Count, item.Score, item.Source, item.Why, item.Variant}
+		for _, field := range fields {
+			cells = append(cells, item.Fields.Text(field))
+		}
+		list.addRow(cells...)
 	}
 	list.dropIfEmpty("why")
 	list.dropIfEmpty("variant")

@@ -30,8 +30,11 @@ const (
 )
 
 var defaultStorefrontFilters = []string{
-	"category", "seller_id", "brand", "color", "colour", "size", "lang", "language", "locale",
+	"category", "seller_id", "brand", "color", "colour", "size", "lang", "language", "locale", "price",
 }
+
+// defaultStorefrontFields are what any shop's pages show anyway.
+var defaultStorefrontFields = []string{"price", "currency", "image", "url", "brand", "category"}
 
 type serveOptions struct {
 	// server has what flags give as it is. serverOptions adds the rest.
@@ -90,6 +93,8 @@ func (o *serveOptions) addAPIFlags(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&api.Origins, "origins", nil, "the `origins` whose pages may read replies (CORS)")
 	flags.StringSliceVar(&api.StorefrontFilters, "storefront-filters", defaultStorefrontFilters,
 		"the catalogue `fields` that the storefront may filter on")
+	flags.StringSliceVar(&api.StorefrontFields, "storefront-fields", defaultStorefrontFields,
+		"the catalogue `fields` that the storefront may ask for")
 	flags.StringSliceVar(&api.FacetIndices, "facet-indices", nil,
 		"`indices` besides recs's own that the admin may facet")
 	flags.StringVar(&api.TLSCert, "tls-cert", "", "a PEM `file` with the certificate chain")

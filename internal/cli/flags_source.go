@@ -94,5 +94,8 @@ func addListFlags(flags *pflag.FlagSet, request *recommend.Request) {
 	markLargestLimit(flags, recommend.MaxLimit)
 	flags.BoolVar(&request.NoFallback, "no-fallback", false, "do not fill short lists")
 	flags.StringSliceVar(&request.Exclude, "exclude", nil, "`ids` of products to leave out")
-	flags.StringArrayVar(&request.Filters, "filter", nil, "only products whose catalogue entry has `FIELD=VALUE`")
+	flags.StringArrayVar(&request.Filters, "filter", nil,
+		"only products whose catalogue entry has `FIELD=VALUE`, or is in a range such as 'price<10'")
+	flags.StringSliceVar(&request.Fields, "fields", nil, "the catalogue's `fields` to give with each entry")
+	flags.IntVar(&request.MaxPerCategory, "max-per-category", 0, "the most entries of one category (default: no cap)")
 }

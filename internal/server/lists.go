@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"recs/internal/base/advice"
+	"recs/internal/lists/catalog"
 	"recs/internal/lists/listcache"
 	"recs/internal/lists/recommend"
 )
@@ -30,6 +32,8 @@ type listHandlers struct {
 	replies *listcache.Cache
 	// publicFilters are the catalogue fields that the storefront may filter on.
 	publicFilters []string
+	// publicFields are those that it may read.
+	publicFields []string
 }
 
 func (h *listHandlers) addRoutes(r *router) {
@@ -45,7 +49,10 @@ func (h *listHandlers) addRoutes(r *router) {
 			{name: "query", description: "The text of a search, for what followed it", schema: ""},
 			{name: "limit", description: "The list's length, 10 by default", schema: 0},
 			{name: "exclude", description: "A product to leave out", schema: []string{}},
-			{name: "filter", description: "FIELD=VALUE on the catalogue", schema: []string{}},
+			{name: "filter", description: "FIELD=VALUE on the catalogue, or a range: price<10", schema: []string{}},
+			{name: "fields", description: "The catalogue's fields for each entry, between commas", schema: ""},
+			{name: "max_per_category", description: "The most entries of one category", schema: 0},
+			{name: "unknown", description: "best-sellers, for those in place of a 404", schema: ""},
 			{name: "no_fallback", description: "Do not fill a short list", schema: false},
 			{name: "explain", description: "Say why each entry is there", schema: false},
 		},
@@ -88,7 +95,7 @@ func (h *listHandlers) buildList(r *http.Request, audience recommend.Audience) (
 	}
 	if audience == recommend.Public {
 		request.Explain = false
-		if err := h.checkPublicFilters(request.Filters); err != nil {
+		if err := h.checkPublic(request); err != nil {
 			return nil, err
 		}
 	}
@@ -103,10 +110,21 @@ func (h *listHandlers) buildList(r *http.Request, audience recommend.Audience) (
 	return recommend.AppendResponse(make([]byte, 0, usualListBytes), response, audience), nil
 }
 
-func (h *listHandlers) checkPublicFilters(filters []string) error {
+// checkPublic refuses a request that would read or probe a field that is not meant for the storefront.
+func (h *listHandlers) checkPublic(request recommend.Request) error {
+	if err := request.Check(); err != nil {
+		return err
+	}
+	for _, field := range request.FieldNames() {
+		if !slices.Contains(h.publicFields, field) {
+			return advice.Errorf("%w: the storefront may ask for the fields %v, as set by %s",
+				recommend.ErrBadRequest, h.publicFields, advice.Named("storefront-fields"))
+		}
+	}
+	// Check has read them.
+	filters, _ := catalog.ParseFilters(request.Filters)
 	for _, filter := range filters {
-		field, _, _ := strings.Cut(filter, "=")
-		if !slices.Contains(h.publicFilters, field) {
+		if !slices.Contains(h.publicFilters, filter.Field) {
 			return advice.Errorf("%w: the storefront may filter on %v, as set by %s",
 				recommend.ErrBadRequest, h.publicFilters, advice.Named("storefront-filters"))
 		}
@@ -122,8 +140,12 @@ func parseListRequest(query url.Values) (recommend.Request, error) {
 		Limit:      recommend.DefaultLimit,
 		Exclude:    query["exclude"],
 		Filters:    query["filter"],
+		Fields:     query["fields"],
+		Unknown:    query.Get("unknown"),
 		NoFallback: isOn(query, "no_fallback") || isOn(query, "no-fallback"),
 		Explain:    isOn(query, "explain"),
+
+		MaxPerCategory: parseCap(cmp.Or(query.Get("max_per_category"), query.Get("max-per-category"), "0")),
 	}
 	if request.NamesNothing() {
 		return request, fmt.Errorf("%w: name a product with ?product=ID, or give list or query", recommend.ErrBadRequest)
@@ -133,6 +155,15 @@ func parseListRequest(query url.Values) (recommend.Request, error) {
 		request.Limit, _ = strconv.Atoi(query.Get("limit"))
 	}
 	return request, nil
+}
+
+// parseCap makes what is not a number negative, which the recommender refuses.
+func parseCap(text string) int {
+	number, err := strconv.Atoi(text)
+	if err != nil {
+		return -1
+	}
+	return number
 }
 
 // isOn reads a parameter that is a switch. One that is given with no value is on.

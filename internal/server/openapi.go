@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"recs/internal/lists/recommend"
 )
 
 // parameter describes a query parameter of a raw handler.
@@ -21,6 +23,8 @@ type parameter struct {
 
 func apiConfig(version string) huma.Config {
 	format := huma.Format{Marshal: marshal, Unmarshal: unmarshal}
+	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	schemas.RegisterTypeAlias(reflect.TypeFor[recommend.Fields](), reflect.TypeFor[map[string]any]())
 	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0",
@@ -30,7 +34,7 @@ func apiConfig(version string) huma.Config {
 				Description: "Recommendations and search analytics for one shop.",
 			},
 			Components: &huma.Components{
-				Schemas:         huma.NewMapRegistry("#/components/schemas/", schemaName),
+				Schemas:         schemas,
 				SecuritySchemes: securitySchemes,
 			},
 		},

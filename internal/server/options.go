@@ -21,6 +21,8 @@ type Options struct {
 	SigningSecret string
 	// StorefrontFilters are the catalogue fields that anyone may filter on, and so probe.
 	StorefrontFilters []string
+	// StorefrontFields are those that anyone may read.
+	StorefrontFields []string
 	// FacetIndices are the indices besides its own that the admin may facet.
 	FacetIndices    []string
 	Origins         []string

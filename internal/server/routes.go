@@ -17,7 +17,13 @@ func newHandler(options Options, shop features) http.Handler {
 
 	r := newRouter(keys, measured, options.Version)
 	for _, group := range []handlers{
-		&listHandlers{keys: keys, lists: shop.lists, replies: shop.replies, publicFilters: options.StorefrontFilters},
+		&listHandlers{
+			keys:          keys,
+			lists:         shop.lists,
+			replies:       shop.replies,
+			publicFilters: options.StorefrontFilters,
+			publicFields:  options.StorefrontFields,
+		},
 		newEventHandlers(keys, shop.collector),
 		customerHandlers{history: shop.history, reports: reports},
 		reportHandlers{reports: reports},

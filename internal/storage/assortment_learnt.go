@@ -14,6 +14,8 @@ const learntUnit = 1e5
 func appendLearnt(dst []byte, item *assortment.Item) []byte {
 	dst = binary.AppendVarint(dst, item.Sold.All)
 	dst = binary.AppendVarint(dst, item.Sold.First)
+	dst = binary.AppendVarint(dst, item.Joined)
+	dst = binary.AppendVarint(dst, int64(item.SizeGroup))
 	for _, baskets := range item.Sold.Within {
 		dst = binary.AppendVarint(dst, baskets)
 	}
@@ -32,6 +34,8 @@ func readLearnt(numbers []byte, item *assortment.Item) []byte {
 	}
 	item.Sold.All = next()
 	item.Sold.First = next()
+	item.Joined = next()
+	item.SizeGroup = uint64(next())
 	for span := range item.Sold.Within {
 		item.Sold.Within[span] = next()
 	}

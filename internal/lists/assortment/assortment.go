@@ -41,6 +41,10 @@ type Item struct {
 	InTarget, Unavailable bool
 	// Charge says that it looks like shipping, a fee or the like.
 	Charge bool
+	// SizeGroup is shared by products that differ only in a size or a measure. It is 0 for one that has no other size.
+	SizeGroup uint64
+	// Joined is when a sync first saw it in the catalogue, in epoch milliseconds, or FromTheStart, or 0.
+	Joined int64
 
 	// Ordered says that an order line names the product, and LastSale is the latest of those.
 	Ordered  bool
@@ -118,6 +122,7 @@ func (a *Assortment) SetCatalog(products map[string]catalog.Product, coverage Co
 		product.Parent = joined.least(furthestAncestor(products, product))
 		a.Items[id].describe(product)
 	}
+	a.setSizeGroups(products)
 }
 
 func (i *Item) describe(product catalog.Product) {
@@ -129,6 +134,7 @@ func (i *Item) describe(product catalog.Product) {
 	i.InTarget = product.InTarget
 	i.Unavailable = product.Unavailable
 	i.Charge = charge.Is(i.ID, product.Name)
+	i.SizeGroup = 0
 }
 
 // furthestAncestor is empty for a product without a parent, or among parents that go round in a circle.

@@ -22,6 +22,8 @@ type Offer struct {
 	hide, exclude, include map[string]bool
 	// families are by parent.
 	families map[string]*family
+	// sizeGroups has only the products that are in one.
+	sizeGroups map[string]uint64
 }
 
 // family is what a parent's variants say of it.
@@ -69,10 +71,14 @@ func (a *Assortment) Offer(choices Choices) *Offer {
 		exclude:    a.setOf(choices.Exclude),
 		include:    a.setOf(choices.Include),
 		families:   make(map[string]*family),
+		sizeGroups: make(map[string]uint64),
 	}
 	for _, item := range a.Items {
 		if item.Parent != "" {
 			o.addVariant(item)
+		}
+		if item.SizeGroup != 0 {
+			o.sizeGroups[item.ID] = item.SizeGroup
 		}
 	}
 	for parent, f := range o.families {
@@ -284,6 +290,9 @@ func (o *Offer) hashOf(item *Item) uint64 {
 	}
 	if item.Charge {
 		hash = xxh3.HashStringSeed("charge", hash)
+	}
+	if item.SizeGroup != 0 {
+		hash = xxh3.HashStringSeed("has other sizes", hash^item.SizeGroup)
 	}
 	return hash
 }

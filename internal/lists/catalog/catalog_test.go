@@ -65,8 +65,8 @@ func TestOneAvailableEditionMustMeetAllFilters(t *testing.T) {
 		With(edition(`{"lang":"fr","name":"Tasse","available":false}`)).
 		With(edition(`{"lang":"en","name":"Mug","colour":"red"}`))
 	nameUnder := func(filters ...catalog.Filter) string {
-		name, _ := product.Offer(filters, catalog.Product{})
-		return name
+		offered, _ := product.Offer(filters, catalog.Product{})
+		return offered.Name()
 	}
 	only := func(field string, values ...string) catalog.Filter {
 		return catalog.Filter{Field: field, Values: values}

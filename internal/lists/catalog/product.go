@@ -99,24 +99,18 @@ func (p Product) Translations() []Product {
 	return p.Editions
 }
 
-// Filter is a field, and the values of which it must have one.
-type Filter struct {
-	Field  string
-	Values []string
-}
-
 // Offer finds the product as it can be bought under some filters, which one available document must meet
 // together. What that document does not say, parent may. The zero Product stands for no parent.
-func (p Product) Offer(filters []Filter, parent Product) (name string, ok bool) {
+func (p Product) Offer(filters []Filter, parent Product) (Offered, bool) {
 	if p.Unavailable {
-		return "", false
+		return Offered{}, false
 	}
 	if p.SharesDocument {
 		// Its parent is only a sibling, which may be missing from some language.
 		parent = Product{Seller: parent.Seller}
 	}
 	if len(filters) == 0 {
-		return cmp.Or(parent.Name, p.Name), true
+		return Offered{own: p, parent: parent}, true
 	}
 	for _, edition := range p.editions() {
 		if edition.Unavailable {
@@ -127,23 +121,19 @@ func (p Product) Offer(filters []Filter, parent Product) (name string, ok bool) 
 			inLanguage := edition.Language == "" || parentEdition.Language == "" ||
 				edition.Language == parentEdition.Language
 			if inLanguage && edition.meets(filters, parentEdition) {
-				return cmp.Or(parentEdition.Name, edition.Name), true
+				return Offered{own: edition, parent: parentEdition}, true
 			}
 		}
 		if edition.meets(filters, Product{}) {
-			return edition.Name, true
+			return Offered{own: edition}, true
 		}
 	}
-	return "", false
+	return Offered{}, false
 }
 
 func (p Product) meets(filters []Filter, parent Product) bool {
 	for _, filter := range filters {
-		values := p.valuesUnder(parent, filter.Field)
-		wanted := func(value string) bool {
-			return slices.ContainsFunc(filter.Values, func(text string) bool { return strings.EqualFold(text, value) })
-		}
-		if !slices.ContainsFunc(values, wanted) {
+		if !slices.ContainsFunc(p.valuesUnder(parent, filter), filter.admits) {
 			return false
 		}
 	}
@@ -151,7 +141,11 @@ func (p Product) meets(filters []Filter, parent Product) bool {
 }
 
 // valuesUnder are a field's in the product, or else in its parent. Those of its sibling variants do not count.
-func (p Product) valuesUnder(parent Product, field string) []string {
+func (p Product) valuesUnder(parent Product, filter Filter) []string {
+	field := filter.Field
+	if filter.isRange() {
+		return p.numbersUnder(parent, field)
+	}
 	values := p.values(field)
 	if p.Variant != nil {
 		inner, inVariants := strings.CutPrefix(field, p.Variant.Path+".")

@@ -49,6 +49,6 @@ func TestSoldOutIsReadInTheLanguagesOfShops(t *testing.T) {
 func TestAnIdThatOneLanguageHasDoesNotNameItsSiblings(t *testing.T) {
 	large := catalog.Product{ID: "L", Parent: "L", SharesDocument: true, Name: "Hemd"}
 	small := catalog.Product{ID: "S", Parent: "L", SharesDocument: true, Name: "Shirt"}
-	name, _ := small.Offer(nil, large)
-	assert.Equal(t, "Shirt", name)
+	offered, _ := small.Offer(nil, large)
+	assert.Equal(t, "Shirt", offered.Name())
 }

@@ -34,6 +34,7 @@ func (c *Cache) Run(ctx context.Context) {
 		} else {
 			c.outage.Store(nil)
 			f.warmIfCold(ctx)
+			f.warmWholeIfCold(ctx)
 		}
 		// A rule begins and ends on time, even while the cluster is down.
 		f.applyRules()
@@ -58,6 +59,9 @@ type follower struct {
 	catalogAt, warmedAt time.Time
 	cold                bool
 	warming             sync.WaitGroup
+
+	wholeCold     bool
+	wholeWarmedAt time.Time
 }
 
 func (f *follower) poll(ctx context.Context) error {
@@ -124,6 +128,7 @@ func (f *follower) outdateProducts() {
 	f.cache.products.outdate()
 	f.cache.repliesVersion.Add(1)
 	f.cold = true
+	f.wholeCold = true
 }
 
 // followCatalog notices new names and stock between syncs.

@@ -40,6 +40,8 @@ type Cache struct {
 
 	lists           *layer[storage.ProductLists]
 	products, whole *layer[catalog.Product]
+	// wantsWhole says that a request has needed whole products, which are then worth reading ahead.
+	wantsWhole atomic.Bool
 
 	replies *otter.Cache[string, versioned[[]byte]]
 	// repliesVersion rises after every change to what replies are made from.
@@ -102,6 +104,7 @@ func (c *Cache) Lists(ctx context.Context, ids []string) ([]storage.ProductLists
 // Products implements recommend.Reader.
 func (c *Cache) Products(ctx context.Context, ids []string, whole bool) ([]catalog.Product, error) {
 	if whole {
+		c.wantsWhole.Store(true)
 		return c.whole.get(ctx, ids, c.Outage())
 	}
 	products, err := c.products.get(ctx, ids, c.Outage())

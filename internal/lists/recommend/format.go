@@ -50,6 +50,9 @@ func appendItem(dst []byte, item *Item, audience Audience) []byte {
 		object.OptionalString("why", item.Why)
 	}
 	object.String("source", item.Source)
+	if item.Fields != "" {
+		object.Raw("fields", string(item.Fields))
+	}
 	return object.Close()
 }
 
@@ -71,12 +74,17 @@ func NDJSON() Format {
 }
 
 // CSV is a row for each entry, safe to open in a spreadsheet. Only a shop with variants gets a column for them.
-func CSV(withVariants bool) Format {
-	header := "product_id,rank,id,name,count,score,source"
+// The fields come last.
+func CSV(withVariants bool, fields ...string) Format {
+	header := []string{"product_id", "rank", "id", "name", "count", "score", "source"}
 	if withVariants {
-		header += ",variant"
+		header = append(header, "variant")
 	}
-	return Format{Header: header + "\n", Append: func(dst []byte, product string, items []Item) []byte {
+	header = append(header, Headings(header, fields)...)
+	var line bytes.Buffer
+	// Writing to memory cannot fail.
+	_ = csv.NewWriter(&line).WriteAll([][]string{header})
+	return Format{Header: line.String(), Append: func(dst []byte, product string, items []Item) []byte {
 		buffer := bytes.NewBuffer(dst)
 		rows := csv.NewWriter(buffer)
 		for i, item := range items {
@@ -91,6 +99,9 @@ func CSV(withVariants bool) Format {
 			)
 			if withVariants {
 				cells = append(cells, input.Guard(item.Variant))
+			}
+			for _, field := range fields {
+				cells = append(cells, input.Guard(item.Fields.Text(field)))
 			}
 			// Writing to memory cannot fail.
 			_ = rows.Write(cells)

@@ -11,7 +11,7 @@ import (
 // a filter. Without one, a few are enough to outlast those sold out since the last sync.
 const (
 	variantsUnderFilter = 100
-	variantsOtherwise   = 3
+	VariantsUnfiltered  = 3
 )
 
 // lookup is what the catalogue says of a candidate now.
@@ -23,9 +23,8 @@ type lookup struct {
 
 // lookUp gives each candidate its lookup, with one request.
 func (p *picker) lookUp(ctx context.Context, candidates []Item) error {
-	filtered := len(p.filters) > 0
-	most := variantsOtherwise
-	if filtered {
+	most := VariantsUnfiltered
+	if len(p.query.filters) > 0 {
 		most = variantsUnderFilter
 	}
 	p.ids = p.ids[:0]
@@ -35,7 +34,7 @@ func (p *picker) lookUp(ctx context.Context, candidates []Item) error {
 		p.lookups = append(p.lookups, lookup{variantIDs: variants})
 		p.ids = append(append(p.ids, item.ID), variants...)
 	}
-	products, err := p.query.reader.Products(ctx, p.ids, filtered)
+	products, err := p.query.reader.Products(ctx, p.ids, p.query.request.NeedsWholeProducts())
 	if err != nil {
 		return err
 	}
@@ -57,25 +56,28 @@ func (q *query) shownVariants(parent string, most int) []string {
 	return shown
 }
 
-// describe gives an item its name and its variant, and reports whether it can be bought under the filters.
-func (q *query) describe(item *Item, found lookup, filters []catalog.Filter) bool {
+// describe gives an item its name, variant and fields, and reports whether it can be bought under the filters.
+func (q *query) describe(item *Item, found lookup) bool {
 	own, variants := &found.products[0], found.products[1:]
 	if own.ID == "" && q.offer.MayBeNew(item.ID) {
 		// Only the catalogue can vouch for a product that was pinned before any sync saw it.
 		return false
 	}
-	if len(filters) > 0 {
+	if q.request.NeedsWholeProducts() {
 		// The orders may name a seller where the catalogue does not.
 		own.Seller = cmp.Or(own.Seller, placeOf(q.offer, item.ID).seller)
 	}
 	if len(variants) == 0 {
-		name, ok := own.Offer(filters, catalog.Product{})
-		item.Name = name
-		return ok && !q.offer.Lacks(own)
+		offered, ok := own.Offer(q.filters, catalog.Product{})
+		if !ok || q.offer.Lacks(own) {
+			return false
+		}
+		q.show(item, &offered)
+		return true
 	}
 	for i := range variants {
-		if name, ok := variants[i].Offer(filters, *own); ok && !q.offer.Lacks(&variants[i]) {
-			item.Name = name
+		if offered, ok := variants[i].Offer(q.filters, *own); ok && !q.offer.Lacks(&variants[i]) {
+			q.show(item, &offered)
 			item.Variant = found.variantIDs[i]
 			return true
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"recs/internal/lists/catalog"
 	"recs/internal/lists/rules"
 )
 
@@ -22,7 +21,7 @@ const (
 // picker builds one list from the candidates of its sources.
 type picker struct {
 	query   *query
-	filters []catalog.Filter
+	variety variety
 	// taken are the products that may not be picked (again), each as it counts.
 	taken map[string]bool
 	// items past checked are candidates that the catalogue has not yet been asked about.
@@ -46,7 +45,7 @@ func pick(ctx context.Context, q *query) ([]Item, error) {
 	defer pickers.Put(p)
 	clear(p.taken)
 	p.query = q
-	p.filters = q.request.filters()
+	p.variety.reset(q)
 	p.items = make([]Item, 0, limit+1)
 	p.checked = 0
 	for _, a := range q.anchors {
@@ -113,6 +112,9 @@ func (p *picker) take(item Item) bool {
 	if p.taken[product] || !q.mayShow(product) || product != item.ID && !q.mayShow(item.ID) {
 		return false
 	}
+	if !p.variety.allows(&item) {
+		return false
+	}
 	p.taken[product] = true
 	p.items = append(p.items, item)
 	return true
@@ -149,7 +151,8 @@ func (p *picker) check(ctx context.Context, wanted int) error {
 		if len(p.items) == wanted {
 			// It was not needed, and may be offered again.
 			delete(p.taken, p.query.offer.CountedAs(item.ID))
-		} else if p.query.describe(&item, p.lookups[i], p.filters) {
+		} else if p.variety.allows(&item) && p.query.describe(&item, p.lookups[i]) {
+			p.variety.note(&item)
 			p.items = append(p.items, item)
 		}
 	}

@@ -16,10 +16,16 @@ type plan struct {
 	// prepare reads what the sources need, after the products are found. It may be nil.
 	prepare func(ctx context.Context, q *query) error
 	sources []source
+	// whyEmpty explains a list without entries. It may be empty.
+	whyEmpty string
 }
 
 // namedPlans are those that Request.List can name.
-var namedPlans = []*plan{}
+var namedPlans = []*plan{
+	&bestSellersPlan,
+	&trendingPlan,
+	&newPlan,
+}
 
 // NamedLists are the values that Request.List takes.
 func NamedLists() []string {

@@ -3,6 +3,7 @@
 package recommend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,6 +40,7 @@ type Recommender struct {
 	customers Customers
 	fillers   func() *fillers
 	scorer    func() *model.Scorer
+	charts    *charts
 }
 
 // New does not copy the offer, which must be that of the settings. Its only rules are the settings' pins.
@@ -46,6 +48,7 @@ func New(reader Reader, offer *assortment.Offer, chosen settings.Settings) *Reco
 	r := &Recommender{reader: reader, offer: offer, settings: chosen}
 	r.fillers = sync.OnceValue(func() *fillers { return newFillers(offer) })
 	r.scorer = sync.OnceValue(offer.Scorer)
+	r.charts = newCharts(offer, r.fillers)
 	return r.WithRules(nil)
 }
 
@@ -79,8 +82,14 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 	if err := request.Check(); err != nil {
 		return Response{}, err
 	}
-	q := &query{Recommender: r, request: request}
-	if err := q.prepare(ctx); err != nil {
+	q := &query{Recommender: r, request: request, fields: request.FieldNames()}
+	// Check has read them.
+	q.filters, _ = catalog.ParseFilters(request.Filters)
+	err := q.prepare(ctx)
+	if errors.Is(err, ErrUnknownProduct) && request.Unknown == ListBestSellers {
+		return r.bestSellersInstead(ctx, request)
+	}
+	if err != nil {
 		return Response{}, err
 	}
 	items, err := pick(ctx, q)
@@ -90,7 +99,7 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 	response := Response{Recommendations: items}
 	if request.Explain {
 		q.explain(items)
-		response.Why = r.whyNoPairs(q.asked, items)
+		response.Why = cmp.Or(r.whyNoPairs(q.asked, items), q.whyEmpty(items))
 	}
 	return response, nil
 }
@@ -99,6 +108,8 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 type query struct {
 	*Recommender
 	request Request
+	filters []catalog.Filter
+	fields  []string
 	// asked are the request's products, and anchors those of them that may have a list.
 	asked, anchors []anchor
 	// sources are those of the kind of list that was asked for.

@@ -3,9 +3,8 @@ package recommend
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
+	"recs/internal/base/advice"
 	"recs/internal/lists/catalog"
 )
 
@@ -40,8 +39,14 @@ type Request struct {
 	NoFallback bool
 	Explain    bool
 	Exclude    []string
-	// Filters are each FIELD=VALUE on the catalogue. Those on one field are alternatives.
+	// Filters are on the catalogue, as catalog.ParseFilters reads them.
 	Filters []string
+	// Fields name the catalogue's fields that each entry is to have. Each may name several, between commas.
+	Fields []string
+	// MaxPerCategory is 0 for no cap.
+	MaxPerCategory int
+	// Unknown is ListBestSellers to get those where no product is known, or empty to fail then.
+	Unknown string
 }
 
 // NamesNothing reports whether a request says nothing of which list it wants.
@@ -59,26 +64,19 @@ func (r Request) Check() error {
 	if _, err := r.plan(); err != nil {
 		return err
 	}
-	for _, filter := range r.Filters {
-		if strings.Index(filter, "=") < 1 {
-			return fmt.Errorf("%w: the filter %q is not FIELD=VALUE", ErrBadRequest, filter)
-		}
+	if _, err := catalog.ParseFilters(r.Filters); err != nil {
+		return fmt.Errorf("%w: %w", ErrBadRequest, err)
+	}
+	switch {
+	case len(r.FieldNames()) > maxFields:
+		return advice.Errorf("%w: %s takes up to %d names", ErrBadRequest, advice.Named("fields"), maxFields)
+	case r.MaxPerCategory < 0:
+		return advice.Errorf("%w: %s is a whole number, or 0 for no cap",
+			ErrBadRequest, advice.Named("max-per-category"))
+	case r.Unknown != "" && r.Unknown != ListBestSellers:
+		return advice.Errorf("%w: %s can only be %s", ErrBadRequest, advice.Named("unknown"), ListBestSellers)
 	}
 	return nil
-}
-
-func (r Request) filters() []catalog.Filter {
-	var filters []catalog.Filter
-	for _, text := range r.Filters {
-		field, value, _ := strings.Cut(text, "=")
-		place := slices.IndexFunc(filters, func(filter catalog.Filter) bool { return filter.Field == field })
-		if place < 0 {
-			place = len(filters)
-			filters = append(filters, catalog.Filter{Field: field})
-		}
-		filters[place].Values = append(filters[place].Values, value)
-	}
-	return filters
 }
 
 // Item is one entry of a list.
@@ -92,6 +90,8 @@ type Item struct {
 	Score  float64 `json:"score"`
 	Source string  `json:"source"`
 	Why    string  `json:"why,omitempty"`
+	// Fields are there if the request names some.
+	Fields Fields `json:"fields,omitzero"`
 }
 
 // Response is a list.

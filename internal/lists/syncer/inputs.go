@@ -2,6 +2,7 @@ package syncer
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"recs/internal/base/advice"
@@ -80,7 +81,24 @@ func (r run) readProducts(ctx context.Context, in inputs) (*assortment.Assortmen
 		return nil, err
 	}
 	products.SetCatalog(listed, in.sources.Catalog.Coverage)
+	if err := r.dateProducts(ctx, products); err != nil {
+		return nil, err
+	}
 	return products, checkIDField(ctx, in, products)
+}
+
+// dateProducts notes when each joined the catalogue, which even a full sync can learn only from the last one.
+func (r run) dateProducts(ctx context.Context, products *assortment.Assortment) error {
+	if r.options.Full {
+		earlier, err := r.shop.Assortment.Load(ctx)
+		if err == nil {
+			products.KeepJoined(earlier)
+		} else if !errors.Is(err, storage.ErrDamagedAssortment) {
+			return err
+		}
+	}
+	products.NoteJoined(r.now)
+	return nil
 }
 
 // checkIDField refuses a field that cannot be searched, since readers would take every product for gone.

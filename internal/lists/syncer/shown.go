@@ -62,14 +62,14 @@ type shownLists struct {
 	recommender *recommend.Recommender
 }
 
-// isPlain says that every list is shown just as it was ranked.
+// isPlain says that every list is shown just as it was ranked, unless it repeats a size.
 func (l *shownLists) isPlain() bool {
 	return !l.choices.Settings.Fill && l.rules.IsEmpty() && !l.offer.HasVariants()
 }
 
 // All implements publish.Lists. Each variant has a copy of its parent's list, by which its own document finds it.
 func (l *shownLists) All() iter.Seq[storage.List] {
-	if l.isPlain() {
+	if l.isPlain() && !l.recommender.ThinsSizes() {
 		return publish.Table(l.partners).All()
 	}
 	return func(yield func(storage.List) bool) {
@@ -87,7 +87,8 @@ func (l *shownLists) Of(product string) storage.List {
 	counted := l.offer.CountedAs(product)
 	list := storage.List{Product: product, Partners: l.partners[counted]}
 	mayHaveOthers := l.choices.Settings.Fill || l.rules.HasPins()
-	if l.isPlain() || list.Partners == nil && !mayHaveOthers {
+	isAsRanked := l.isPlain() && !l.recommender.RepeatsASize(counted, list.Leaders())
+	if isAsRanked || list.Partners == nil && !mayHaveOthers {
 		return list
 	}
 	list.Partners = l.withoutSpares(counted, list.Partners)

@@ -137,8 +137,9 @@
   /**
    * Fetches the list for a product or a cart.
    * @param {string | string[]} products
-   * @param {{limit?: number, exclude?: string[], filter?: string[]}} [options]
-   * @returns {Promise<{id: string, name: string, source: string}[]>}
+   * @param {{limit?: number, exclude?: string[], filter?: string[], fields?: string[], list?: string,
+   *   max_per_category?: number, unknown?: "best-sellers"}} [options]
+   * @returns {Promise<{id: string, name: string, source: string, fields?: Record<string, unknown>}[]>}
    */
   async function recommend(products, options = {}) {
     const parameters = new URLSearchParams();
