@@ -125,18 +125,18 @@ func newChart(offer *assortment.Offer, ids []string) *chart {
 	}}
 }
 
-// offer goes from the leaders straight to those that are known to meet a filter, and reports whether more are wanted.
-func (c *chart) offer(filters []catalog.Filter, yield func(Item) bool) bool {
+// offer goes from the leaders straight to those that are known to meet a filter.
+func (c *chart) offer(filters []catalog.Filter, yield func(Item) bool) {
 	leaders := min(len(c.ids), leadersTried)
 	if !offerAll(c.ids[:leaders], yield) {
-		return false
+		return
 	}
 	for _, place := range c.narrowest(filters) {
 		if !yield(Item{ID: c.ids[place]}) {
-			return false
+			return
 		}
 	}
-	return offerAll(c.ids[leaders:], yield)
+	offerAll(c.ids[leaders:], yield)
 }
 
 // narrowest are the places that meet the filter which fewest meet, of those that can be told without the catalogue.
