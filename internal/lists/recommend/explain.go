@@ -24,7 +24,7 @@ func (r *Recommender) whyNoPairs(anchors []anchor, items []Item) string {
 	case len(anchors) == 0, slices.ContainsFunc(items, isReal):
 		return ""
 	case some(func(a anchor) bool { return !r.offer.Excluded(a.id) && a.lists.Of(storage.BoughtTogether) != nil }):
-		return "Its partners were all left out by pins, rules, exclusions or filters."
+		return "Its partners were all left out by pins, rules, exclusions or filters, or as other sizes."
 	case some(func(a anchor) bool { return r.offer.IsCharge(a.id) }):
 		return "It is taken for a charge, such as shipping or a fee, which has no list. " +
 			"If it is a product, name it in the setting include-products."
