@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"recs/internal/lists/recommend"
 )
 
 // parameter describes a query parameter of a raw handler.
@@ -17,10 +19,14 @@ type parameter struct {
 	// schema is a value of its type.
 	schema   any
 	required bool
+	// inPath says that it is no part of the query.
+	inPath bool
 }
 
 func apiConfig(version string) huma.Config {
 	format := huma.Format{Marshal: marshal, Unmarshal: unmarshal}
+	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	schemas.RegisterTypeAlias(reflect.TypeFor[recommend.Fields](), reflect.TypeFor[map[string]any]())
 	return huma.Config{
 		OpenAPI: &huma.OpenAPI{
 			OpenAPI: "3.1.0",
@@ -30,7 +36,7 @@ func apiConfig(version string) huma.Config {
 				Description: "Recommendations and search analytics for one shop.",
 			},
 			Components: &huma.Components{
-				Schemas:         huma.NewMapRegistry("#/components/schemas/", schemaName),
+				Schemas:         schemas,
 				SecuritySchemes: securitySchemes,
 			},
 		},
@@ -75,9 +81,13 @@ func (r *router) operation(who access, about route) huma.Operation {
 		Metadata:      map[string]any{accessKey: who},
 	}
 	for _, described := range about.parameters {
+		in := "query"
+		if described.inPath {
+			in = "path"
+		}
 		operation.Parameters = append(operation.Parameters, &huma.Param{
 			Name:        described.name,
-			In:          "query",
+			In:          in,
 			Description: described.description,
 			Schema:      r.schemaOf(described.schema),
 			Required:    described.required,

@@ -28,12 +28,14 @@ const (
 func (c *Cache) Run(ctx context.Context) {
 	f := follower{cache: c}
 	defer f.warming.Wait()
+	f.warming.Go(func() { c.customers.Run(ctx) })
 	for first := true; ctx.Err() == nil; first = false {
 		if err := f.poll(ctx); err != nil {
 			c.outage.Store(&err)
 		} else {
 			c.outage.Store(nil)
 			f.warmIfCold(ctx)
+			f.warmWholeIfCold(ctx)
 		}
 		// A rule begins and ends on time, even while the cluster is down.
 		f.applyRules()
@@ -58,6 +60,9 @@ type follower struct {
 	catalogAt, warmedAt time.Time
 	cold                bool
 	warming             sync.WaitGroup
+
+	wholeCold     bool
+	wholeWarmedAt time.Time
 }
 
 func (f *follower) poll(ctx context.Context) error {
@@ -102,7 +107,8 @@ func (f *follower) followSync(ctx context.Context, version storage.ListsVersion)
 	f.changedAt = checkpoint.ChangedAt
 	f.book = stored.Book
 	f.applied = f.book.Active(time.Now())
-	c.current.Store(&View{Stored: stored, Recommender: stored.Recommender(c).WithRules(f.applied)})
+	recommender := stored.Recommender(c).WithCustomers(c.customers).WithRules(f.applied)
+	c.current.Store(&View{Stored: stored, Recommender: recommender})
 	c.lists.outdate()
 	f.outdateProducts()
 	return nil
@@ -124,6 +130,7 @@ func (f *follower) outdateProducts() {
 	f.cache.products.outdate()
 	f.cache.repliesVersion.Add(1)
 	f.cold = true
+	f.wholeCold = true
 }
 
 // followCatalog notices new names and stock between syncs.
