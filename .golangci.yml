@@ -98,6 +98,7 @@ linters:
             - recs/internal/lists/rank
             - recs/internal/lists/returns
             - recs/internal/lists/rules
+            - recs/internal/lists/searched
             - recs/internal/lists/settings
             - recs/internal/privacy/pseudonym
             - recs/internal/storage
@@ -110,6 +111,7 @@ linters:
         pure:
           files:
             - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings}/*.go"
+            - "**/internal/lists/{searched,words}/*.go"
             - "**/internal/events/event/*.go"
             - "!$test"
           deny:

@@ -58,6 +58,7 @@ type assortmentPart struct {
 // itemColumns has each field of some items as an array, which is several times quicker to read than objects.
 type itemColumns struct {
 	ID         []string `json:"id"`
+	Name       []string `json:"name"`
 	Category   []string `json:"category"`
 	Seller     []string `json:"seller"`
 	Parent     []string `json:"parent"`
@@ -98,6 +99,7 @@ func encodePart(items []*assortment.Item) (assortmentPart, error) {
 			c.ReturnedWith[item.ID] = item.ReturnedWith
 		}
 		c.ID = append(c.ID, item.ID)
+		c.Name = append(c.Name, item.Name)
 		c.Category = append(c.Category, item.Category)
 		c.Seller = append(c.Seller, item.Seller)
 		c.Parent = append(c.Parent, item.Parent)
@@ -148,6 +150,9 @@ func (p assortmentPart) decode() ([]assortment.Item, error) {
 			LastSale:    basket.Sale{Seller: c.LastSeller[i], Time: c.LastSale[i]},
 			Sales:       c.Sales[i],
 			Popularity:  c.Popularity[i],
+		}
+		if i < len(c.Name) {
+			items[i].Name = c.Name[i]
 		}
 		items[i].SharesDocument = flags&flagShares != 0
 		items[i].ReturnedWith = c.ReturnedWith[c.ID[i]]
@@ -233,7 +238,7 @@ func cutIntoParts(items []*assortment.Item) [][]*assortment.Item {
 	start, bytes := 0, 0
 	for i, item := range items {
 		bytes += itemOverhead + len(item.ID) + len(item.Category) + len(item.Seller) + len(item.Parent) +
-			len(item.LastSale.Seller)
+			len(item.LastSale.Seller) + len(item.Name)
 		for _, id := range item.ReturnedWith {
 			bytes += len(id) + len(`"",`)
 		}

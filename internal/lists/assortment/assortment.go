@@ -34,6 +34,8 @@ type Item struct {
 
 	// These are the catalogue's. Parent is the furthest ancestor, as catalog.Product.Parent has it.
 	Category, Seller, Parent string
+	// Name is what similar products and searches find it by.
+	Name string
 	// SharesDocument says that it and its parent are ids of one product.
 	SharesDocument bool
 	// Listed says that a catalogue, and not just an order file, names it.
@@ -121,6 +123,7 @@ func (a *Assortment) SetCatalog(products map[string]catalog.Product, coverage Co
 }
 
 func (i *Item) describe(product catalog.Product) {
+	i.Name = namesOf(product)
 	i.Category = product.Category
 	i.Seller = product.Seller
 	i.Parent = product.Parent

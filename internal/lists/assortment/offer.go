@@ -260,12 +260,13 @@ func (o *Offer) Digest() uint64 {
 	return sum
 }
 
-// WholeDigest also changes with the other products, and with categories and sellers.
+// WholeDigest also changes with the other products, and with names, categories and sellers.
 func (o *Offer) WholeDigest() uint64 {
 	var sum uint64
 	for _, item := range o.Items {
 		if item.Ordered || item.Listed {
-			sum += xxh3.HashStringSeed(item.Category, xxh3.HashStringSeed(item.Seller, o.hashOf(item)))
+			named := xxh3.HashStringSeed(item.Name, o.hashOf(item))
+			sum += xxh3.HashStringSeed(item.Category, xxh3.HashStringSeed(item.Seller, named))
 		}
 	}
 	return sum

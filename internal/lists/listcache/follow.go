@@ -99,6 +99,8 @@ func (f *follower) followSync(ctx context.Context, version storage.ListsVersion)
 	if err != nil {
 		return err
 	}
+	// Read now, they outlast an outage. If that fails, the first search tries again.
+	_, _ = stored.Searches(ctx)
 	f.changedAt = checkpoint.ChangedAt
 	f.book = stored.Book
 	f.applied = f.book.Active(time.Now())

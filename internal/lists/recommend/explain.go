@@ -15,6 +15,19 @@ func (q *query) explain(items []Item) {
 	}
 }
 
+// whyShort says what a list lacks, if anything.
+func (q *query) whyShort(items []Item) string {
+	// The request was checked.
+	p, _ := q.request.plan()
+	switch {
+	case p == &goesWith, len(q.asked) > len(q.anchors):
+		return q.whyNoPairs(q.asked, items)
+	case len(items) == 0:
+		return p.whyEmpty
+	}
+	return ""
+}
+
 // whyNoPairs is empty for a list that has a real pair.
 func (r *Recommender) whyNoPairs(anchors []anchor, items []Item) string {
 	some := func(test func(anchor) bool) bool { return slices.ContainsFunc(anchors, test) }

@@ -13,13 +13,17 @@ type plan struct {
 	name string
 	// These say what a request may name besides. One that takes products needs some, or else a customer.
 	takesProducts, takesCustomer, takesQuery bool
+	// takesOnlyOne says that it is for one product, and not for a cart.
+	takesOnlyOne bool
+	// whyEmpty explains a list without entries.
+	whyEmpty string
 	// prepare reads what the sources need, after the products are found. It may be nil.
 	prepare func(ctx context.Context, q *query) error
 	sources []source
 }
 
 // namedPlans are those that Request.List can name.
-var namedPlans = []*plan{}
+var namedPlans = []*plan{&similarList}
 
 // NamedLists are the values that Request.List takes.
 func NamedLists() []string {
@@ -50,6 +54,8 @@ func (r Request) plan() (*plan, error) {
 	switch {
 	case len(r.Products) > 0 && !p.takesProducts:
 		return refuse("this list is for no product; leave that out")
+	case len(r.Products) != 1 && p.takesOnlyOne:
+		return refuse("this list is for one product; name exactly one")
 	case r.Customer != "" && !p.takesCustomer:
 		return refuse("this list is the same for every customer; leave that out")
 	case r.Query != "" && !p.takesQuery:
@@ -61,6 +67,9 @@ func (r Request) plan() (*plan, error) {
 }
 
 func (r Request) findPlan() (*plan, error) {
+	if r.List == "" && r.Query != "" {
+		return &afterSearch, nil
+	}
 	if r.List == "" {
 		return &goesWith, nil
 	}

@@ -14,6 +14,7 @@ import (
 	"recs/internal/lists/catalog"
 	"recs/internal/lists/model"
 	"recs/internal/lists/rules"
+	"recs/internal/lists/searched"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
 )
@@ -39,12 +40,16 @@ type Recommender struct {
 	customers Customers
 	fillers   func() *fillers
 	scorer    func() *model.Scorer
+	names     func() *names
+	// searches is nil where none are known.
+	searches Searches
 }
 
 // New does not copy the offer, which must be that of the settings. Its only rules are the settings' pins.
 func New(reader Reader, offer *assortment.Offer, chosen settings.Settings) *Recommender {
 	r := &Recommender{reader: reader, offer: offer, settings: chosen}
 	r.fillers = sync.OnceValue(func() *fillers { return newFillers(offer) })
+	r.names = sync.OnceValue(func() *names { return newNames(offer) })
 	r.scorer = sync.OnceValue(offer.Scorer)
 	return r.WithRules(nil)
 }
@@ -90,7 +95,7 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 	response := Response{Recommendations: items}
 	if request.Explain {
 		q.explain(items)
-		response.Why = r.whyNoPairs(q.asked, items)
+		response.Why = q.whyShort(items)
 	}
 	return response, nil
 }
@@ -103,6 +108,8 @@ type query struct {
 	asked, anchors []anchor
 	// sources are those of the kind of list that was asked for.
 	sources []source
+	// found are the searches like the request's.
+	found searched.Found
 
 	// hints are the anchors of question.Hints, of which the first viewsHinted were viewed and the rest bought.
 	hints       []anchor
@@ -164,6 +171,7 @@ func (q *query) guides() []anchor {
 // anchor is a product that a list is for.
 type anchor struct {
 	id    string
+	name  string
 	place group
 	lists storage.ProductLists
 	// returnedWith may not fill its list.
@@ -171,7 +179,7 @@ type anchor struct {
 }
 
 func (r *Recommender) anchorOf(id string, lists storage.ProductLists) anchor {
-	a := anchor{id: id, place: placeOf(r.offer, id), lists: lists}
+	a := anchor{id: id, name: r.offer.Name(id), place: placeOf(r.offer, id), lists: lists}
 	if item := r.offer.Items[id]; item != nil {
 		a.returnedWith = item.ReturnedWith
 	}
@@ -221,7 +229,7 @@ func (r *Recommender) findUnsynced(ctx context.Context, ids []string) ([]anchor,
 	for _, product := range products {
 		if product.ID != "" && !product.FromOrders {
 			place := group{seller: product.Seller, category: product.Category}
-			anchors = append(anchors, anchor{id: product.ID, place: place})
+			anchors = append(anchors, anchor{id: product.ID, name: product.Name, place: place})
 		}
 	}
 	return anchors, err

@@ -15,6 +15,7 @@ var sources = slices.Concat(
 	},
 	derivedSources(),
 	[]source{
+		likeUnsold,
 		sameSeller,
 		sameCategory,
 		bestSeller,

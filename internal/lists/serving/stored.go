@@ -3,6 +3,7 @@ package serving
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -14,6 +15,7 @@ import (
 	"recs/internal/lists/rank"
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/rules"
+	"recs/internal/lists/searched"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
@@ -27,6 +29,8 @@ type Stored struct {
 	Book           rules.Book
 	Offer          *assortment.Offer
 	Catalog        *storage.Catalog
+
+	searches atomic.Pointer[searched.Table]
 }
 
 // Open reads the settings, the rules and the assortment. The change is not kept.
@@ -65,7 +69,7 @@ func (s *Stored) readSettings(ctx context.Context, change settings.Change) (err 
 
 // Recommender applies the rules as they stand now. It reads through reader, which may be s itself.
 func (s *Stored) Recommender(reader recommend.Reader) *recommend.Recommender {
-	return recommend.New(reader, s.Offer, s.Settings).WithRules(s.Book.Active(time.Now()))
+	return recommend.New(reader, s.Offer, s.Settings).WithSearches(s).WithRules(s.Book.Active(time.Now()))
 }
 
 // Lists implements recommend.Reader.

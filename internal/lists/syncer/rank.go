@@ -119,6 +119,9 @@ func (r run) noteMiscount(failure error) error {
 	return failure
 }
 
+// noSource is the digest of a kind that has nothing to be made from.
+const noSource = "empty"
+
 // derivedLists are the other kinds.
 type derivedLists struct {
 	drafts []draft
@@ -160,7 +163,7 @@ func (r run) inputsOf(
 	if err != nil {
 		return "", false, err
 	}
-	digest = "empty"
+	digest = noSource
 	if source.Count > 0 {
 		digest = freshness.Digest(source, offer.WholeDigest(), in.choices.Settings.Choices())
 	}

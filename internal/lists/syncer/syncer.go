@@ -109,6 +109,15 @@ func (r run) stages(ctx context.Context) (done work, err error) {
 	if err != nil {
 		return done, err
 	}
+	summaries, err := r.shop.SummaryProgress.Load(ctx)
+	if err != nil {
+		return done, err
+	}
+	if r.mayHaveSearches(summaries, published) {
+		if err := r.publishSearched(ctx, given, ranked.offer, &published); err != nil {
+			return done, err
+		}
+	}
 	done.changed = published.bought.Changes()
 	done.removed = len(published.bought.Gone)
 	err = r.commit(ctx, outcome{given: given, choice: choice, grouped: grouped, ranked: ranked, published: published})
@@ -124,7 +133,7 @@ func (r run) stages(ctx context.Context) (done work, err error) {
 	if err != nil {
 		return done, err
 	}
-	return done, r.repairSummaries(ctx)
+	return done, r.repairSummaries(ctx, summaries)
 }
 
 // executePolicy reports whether it did.
@@ -146,10 +155,9 @@ func (r run) executePolicy(ctx context.Context) (bool, error) {
 
 // repairSummaries finishes a deletion of events that was cut short. With Full it checks the summaries
 // in any case, since after a restore this is the one command that rebuilds all that is derived.
-func (r run) repairSummaries(ctx context.Context) error {
-	progress, err := r.shop.SummaryProgress.Load(ctx)
-	if err != nil || !progress.Deleting && !r.options.Full {
-		return err
+func (r run) repairSummaries(ctx context.Context, progress storage.SummaryProgress) error {
+	if !progress.Deleting && !r.options.Full {
+		return nil
 	}
 	return summary.New(r.shop, r.options.Lease.Wait).Update(ctx)
 }
