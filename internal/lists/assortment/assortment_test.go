@@ -80,7 +80,9 @@ func TestTheDigestFollowsWhatBearsOnLists(t *testing.T) {
 		return [2]uint64{offer.Digest(), offer.WholeDigest()}
 	}
 	plain := digests(catalog.Product{ID: "A"})
-	assert.Equal(t, plain, digests(catalog.Product{ID: "A", Name: "Mug"}))
+	named := digests(catalog.Product{ID: "A", Name: "Mug"})
+	assert.Equal(t, plain[0], named[0])
+	assert.NotEqual(t, plain[1], named[1])
 	assert.NotEqual(t, plain[0], digests(catalog.Product{ID: "A", Unavailable: true})[0])
 
 	withUnsold := digests(catalog.Product{ID: "A"}, catalog.Product{ID: "B"})

@@ -14,7 +14,7 @@ const Searched = "searched"
 
 const (
 	// A name matches a search if it has leastMatch of its words, by weight.
-	leastMatch = 0.45
+	leastMatch = 0.3
 	// forFewOtherWords puts "Teapot" before "Teapot cleaning brush".
 	forFewOtherWords = 0.2
 )
@@ -90,9 +90,13 @@ var matchingName = source{
 
 func offerMatchingNames(q *query, yield func(Item) bool) {
 	known := q.names()
-	question := words.Question{Text: q.request.Query, MayBeSlip: known.isUnknown, Effort: namesCompared}
+	var matches []words.Match
+	for _, text := range append(known.index.Respaced(q.request.Query), q.request.Query) {
+		question := words.Question{Text: text, MayBeSlip: known.isUnknown, Effort: namesCompared}
+		matches = append(matches, known.index.Find(question)...)
+	}
 	var candidates []scored
-	for _, match := range known.index.Find(question) {
+	for _, match := range matches {
 		if match.Asked < leastMatch {
 			continue
 		}

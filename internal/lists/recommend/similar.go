@@ -2,6 +2,7 @@ package recommend
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,7 +20,8 @@ const (
 	// Being viewed together gives this, and up to as much again by how often.
 	forViews = 0.35
 	// acrossCategories scales the rest for a product of another category, such as the case for a phone.
-	acrossCategories = 0.4
+	acrossCategories = 0.3
+	withoutCategory  = 0.5
 	// forHavingSold puts what sells before what does not, among names that are about as like.
 	forHavingSold = 0.05
 )
@@ -107,7 +109,7 @@ func (q *query) namedLike(a anchor, least float64, effort int) []scored {
 		}
 		product := known.products[match.Text]
 		score := likeness * a.trustIn(product.Category)
-		isNear := score >= max(least, leastLikeness) || a.isIn(product.Category)
+		isNear := score >= least && likeness >= leastLikeness || a.isIn(product.Category)
 		// Ids that differ only in case are one product typed twice.
 		if !isNear || strings.EqualFold(product.ID, a.id) {
 			continue
@@ -129,8 +131,11 @@ func (a anchor) isIn(category string) bool {
 
 // trustIn is how far the other signs of likeness count for a product of a category.
 func (a anchor) trustIn(category string) float64 {
-	if category == "" || a.place.category == "" || a.isIn(category) {
+	switch {
+	case a.place.category == "", a.isIn(category):
 		return 1
+	case category == "":
+		return withoutCategory
 	}
 	return acrossCategories
 }
@@ -149,7 +154,8 @@ func (q *query) withViewed(a anchor, candidates []scored) []scored {
 			}
 		}
 		often := float64(entry.Count) / float64(viewed[0].Count)
-		candidates[place].score += forViews * (1 + often) * a.trustIn(category)
+		// Shoppers compare across categories more often than names do.
+		candidates[place].score += forViews * (1 + often) * math.Sqrt(a.trustIn(category))
 	}
 	return candidates
 }
@@ -176,7 +182,8 @@ func whySimilar(q *query, item Item) string {
 	if slices.ContainsFunc(a.lists.Of(kinds.ViewedTogether), func(e rank.Entry) bool { return e.ID == item.ID }) {
 		reasons = append(reasons, "viewed in the same visits")
 	}
-	if shared := words.Shared(q.offer.Name(item.ID), a.name); len(shared) > 0 {
+	shared := words.Shared(q.offer.Name(item.ID), a.name)
+	if len(shared) > 0 {
 		reasons = append(reasons, fmt.Sprintf("both names have %q", strings.Join(shared, " ")))
 	}
 	if a.isIn(placeOf(q.offer, item.ID).category) {

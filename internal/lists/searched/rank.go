@@ -65,9 +65,7 @@ func (t *tally) addPerson(steps []step) {
 			return
 		}
 		p := pair{key: t.keyOf[query], product: chosen.product}
-		if votes[p] == 0 {
-			t.uses[query]++
-		}
+		t.uses[query]++
 		votes[p] = max(votes[p], float64(chosen.strength)*t.freshness(chosen.time))
 	})
 	for p, vote := range votes {

@@ -54,6 +54,7 @@ type Table struct {
 type lookup struct {
 	byKey, byJoined map[string]int
 	index           *words.Index
+	phrases         *words.Phrases
 }
 
 // NewTable takes over the searches.
@@ -73,6 +74,7 @@ func (t *Table) newLookup() *lookup {
 		l.byJoined[words.Joined(search.Text)] = place
 	}
 	l.index = words.NewIndex(texts)
+	l.phrases = words.NewPhrases(texts)
 	return l
 }
 
@@ -97,16 +99,18 @@ func (t *Table) Find(text string, mayBeSlip func(stem string) bool) Found {
 	if place, known := l.byJoined[words.Joined(text)]; known {
 		found.addSame(t.searches[place])
 	}
-	var related []words.Match
 	for _, match := range l.index.Find(words.Question{Text: text, MayBeSlip: mayBeSlip, Effort: searchesCompared}) {
 		if match.HasAll && match.HasNoOther {
 			found.addSame(t.searches[match.Text])
 		} else if (match.HasAll || match.HasNoOther) && match.Likeness() >= leastLikeness {
-			related = append(related, match)
+			found.Related = append(found.Related, t.searches[match.Text])
 		}
 	}
-	for _, match := range related[:min(len(related), searchesUsed)] {
-		found.Related = append(found.Related, t.searches[match.Text])
+	found.Related = found.Related[:min(len(found.Related), searchesUsed)]
+	if len(found.Same) == 0 && slices.ContainsFunc(words.Stems(text), mayBeSlip) {
+		if place, near := l.phrases.Near(text); near {
+			found.addSame(t.searches[place])
+		}
 	}
 	return found
 }

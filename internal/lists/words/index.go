@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Index finds texts by their words. Texts and words are known by number. It is safe for concurrent use.
@@ -93,8 +92,7 @@ func (x *Index) weigh(word string, holders int) float32 {
 	steps := func(count int) float64 { return math.Round(2*math.Log2(float64(max(count, 1)))) / 2 }
 	weight := ofCommonest + steps(len(x.totals)) - steps(holders)
 	// Codes, sizes and amounts are rare, but say little of what a thing is.
-	isInitial := len(word) == 1 && word[0] < utf8.RuneSelf
-	if holders <= 1 || isInitial || isNumber(word) {
+	if holders <= 1 || isLabel(word) {
 		weight /= 2
 	}
 	return float32(weight)
@@ -174,7 +172,7 @@ func (x *Index) near(typed string) []uint32 {
 	const most = 5
 	own := outlineOf(typed)
 	slips := slipsAllowed(int(own.length) + 1)
-	if slips == 0 || isNumber(typed) {
+	if slips == 0 || isLabel(typed) {
 		return nil
 	}
 	var near []uint32

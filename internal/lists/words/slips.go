@@ -2,6 +2,7 @@ package words
 
 import (
 	"math/bits"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -45,9 +46,14 @@ func (o outline) mayBeWithin(other outline, slips int) bool {
 		int(max(o.length-other.length, other.length-o.length)) <= slips
 }
 
-// isSlipFor reports whether a word may have been typed for another. A number is always meant as it is.
+// isLabel reports whether a word tells models or sizes apart, as a number, a Roman numeral or a lone letter does.
+func isLabel(word string) bool {
+	return isNumber(word) || len(word) == 1 || strings.Trim(word, "ivx") == ""
+}
+
+// isSlipFor reports whether a word may have been typed for another.
 func isSlipFor(typed, meant string) bool {
-	if isNumber(typed) || isNumber(meant) {
+	if isLabel(typed) || isLabel(meant) {
 		return false
 	}
 	length := max(utf8.RuneCountInString(typed), utf8.RuneCountInString(meant))
