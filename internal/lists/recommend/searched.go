@@ -35,7 +35,7 @@ var afterSearch = plan{
 	takesQuery: true,
 	prepare:    findSearches,
 	sources:    []source{pinned, sameSearch, matchingName, relatedSearch, bestSeller, newProduct},
-	whyEmpty: fmt.Sprintf("No product that may be shown was chosen by %d people after this search or one spelt like it.",
+	whyEmpty: fmt.Sprintf("No product that may be shown was chosen by %d people after this search or a near spelling.",
 		searched.LeastPeople),
 }
 

@@ -162,7 +162,8 @@ func follow(steps []step, credit func(query uint32, chosen step)) {
 			continue
 		}
 		seen := sighting{visit: s.visit, product: s.product}
-		queries := append(foundBy[seen], s.query)
+		queries := foundBy[seen]
+		queries = append(queries, s.query)
 		for i := range failed {
 			if failed[i].take(s) {
 				queries = append(queries, failed[i].step.query)

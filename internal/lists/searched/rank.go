@@ -18,6 +18,8 @@ const (
 	mostChoices = 30
 	// halfLife lets a new edition overtake the old one.
 	halfLife = 14 * 24 * time.Hour
+	// leastFreshness keeps old choices in the order of their numbers.
+	leastFreshness = 0.01
 )
 
 // Shown says which products may be listed.
@@ -81,7 +83,7 @@ func (t *tally) freshness(at int64) float64 {
 	if at == 0 || at > t.newest {
 		return 1
 	}
-	return math.Exp2(-float64(t.newest-at) / float64(halfLife.Milliseconds()))
+	return max(math.Exp2(-float64(t.newest-at)/float64(halfLife.Milliseconds())), leastFreshness)
 }
 
 func (t *tally) searches(shown Shown) []Search {

@@ -16,7 +16,7 @@ import (
 
 const (
 	// searchSpan is how far back from the newest search events count. A busy shop's is shorter, to hold mostSteps.
-	searchSpan         = 90 * 24 * time.Hour
+	searchSpan         = 365 * 24 * time.Hour
 	shortestSearchSpan = time.Hour
 	mostSteps          = 500_000
 )
