@@ -32,8 +32,8 @@ func newImportCommand(env *Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import [orders|products|events|categories|shops] FILE...",
 		Short: "Load files, installing what is missing",
-		Long: `Load files, folders, or - for stdin: CSV with any separator, .xlsx, JSON Lines or JSON
-arrays, compressed or not. The kind and the columns are found by meaning. Importing
+		Long: `Load files, folders, or - for stdin: CSV with any separator, .xlsx, Parquet, JSON or a
+product feed, compressed or not. The kind and the columns are found by meaning. Importing
 again duplicates nothing. Bad rows go to a rejects file, and the exit code is then 3.
 With --sync it also takes the settings of "recs sync".`,
 		Example: `  recs import orders_export.csv --dry-run
@@ -80,7 +80,7 @@ func (o *importOptions) refuseNoEffect(typed typedFlags) error {
 	return typed.refuse(
 		noEffect(o.follow, "with --follow; run `recs sync --watch` beside it", append(allSettings(), "sync")...),
 		noEffect(!o.sync, "without --sync", allSettings()...),
-		noEffect(events, "on events; map their fields under events in recs.yaml", "column", "decimal", "sheet"),
+		noEffect(o.follow, onJSONEvents, "column", "decimal", "sheet"),
 		noEffect(notOrders, "on anything but orders", "source", "layout"),
 		noEffect(notOrders && !events, "on anything but orders and events", "keep"),
 	)
@@ -138,6 +138,9 @@ func importFiles(ctx context.Context, env *Env, opts importOptions, paths []stri
 	if err != nil {
 		return err
 	}
+	if err := refuseTableFlags(env.typed, prepared.Files()); err != nil {
+		return err
+	}
 	noteColumns(env.out, prepared.Files())
 
 	output := importOutput{LeftOut: leftOut, dryRun: opts.dryRun}
@@ -188,6 +191,7 @@ func followLog(ctx context.Context, env *Env, opts importOptions, paths []string
 
 // finishImport prints what was imported, even if the sync after it failed, and chooses the exit code.
 func finishImport(out *printer, output importOutput) error {
+	noteUnmatchedFields(out, output.Events)
 	printErr := out.result(output, func() { printImport(out, output) })
 	switch {
 	case output.syncErr != nil:
@@ -214,6 +218,7 @@ func printImport(out *printer, output importOutput) {
 	if output.Repeats > 0 {
 		out.linef("%d were repeats of records that were stored already.", output.Repeats)
 	}
+	printEventSummary(out, output.Events)
 	printNotIndexed(out, output.NotIndexed)
 	if output.Sync != nil && output.syncErr == nil {
 		printSync(out, *output.Sync)
@@ -228,6 +233,7 @@ func printDryRun(out *printer, result importer.Result) {
 	}
 	out.linef("Read %d records: %d would be imported and %d rejected. Nothing was written.",
 		result.Read, result.Imported, result.Rejected)
+	printEventSummary(out, result.Events)
 	printOrderSummary(out, result.Orders)
 }
 

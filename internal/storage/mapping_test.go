@@ -64,10 +64,13 @@ func documentKinds(t *testing.T) []documentKind {
 			unmapped: []string{catalog.FromOrdersField},
 		},
 		{
-			mapping:          "events.json",
-			code:             "event.go",
-			sources:          []string{string(AppendEvent(nil, fullEvent()))},
-			unmapped:         []string{EventGivenID},
+			mapping: "events.json",
+			code:    "event.go",
+			sources: []string{
+				string(AppendEvent(nil, fullEvent())),
+				string(AppendEvent(nil, eventOfItems())),
+			},
+			unmapped:         []string{EventGivenID, EventItems},
 			writtenElsewhere: []string{cluster.StampField},
 		},
 		{

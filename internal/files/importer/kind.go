@@ -6,6 +6,7 @@ import (
 
 	"recs/internal/events/delivery"
 	"recs/internal/events/normalize"
+	"recs/internal/files/eventfile"
 	"recs/internal/files/input"
 	"recs/internal/files/orderfile"
 	"recs/internal/files/productfile"
@@ -45,14 +46,18 @@ var anyTable = input.Vocabulary{Roles: slices.Concat(
 	productfile.Vocabulary.Roles,
 	productfile.Categories.Vocabulary.Roles,
 	productfile.Shops.Vocabulary.Roles,
+	eventfile.Vocabulary.Roles,
 )}
 
 func kindOf(file *input.File, options Options) (string, error) {
 	if options.Kind != "" {
 		return options.Kind, nil
 	}
-	if options.Columns[orderfile.OrderRole.Name] != "" {
+	if options.Columns[orderfile.OrderRole.Name] != "" || options.Options.Layout != "" {
 		return Orders, nil
+	}
+	if eventfile.NamesOwnRole(options.Columns) {
+		return Events, nil
 	}
 	isEvents, err := holdsEvents(file, options)
 	if err != nil {
@@ -67,6 +72,15 @@ func kindOf(file *input.File, options Options) (string, error) {
 	}
 	if productfile.IsWrappedIn(table, file, options.Options) {
 		return Products, nil
+	}
+	if table.IsJSON {
+		return kindOfTable(table), nil
+	}
+	if eventfile.Resembles(table, options.Events) {
+		return Events, nil
+	}
+	if len(options.Columns) == 0 && !table.Mentions(orderfile.ProductRole) && !orderfile.Resembles(table) {
+		return kindOfTable(table), eventfile.CheckHeader(table)
 	}
 	return kindOfTable(table), nil
 }

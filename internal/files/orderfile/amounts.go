@@ -3,6 +3,7 @@ package orderfile
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"recs/internal/base/advice"
@@ -22,6 +23,7 @@ type amountCheck struct {
 
 func (a *amountCheck) run() {
 	a.checkAmountForQuantity()
+	a.checkUnreadQuantity()
 	a.checkUnitOrLine()
 	a.choosePriceOrTotal()
 	a.checkDiscount()
@@ -98,6 +100,26 @@ func (a *amountCheck) checkAmountForQuantity() {
 	}
 }
 
+var quantityWords = regexp.MustCompile(`quantit|quantidad|cantidad|qty|menge|aantal`)
+
+// checkUnreadQuantity points to a column that may be the quantity, where none was found and so each is taken for 1.
+func (a *amountCheck) checkUnreadQuantity() {
+	if a.columns.Has(roleQuantity) || !a.isFree(roleQuantity) {
+		return
+	}
+	for column, header := range a.table.Header {
+		if !quantityWords.MatchString(input.Normalize(header)) || a.columns.Uses(a.table, column) {
+			continue
+		}
+		holdsNumber := func(row input.Row) bool { return input.IsNumber(row.Optional(column)) }
+		if slices.ContainsFunc(a.table.Sample, holdsNumber) {
+			a.doubts = append(a.doubts, advice.Errorf("each line's quantity is taken to be 1; if it is in %q, give %s",
+				header, input.GivingColumn(roleQuantity, header)))
+			return
+		}
+	}
+}
+
 var unitWords = regexp.MustCompile(`(?i)unit|each|einzel|stück|stuk`)
 
 // checkUnitOrLine sees, where a file has only one of price and total, whether it grows with the quantity.
@@ -109,6 +131,9 @@ func (a *amountCheck) checkUnitOrLine() {
 	const clearly = 4
 	if a.columns.Has(roleTotal) {
 		if stays, grows := a.followQuantity(roleTotal); stays > clearly*grows {
+			a.doubts = append(a.doubts, advice.Errorf("%q does not grow with the quantity, so it is taken for a "+
+				"unit's price; if it is the line's total, give %s",
+				a.header(roleTotal), input.GivingColumn(roleTotal, a.header(roleTotal))))
 			a.move(roleTotal, rolePrice)
 		}
 		return
@@ -170,6 +195,13 @@ func (a *amountCheck) choosePriceOrTotal() {
 	holdsQuantity := !a.columns.Has(roleQuantity) && equal > 0 && more > 0
 	if isNet || holdsQuantity || a.given[roleTotal] {
 		delete(a.columns, rolePrice)
+		return
+	}
+	// One line in twenty may be a slip.
+	if 20*(less+more) > equal+less+more {
+		a.doubts = append(a.doubts, advice.Errorf("%q often differs from the price times the quantity, and revenue "+
+			"goes by the price; if it is what was paid, give %s",
+			a.header(roleTotal), input.GivingColumn(roleTotal, a.header(roleTotal))))
 	}
 }
 
@@ -199,11 +231,28 @@ func (a *amountCheck) checkDiscount() {
 		a.move(roleDiscount, roleDiscountRate)
 	case isSameOnLaterLines(a.table.Sample, a.columns.Of(roleDiscount), a.columns) && isSum:
 		a.leaveOutDiscount("seems to be the whole order's")
+	case isSum && a.discountExceedsLines():
+		a.leaveOutDiscount("is more than the price of some lines")
 	case !isSum && largest > 0:
 		a.leaveOutDiscount("may be a sum or a percentage")
 	case !isSum:
 		delete(a.columns, roleDiscount)
 	}
+}
+
+// discountExceedsLines reports whether the discount, as a sum, would leave a line worth less than nothing.
+func (a *amountCheck) discountExceedsLines() bool {
+	prices, quantities := a.values(rolePrice), a.values(roleQuantity)
+	for i, discount := range a.values(roleDiscount) {
+		worth := math.Abs(prices[i])
+		if !math.IsNaN(quantities[i]) {
+			worth *= math.Abs(quantities[i])
+		}
+		if worth > 0 && math.Abs(discount) > worth && !isNear(math.Abs(discount), worth) {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *amountCheck) dropUnlessGiven(role string) {

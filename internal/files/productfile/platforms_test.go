@@ -30,6 +30,7 @@ var outlineByExport = map[string]string{
 	"google.tsv":             "TEE-S<TEE TEE-M<TEE! POT",
 	"google.xml":             "TEE-S<TEE MUG!",
 	"magento.csv":            "TEE-S TEE-M! TEE CAP-S! CAP! PART! MUG POT!",
+	"magento-1.csv":          "MUG POT!",
 	"magento.json":           "TEE-S TEE JAM! PART!",
 	"odoo.csv":               "MUG POT! Engraving OLD!",
 	"odoo.json":              "MUG Vase!",
@@ -90,4 +91,13 @@ func FuzzCatalogue(f *testing.F) {
 			return nil
 		})
 	})
+}
+
+func TestGoogleRetailsProductsGoByTheirTitles(t *testing.T) {
+	const text = `{"id":"A","name":"projects/1/products/A","title":"Mug","priceInfo":{"price":8}}`
+	reader, err := productfile.Open(fileOf(t, text), input.Options{})
+	require.NoError(t, err)
+	products, err := reader.ReadAll(func(entry *productfile.Entry) error { return entry.Err })
+	require.NoError(t, err)
+	assert.Equal(t, "Mug", products["A"].Name)
 }
