@@ -31,7 +31,7 @@ func TestKeyIgnoresOrderAndPlurals(t *testing.T) {
 }
 
 func TestSlips(t *testing.T) {
-	for _, pair := range []string{"ketle kettle", "kettel kettle", "alo halo", "umbrelal umbrella", "чайнек чайник"} {
+	for _, pair := range []string{"ketle kettle", "kettel kettle", "lmp lamp", "umbrelal umbrella", "чайнек чайник"} {
 		typed, meant, _ := strings.Cut(pair, " ")
 		assert.True(t, isSlipFor(typed, meant), pair)
 	}
