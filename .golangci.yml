@@ -98,6 +98,7 @@ linters:
             - recs/internal/lists/rank
             - recs/internal/lists/returns
             - recs/internal/lists/rules
+            - recs/internal/lists/searched
             - recs/internal/lists/settings
             - recs/internal/privacy/pseudonym
             - recs/internal/storage
@@ -109,7 +110,8 @@ linters:
           allow: [recs/internal/base, recs/internal/files/input/parquet]
         pure:
           files:
-            - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings,trend}/*.go"
+            - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings}/*.go"
+            - "**/internal/lists/{searched,trend,words}/*.go"
             - "**/internal/events/event/*.go"
             - "!$test"
           deny:

@@ -170,12 +170,3 @@ func (r *Recommender) bestSellersInstead(ctx context.Context, request Request) (
 	}
 	return response, err
 }
-
-// whyEmpty has nothing to say of a list with entries.
-func (q *query) whyEmpty(items []Item) string {
-	p, err := q.request.plan()
-	if err != nil || len(items) > 0 {
-		return ""
-	}
-	return p.whyEmpty
-}

@@ -3,6 +3,7 @@ package serving
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +16,7 @@ import (
 	"recs/internal/lists/rank"
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/rules"
+	"recs/internal/lists/searched"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
@@ -28,6 +30,8 @@ type Stored struct {
 	Book           rules.Book
 	Offer          *assortment.Offer
 	Catalog        *storage.Catalog
+
+	searches atomic.Pointer[searched.Table]
 }
 
 // Open reads the settings, the rules and the assortment. The change is not kept.
@@ -67,7 +71,8 @@ func (s *Stored) readSettings(ctx context.Context, change settings.Change) (err 
 // Recommender applies the rules as they stand now. It reads through reader, which may be s itself.
 func (s *Stored) Recommender(reader recommend.Reader) *recommend.Recommender {
 	known := customers.Stored{Shop: s.Shop, Options: s.Settings.Options}
-	return recommend.New(reader, s.Offer, s.Settings).WithCustomers(known).WithRules(s.Book.Active(time.Now()))
+	recommender := recommend.New(reader, s.Offer, s.Settings).WithCustomers(known).WithSearches(s)
+	return recommender.WithRules(s.Book.Active(time.Now()))
 }
 
 // Lists implements recommend.Reader.
