@@ -73,7 +73,7 @@ func TestFailedTransformIsReportedThenRecovered(t *testing.T) {
 func miscount(front *standin.Server) {
 	front.OnDocument = func(_ string, document map[string]any) error {
 		if document["recommendation_ids"] != nil {
-			document["recommendation_ids"] = []any{"wrong", 9}
+			document["recommendation_ids"] = []any{"wrong", 9, 9}
 		}
 		return nil
 	}

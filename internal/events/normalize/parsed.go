@@ -3,6 +3,8 @@ package normalize
 import (
 	"fmt"
 
+	"github.com/tidwall/gjson"
+
 	"recs/internal/events/event"
 	"recs/internal/files/input"
 	"recs/internal/privacy/pseudonym"
@@ -46,7 +48,16 @@ func (p *Parsed) IsUseful() bool {
 	if p.Type == event.Other {
 		return p.Action == "" && dated && someones
 	}
-	return dated || someones || p.ProductID != "" || p.Query != "" || p.QueryID != ""
+	return dated || someones || p.ProductID != "" || p.Query != "" || p.QueryID != "" || p.saysNoMore()
+}
+
+// saysNoMore holds for a record that has only its type and perhaps its id, so that nothing in it was missed.
+func (p *Parsed) saysNoMore() bool {
+	understood := int64(1)
+	if p.GivenID != "" {
+		understood++
+	}
+	return gjson.Get(p.Identity.Record, "@keys.#").Int() <= understood
 }
 
 // query is the form in which what a shopper typed is stored.

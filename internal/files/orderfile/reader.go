@@ -153,8 +153,10 @@ func (r *reading) readIDs(line *Line) {
 		row.Cells[r.at.order] = r.head.typedOrder
 		line.Continues = true
 	}
-	// Lines whose order is NULL are not all of one order.
-	line.Order = row.Optional(r.at.order)
+	line.Order = row.Cell(r.at.order)
+	if isNoOrder(line.Order) {
+		line.Order = ""
+	}
 	if line.Order != "" && r.joinsOrders {
 		// A part may be the customer, whom an order's id must not go on naming once they are forgotten.
 		line.Order = strconv.FormatUint(xxh3.HashString(line.Order), 36)
@@ -162,6 +164,12 @@ func (r *reading) readIDs(line *Line) {
 	if line.Order != "" && r.source != "" {
 		line.Order = r.source + ":" + line.Order
 	}
+}
+
+// isNoOrder holds for what databases and data frames write for nothing, which would make one basket of all such lines.
+// Other words for nothing, such as NA, may be ids.
+func isNoOrder(id string) bool {
+	return id == "NULL" || id == `\N` || id == "NaN" || id == "#N/A"
 }
 
 // whyRejected puts a fault of the whole row before one of its ids, and that before one of its values.

@@ -124,7 +124,7 @@ func (r run) stopTransforms(ctx context.Context, engine string) error {
 // obstacleToTransforms is why the transform engine cannot run, or empty.
 func (r run) obstacleToTransforms(chosen settings.Settings) string {
 	if r.installed.NoTransforms == "" && !chosen.Plain() {
-		return "the pivots have only the rankings auto and count, with every order counting"
+		return "the pivots rank only by plain counts, and as the ranking auto does"
 	}
 	return r.installed.NoTransforms
 }
