@@ -11,6 +11,8 @@ type variety struct {
 	query *query
 	// sizeGroups are those of the anchors and of the entries so far.
 	sizeGroups []uint64
+	// unwantedSizes are the size groups of what the customer has, and is not to be offered again.
+	unwantedSizes []uint64
 	// inCategory counts the entries so far, where the request has a cap.
 	inCategory map[string]int
 }
@@ -24,6 +26,12 @@ func (v *variety) reset(q *query) {
 	}
 	for _, a := range q.anchors {
 		v.noteSize(a.id)
+	}
+	v.unwantedSizes = v.unwantedSizes[:0]
+	for id := range q.unwanted {
+		if group := q.offer.SizeGroup(id); group != 0 {
+			v.unwantedSizes = append(v.unwantedSizes, group)
+		}
 	}
 }
 
@@ -53,10 +61,14 @@ func (v *variety) allows(item *Item) bool {
 	if v.inCategory != nil && v.inCategory[placeOf(q.offer, item.ID).category] >= q.request.MaxPerCategory {
 		return false
 	}
-	if len(v.sizeGroups) == 0 || item.Source == BoughtTogether && q.keepsEveryPartner() {
+	if len(v.sizeGroups)+len(v.unwantedSizes) == 0 || item.Source == BoughtTogether && q.keepsEveryPartner() {
 		return true
 	}
-	return !slices.Contains(v.sizeGroups, q.offer.SizeGroup(item.ID))
+	group := q.offer.SizeGroup(item.ID)
+	if item.Source != BoughtBefore && slices.Contains(v.unwantedSizes, group) {
+		return false
+	}
+	return !slices.Contains(v.sizeGroups, group)
 }
 
 // keepsEveryPartner holds for a shop that has asked for plain counts.

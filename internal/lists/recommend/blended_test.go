@@ -1,0 +1,49 @@
+package recommend_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"recs/internal/lists/catalog"
+	"recs/internal/lists/model"
+	"recs/internal/lists/rank"
+	"recs/internal/lists/recommend"
+)
+
+// everyCustomer is what is known of whoever is asked about.
+type everyCustomer recommend.Customer
+
+func (c everyCustomer) Customer(context.Context, string) (recommend.Customer, error) {
+	return recommend.Customer(c), nil
+}
+
+func whoOrdered(orders ...model.PastOrder) everyCustomer {
+	return everyCustomer{Purchases: model.PurchasesIn(orders)}
+}
+
+func order(daysAgo int64, products ...string) model.PastOrder {
+	return model.PastOrder{Time: lastDay - daysAgo*rank.Day, Products: products}
+}
+
+func bedShop() *recommend.Recommender {
+	shop := newShelves()
+	for id, name := range map[string]string{
+		"SINGLE": "Oak bed 90 cm", "DOUBLE": "Oak bed 140 cm", "PILLOW": "Pillow", "LAMP": "Lamp",
+	} {
+		shop.stock(catalog.Product{ID: id, Name: name}, 5, 400)
+	}
+	shop.partners["PILLOW"] = []rank.Entry{rank.Counted("DOUBLE", 4), rank.Counted("LAMP", 2)}
+	return shop.sync(rank.ByAuto)
+}
+
+var forAnn = recommend.Request{Customer: "ann"}
+
+func TestWhatIsBoughtOnceIsNotOfferedInAnotherSize(t *testing.T) {
+	once := bedShop().WithCustomers(whoOrdered(order(1, "SINGLE", "PILLOW")))
+	assert.Equal(t, "LAMP", ids(ask(t, once, forAnn)))
+
+	often := bedShop().WithCustomers(whoOrdered(order(1, "SINGLE", "DOUBLE"), order(9, "DOUBLE")))
+	assert.Equal(t, "DOUBLE LAMP PILLOW", ids(ask(t, often, forAnn)))
+}
