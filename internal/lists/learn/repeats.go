@@ -109,6 +109,5 @@ func (b *buyers) note(returned, again bool) {
 
 // sameDay holds for two orders that may be one purchase, split or corrected.
 func (s sample) sameDay(a, b uint32) bool {
-	first, second := s.set.Orders[a].Time, s.set.Orders[b].Time
-	return first != 0 && rank.DayOf(first) == rank.DayOf(second)
+	return rank.SameDay(s.set.Orders[a].Time, s.set.Orders[b].Time)
 }

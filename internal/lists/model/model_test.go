@@ -70,8 +70,8 @@ func TestRecentPurchasesAreTheStrongerHabits(t *testing.T) {
 	})
 	assert.Equal(t, []model.Purchase{
 		{ID: "both", Times: 2, Last: 121 * rank.Day, Share: 0.6},
-		{ID: "recent", Times: 1, Last: 121 * rank.Day, Share: 0.4},
-		{ID: "old", Times: 1, Last: rank.Day, Share: 0.2},
+		{ID: "recent", Times: 1, Last: 121 * rank.Day, InOneDay: true, Share: 0.4},
+		{ID: "old", Times: 1, Last: rank.Day, InOneDay: true, Share: 0.2},
 	}, purchases)
 }
 

@@ -21,6 +21,8 @@ type Purchase struct {
 	ID string
 	// Times is the number of their orders that held it, and Last the time of the latest.
 	Times, Last int64
+	// InOneDay says that those orders are all of one day, and so may be one purchase, split or corrected.
+	InOneDay bool
 	// Share is the share of their orders that held it, the recent ones weighing more.
 	Share float64
 }
@@ -57,8 +59,10 @@ func PurchasesIn(orders []PastOrder) []Purchase {
 				places[id] = place
 				purchases = append(purchases, Purchase{ID: id, Last: order.Time})
 			}
-			purchases[place].Times++
-			purchases[place].Share += weight
+			purchase := &purchases[place]
+			purchase.Times++
+			purchase.InOneDay = rank.SameDay(order.Time, purchase.Last)
+			purchase.Share += weight
 		}
 	}
 	for i := range purchases {

@@ -123,7 +123,7 @@ func (s *Scorer) productOf(id string) *product {
 
 // IsBoughtAgain reports whether a customer's purchase is of the kind that they may want once more.
 func (s *Scorer) IsBoughtAgain(purchase *Purchase) bool {
-	return purchase.Times > 1 || s.productOf(purchase.ID).repeat > 0
+	return purchase.Times > 1 && !purchase.InOneDay || s.productOf(purchase.ID).repeat > 0
 }
 
 // Candidates are not yet scored. They point into the question.

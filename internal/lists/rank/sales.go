@@ -53,6 +53,11 @@ func Today(set *basket.Set, orders []uint32) int64 {
 	return TodayOf(PerDay(set, orders))
 }
 
+// SameDay is false for undated orders.
+func SameDay(a, b int64) bool {
+	return a != 0 && DayOf(a) == DayOf(b)
+}
+
 // PerDay counts the dated ones of some orders, by the start of their UTC day.
 func PerDay(set *basket.Set, orders []uint32) map[int64]int64 {
 	perDay := make(map[int64]int64)

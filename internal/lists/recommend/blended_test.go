@@ -47,3 +47,11 @@ func TestWhatIsBoughtOnceIsNotOfferedInAnotherSize(t *testing.T) {
 	often := bedShop().WithCustomers(whoOrdered(order(1, "SINGLE", "DOUBLE"), order(9, "DOUBLE")))
 	assert.Equal(t, "DOUBLE LAMP PILLOW", ids(ask(t, often, forAnn)))
 }
+
+func TestTwoOrdersOfOneDayAreNoHabit(t *testing.T) {
+	split := bedShop().WithCustomers(whoOrdered(order(1, "LAMP"), order(1, "LAMP")))
+	assert.Equal(t, "DOUBLE PILLOW", ids(ask(t, split, forAnn)))
+
+	again := bedShop().WithCustomers(whoOrdered(order(1, "LAMP"), order(1, "LAMP"), order(9, "LAMP")))
+	assert.Equal(t, "LAMP DOUBLE PILLOW", ids(ask(t, again, forAnn)))
+}
