@@ -138,6 +138,15 @@ func (q *query) unwanted(yield func(string) bool) {
 	}
 }
 
+// isBlockedByHint holds a customer's list to the blocks of the products that it is drawn from.
+// Pins and the customer's own purchases are not drawn from those.
+func (q *query) isBlockedByHint(id, source string) bool {
+	if source == Pinned || source == BoughtBefore {
+		return false
+	}
+	return slices.ContainsFunc(q.hints, func(hint anchor) bool { return q.rules.Blocks(hint.id, id) })
+}
+
 // offerBlend scores each entry by its chance, as a share of the first one's.
 func offerBlend(q *query, yield func(Item) bool) {
 	q.candidates = q.scorer().Candidates(&q.question)

@@ -10,6 +10,7 @@ import (
 	"recs/internal/lists/model"
 	"recs/internal/lists/rank"
 	"recs/internal/lists/recommend"
+	"recs/internal/lists/rules"
 )
 
 // everyCustomer is what is known of whoever is asked about.
@@ -54,4 +55,16 @@ func TestTwoOrdersOfOneDayAreNoHabit(t *testing.T) {
 
 	again := bedShop().WithCustomers(whoOrdered(order(1, "LAMP"), order(1, "LAMP"), order(9, "LAMP")))
 	assert.Equal(t, "LAMP DOUBLE PILLOW", ids(ask(t, again, forAnn)))
+}
+
+func TestABlockHoldsForWhatACustomerHasBoughtOrViewed(t *testing.T) {
+	shop := bedShop().WithRules([]rules.Rule{{Kind: rules.Block, Product: "LAMP", For: "PILLOW"}})
+	buyer := shop.WithCustomers(whoOrdered(order(1, "PILLOW")))
+	assert.Equal(t, "DOUBLE", ids(ask(t, buyer, forAnn)))
+
+	viewer := shop.WithCustomers(everyCustomer{Viewed: []string{"PILLOW"}})
+	assert.Equal(t, "DOUBLE PILLOW", ids(ask(t, viewer, forAnn)))
+
+	regular := shop.WithCustomers(whoOrdered(order(1, "PILLOW", "LAMP"), order(9, "LAMP")))
+	assert.Equal(t, "LAMP DOUBLE", ids(ask(t, regular, forAnn)))
 }

@@ -112,7 +112,7 @@ func (p *picker) take(item Item) bool {
 	if p.taken[product] || !q.mayShow(product) || product != item.ID && !q.mayShow(item.ID) {
 		return false
 	}
-	if !p.variety.allows(&item) {
+	if q.isBlockedByHint(product, item.Source) || !p.variety.allows(&item) {
 		return false
 	}
 	p.taken[product] = true
