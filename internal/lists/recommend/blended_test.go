@@ -68,3 +68,11 @@ func TestABlockHoldsForWhatACustomerHasBoughtOrViewed(t *testing.T) {
 	regular := shop.WithCustomers(whoOrdered(order(1, "PILLOW", "LAMP"), order(9, "LAMP")))
 	assert.Equal(t, "LAMP DOUBLE", ids(ask(t, regular, forAnn)))
 }
+
+func TestACustomersListSaysWhyItIsNotTheirOwn(t *testing.T) {
+	request := recommend.Request{Customer: "ann", NoFallback: true, Explain: true}
+	why := func(known everyCustomer) string { return ask(t, bedShop().WithCustomers(known), request).Why }
+	assert.Contains(t, why(whoOrdered()), "no order that counts")
+	assert.Contains(t, why(whoOrdered(order(1, "LAMP"))), "lead to no product")
+	assert.Empty(t, why(whoOrdered(order(1, "PILLOW"))))
+}

@@ -20,10 +20,23 @@ func (q *query) whyShort(items []Item) string {
 	// The request was checked.
 	p, _ := q.request.plan()
 	switch {
+	case q.request.Customer != "" && len(q.anchors) == 0:
+		return q.whyNotPersonal(items)
 	case p == &goesWith, len(q.asked) > len(q.anchors):
 		return q.whyNoPairs(q.asked, items)
 	case len(items) == 0:
 		return p.whyEmpty
+	}
+	return ""
+}
+
+// whyNotPersonal is empty for a list that has entries, and a customer of whom something is known.
+func (q *query) whyNotPersonal(items []Item) string {
+	switch {
+	case len(q.question.Purchases)+len(q.hints) == 0:
+		return "The customer has no order that counts and no recent view; ids are compared exactly."
+	case len(items) == 0:
+		return "The customer's orders and views lead to no product that may be shown."
 	}
 	return ""
 }
