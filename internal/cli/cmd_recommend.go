@@ -77,7 +77,7 @@ func runRecommend(ctx context.Context, env *Env, opts recommendOptions, products
 		return err
 	}
 	if opts.live {
-		return showList(ctx, env.out, stored.Recommender(stored.Live()), opts.request)
+		return showList(ctx, env.out, stored.Live(), opts.request)
 	}
 	noteUnsynced(env.out, stored)
 	return showList(ctx, env.out, stored.Recommender(stored), opts.request)

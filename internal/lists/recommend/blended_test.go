@@ -76,3 +76,12 @@ func TestACustomersListSaysWhyItIsNotTheirOwn(t *testing.T) {
 	assert.Contains(t, why(whoOrdered(order(1, "LAMP"))), "lead to no product")
 	assert.Empty(t, why(whoOrdered(order(1, "PILLOW"))))
 }
+
+func TestPlainCountsAreNotCalledTheRankingsScores(t *testing.T) {
+	shop := bedShop()
+	shop.Offer().Model.Choice.Products.Prior = 3
+	request := recommend.Request{Explain: true}
+	assert.Contains(t, ask(t, shop, request, "PILLOW").Recommendations[0].Why, "its auto score")
+	counted := ask(t, shop.ReadingCounts(), request, "PILLOW")
+	assert.Equal(t, "Bought together in 4 orders.", counted.Recommendations[0].Why)
+}

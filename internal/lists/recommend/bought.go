@@ -56,7 +56,7 @@ func whyBought(q *query, item Item) string {
 	if len(q.anchors) > 1 {
 		reason = q.whyBoughtWithCart(item, orders)
 	}
-	if q.settings.Plain() && q.offer.Model.Choice.Products.IsPlain() {
+	if q.readsCounts || q.settings.Plain() && q.offer.Model.Choice.Products.IsPlain() {
 		return reason + "."
 	}
 	return fmt.Sprintf("%s; its %s score is %.4g.", reason, q.settings.Ranking, item.Score)

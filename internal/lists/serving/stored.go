@@ -113,9 +113,9 @@ func (s *Stored) All(ctx context.Context, whole bool) (recommend.Memory, error) 
 	return all, err
 }
 
-// Live is a reader whose pairs are plain counts from the orders index as it is now.
-func (s *Stored) Live() recommend.Reader {
-	return liveReader{Reader: s, stored: s}
+// Live is a recommender whose pairs are plain counts from the orders index as it is now.
+func (s *Stored) Live() *recommend.Recommender {
+	return s.Recommender(liveReader{Reader: s, stored: s}).ReadingCounts()
 }
 
 type liveReader struct {
