@@ -22,6 +22,7 @@ type Offer struct {
 	hide, exclude, include map[string]bool
 	// families are by parent.
 	families map[string]*family
+	variants int64
 	// sizeGroups has only the products that are in one.
 	sizeGroups map[string]uint64
 }
@@ -96,6 +97,9 @@ func (o *Offer) addVariant(item *Item) {
 	if f == nil {
 		f = &family{first: item}
 		o.families[item.Parent] = f
+	}
+	if item.IsVariant() {
+		o.variants++
 	}
 	// The parent itself is first only where it is alone.
 	if item.IsVariant() && (!f.first.IsVariant() || item.ID < f.first.ID) {
@@ -196,6 +200,11 @@ func (o *Offer) MayBeNew(id string) bool {
 // HasVariants reports whether any product has.
 func (o *Offer) HasVariants() bool {
 	return len(o.families) > 0
+}
+
+// VariantCount is the number of products that count as their parents.
+func (o *Offer) VariantCount() int64 {
+	return o.variants
 }
 
 // Variants are those of a product that can be bought. They must not be changed.

@@ -23,7 +23,7 @@ import (
 const (
 	// choiceLasts keeps a shop's lists from changing their nature from one day to the next.
 	choiceLasts = 7 * 24 * time.Hour
-	// The rest of a model is renewed once the orders have changed by this share, or moved on by a week.
+	// The rest of a model is renewed once orders or variants have changed by this share, or after a week of orders.
 	// Until then it stands still, since renewing it may rewrite every list.
 	notableChange = 0.1
 	// A shop of fewer orders is renewed by every sync, unless that would rewrite its lists.
@@ -104,11 +104,18 @@ func (j *Job) isDue() bool {
 		return true
 	case j.Orders < fewOrders && learnt.Choice.Products.IsPlain():
 		return true
-	case math.Abs(float64(j.Orders-basis.Orders)) > notableChange*float64(basis.Orders):
+	case differsNotably(j.Orders, basis.Orders):
+		return true
+	case differsNotably(j.Offer.VariantCount(), basis.Variants):
+		// What was learnt of variants says nothing of the parents that they now count as.
 		return true
 	}
 	ordersMovedOn := j.Offer.Today-basis.Today >= choiceLasts.Milliseconds()
 	return ordersMovedOn || j.Orders != basis.Orders && j.Request.Now.Sub(basis.At) >= choiceLasts
+}
+
+func differsNotably(now, before int64) bool {
+	return math.Abs(float64(now-before)) > notableChange*float64(before)
 }
 
 func (j *Job) renew(latest sample) {
@@ -123,7 +130,13 @@ func (j *Job) renew(latest sample) {
 	}
 	today := latest.today()
 	learnt.Choice.Products.Weighing.Today = today
-	learnt.Basis = model.Basis{Options: j.Options, Orders: j.Orders, Today: today, At: now}
+	learnt.Basis = model.Basis{
+		Options:  j.Options,
+		Orders:   j.Orders,
+		Variants: j.Offer.VariantCount(),
+		Today:    today,
+		At:       now,
+	}
 	if !j.OnlyProducts {
 		j.Offer.SetRepeats(repeatsIn(latest, j.Offer))
 	}

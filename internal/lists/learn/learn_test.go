@@ -72,7 +72,7 @@ func (s *shop) sync(t *testing.T, day int) rank.Table {
 	for i := range s.lines {
 		builder.Add(&s.lines[i])
 	}
-	builder.Finish(nil, true)
+	builder.Finish(s.products.Parents(), true)
 	offer := s.products.Offer(assortment.Choices{})
 	now := opening.AddDate(0, 0, day)
 	result, err := Rank(t.Context(), Memory{Set: set}, Job{
@@ -197,6 +197,21 @@ func TestWhatIsBoughtAgainIsLearnt(t *testing.T) {
 	} {
 		assert.Equal(t, isBoughtAgain, s.products.Items[id].Repeat > 0, id)
 	}
+}
+
+func TestACatalogueThatBringsVariantsRenewsWhatWasLearnt(t *testing.T) {
+	s := newShop()
+	for customer := range fewOrders {
+		s.sell(0, fmt.Sprint(customer), "fine")
+		s.sell(30, fmt.Sprint(customer), "coarse")
+	}
+	s.sync(t, 30)
+	s.products.SetCatalog(map[string]catalog.Product{
+		"fine":   {ID: "fine", Parent: "coffee"},
+		"coarse": {ID: "coarse", Parent: "coffee"},
+	}, assortment.Partial)
+	s.sync(t, 30)
+	assert.Positive(t, s.products.Items["coffee"].Repeat)
 }
 
 func TestFittingFindsTheBlendThatMadeTheOrders(t *testing.T) {

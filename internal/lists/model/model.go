@@ -53,6 +53,8 @@ type Basis struct {
 	// Options digests the settings that the orders were counted under.
 	Options string `json:"options"`
 	Orders  int64  `json:"orders"`
+	// Variants is the number of products that counted as their parents.
+	Variants int64 `json:"variants,omitzero"`
 	// Today is the day of the newest orders, in epoch milliseconds.
 	Today int64     `json:"today"`
 	At    time.Time `json:"at,omitzero"`
