@@ -16,15 +16,20 @@ func (h *listHandlers) addCustomerRoute(r *router, ofEveryList []parameter) {
 		{name: "expires", description: "The end of the signature's life, in Unix seconds", schema: 0},
 		{name: "exclude_bought", description: "Leave out all that the customer has bought", schema: false},
 	}
+	shared := slices.DeleteFunc(slices.Clone(ofEveryList), namesAnotherList)
 	addRaw(r, customer, route{
 		method:      http.MethodGet,
 		path:        "/v1/customers/{id}/recommendations",
 		id:          "customer-recommendations",
 		summary:     "A customer's list, with a cart or without",
 		description: "A stranger gets best sellers. Only the admin gets count, score and why.",
-		parameters:  slices.Concat(own, ofEveryList),
+		parameters:  slices.Concat(own, shared),
 		replies:     []any{recommend.Response{}},
 	}, h.recommendToCustomer)
+}
+
+func namesAnotherList(p parameter) bool {
+	return p.name == "list" || p.name == "query"
 }
 
 // recommendToCustomer keeps no reply, so that none outlives a new view or an erasure.
