@@ -22,6 +22,7 @@ type Offer struct {
 	hide, exclude, include map[string]bool
 	// families are by parent.
 	families map[string]*family
+	variants int64
 	// sizeGroups has only the products that are in one.
 	sizeGroups map[string]uint64
 }
@@ -96,6 +97,9 @@ func (o *Offer) addVariant(item *Item) {
 	if f == nil {
 		f = &family{first: item}
 		o.families[item.Parent] = f
+	}
+	if item.IsVariant() {
+		o.variants++
 	}
 	// The parent itself is first only where it is alone.
 	if item.IsVariant() && (!f.first.IsVariant() || item.ID < f.first.ID) {
@@ -198,6 +202,11 @@ func (o *Offer) HasVariants() bool {
 	return len(o.families) > 0
 }
 
+// VariantCount is the number of products that count as their parents.
+func (o *Offer) VariantCount() int64 {
+	return o.variants
+}
+
 // Variants are those of a product that can be bought. They must not be changed.
 func (o *Offer) Variants(id string) []string {
 	if f := o.families[id]; f != nil {
@@ -266,12 +275,13 @@ func (o *Offer) Digest() uint64 {
 	return sum
 }
 
-// WholeDigest also changes with the other products, and with categories and sellers.
+// WholeDigest also changes with the other products, and with names, categories and sellers.
 func (o *Offer) WholeDigest() uint64 {
 	var sum uint64
 	for _, item := range o.Items {
 		if item.Ordered || item.Listed {
-			sum += xxh3.HashStringSeed(item.Category, xxh3.HashStringSeed(item.Seller, o.hashOf(item)))
+			named := xxh3.HashStringSeed(item.Name, o.hashOf(item))
+			sum += xxh3.HashStringSeed(item.Category, xxh3.HashStringSeed(item.Seller, named))
 		}
 	}
 	return sum

@@ -3,7 +3,6 @@
 package recommend
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"recs/internal/lists/catalog"
 	"recs/internal/lists/model"
 	"recs/internal/lists/rules"
+	"recs/internal/lists/searched"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
 )
@@ -41,12 +41,18 @@ type Recommender struct {
 	fillers   func() *fillers
 	scorer    func() *model.Scorer
 	charts    *charts
+	names     func() *names
+	// searches is nil where none are known.
+	searches Searches
+	// readsCounts says that the reader's scores are plain counts, whatever the ranking.
+	readsCounts bool
 }
 
 // New does not copy the offer, which must be that of the settings. Its only rules are the settings' pins.
 func New(reader Reader, offer *assortment.Offer, chosen settings.Settings) *Recommender {
 	r := &Recommender{reader: reader, offer: offer, settings: chosen}
 	r.fillers = sync.OnceValue(func() *fillers { return newFillers(offer) })
+	r.names = sync.OnceValue(func() *names { return newNames(offer) })
 	r.scorer = sync.OnceValue(offer.Scorer)
 	r.charts = newCharts(offer, r.fillers)
 	return r.WithRules(nil)
@@ -57,6 +63,13 @@ func (r *Recommender) WithCustomers(customers Customers) *Recommender {
 	knowing := *r
 	knowing.customers = customers
 	return &knowing
+}
+
+// ReadingCounts is the same recommender, for a reader whose pairs are plain counts under any ranking.
+func (r *Recommender) ReadingCounts() *Recommender {
+	counting := *r
+	counting.readsCounts = true
+	return &counting
 }
 
 // WithRules is the same recommender under other rules, which is cheap. The settings' pins come after theirs.
@@ -99,7 +112,7 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 	response := Response{Recommendations: items}
 	if request.Explain {
 		q.explain(items)
-		response.Why = cmp.Or(r.whyNoPairs(q.asked, items), q.whyEmpty(items))
+		response.Why = q.whyShort(items)
 	}
 	return response, nil
 }
@@ -114,6 +127,8 @@ type query struct {
 	asked, anchors []anchor
 	// sources are those of the kind of list that was asked for.
 	sources []source
+	// found are the searches like the request's.
+	found searched.Found
 
 	// hints are the anchors of question.Hints, of which the first viewsHinted were viewed and the rest bought.
 	hints       []anchor
@@ -175,6 +190,7 @@ func (q *query) guides() []anchor {
 // anchor is a product that a list is for.
 type anchor struct {
 	id    string
+	name  string
 	place group
 	lists storage.ProductLists
 	// returnedWith may not fill its list.
@@ -182,7 +198,7 @@ type anchor struct {
 }
 
 func (r *Recommender) anchorOf(id string, lists storage.ProductLists) anchor {
-	a := anchor{id: id, place: placeOf(r.offer, id), lists: lists}
+	a := anchor{id: id, name: r.offer.Name(id), place: placeOf(r.offer, id), lists: lists}
 	if item := r.offer.Items[id]; item != nil {
 		a.returnedWith = item.ReturnedWith
 	}
@@ -232,7 +248,7 @@ func (r *Recommender) findUnsynced(ctx context.Context, ids []string) ([]anchor,
 	for _, product := range products {
 		if product.ID != "" && !product.FromOrders {
 			place := group{seller: product.Seller, category: product.Category}
-			anchors = append(anchors, anchor{id: product.ID, place: place})
+			anchors = append(anchors, anchor{id: product.ID, name: product.Name, place: place})
 		}
 	}
 	return anchors, err
