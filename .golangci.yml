@@ -109,8 +109,9 @@ linters:
           allow: [recs/internal/base, recs/internal/files/input/parquet]
         pure:
           files:
-            - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings,trend}/*.go"
+            - "**/internal/lists/{assortment,basket,catalog,charge,holdout,learn,model,rank,recall,returns,rules,settings,trend}/*.go"
             - "**/internal/events/event/*.go"
+            - "**/internal/analytics/lift/*.go"
             - "!$test"
           deny:
             - {pkg: recs/internal/cluster, desc: the models do no I/O}

@@ -139,6 +139,8 @@ func printReport(out *printer, result report.Result) {
 		out.table(figuresTable(result))
 	case len(result.Table.Rows) == 0:
 		out.notef("Nothing matches.")
+	case result.Table.Name == report.HoldoutName:
+		out.table(holdoutTable(result.Grid()))
 	default:
 		out.table(rowsTable(result))
 	}

@@ -15,6 +15,7 @@ import (
 	"recs/internal/events/archive"
 	"recs/internal/events/collector"
 	"recs/internal/events/placement"
+	"recs/internal/lists/holdout"
 	"recs/internal/lists/listcache"
 	"recs/internal/lists/settings"
 	"recs/internal/ops/upgrade"
@@ -95,6 +96,8 @@ func (o *serveOptions) addAPIFlags(flags *pflag.FlagSet) {
 		"the catalogue `fields` that the storefront may filter on")
 	flags.StringSliceVar(&api.StorefrontFields, "storefront-fields", defaultStorefrontFields,
 		"the catalogue `fields` that the storefront may ask for")
+	flags.IntVar((*int)(&api.Holdout), "holdout", 0,
+		"the `percent` of visitors who get no lists, for \"recs report holdout\" to compare with the rest")
 	flags.StringSliceVar(&api.FacetIndices, "facet-indices", nil,
 		"`indices` besides recs's own that the admin may facet")
 	flags.StringVar(&api.TLSCert, "tls-cert", "", "a PEM `file` with the certificate chain")
@@ -131,6 +134,9 @@ func (o *serveOptions) serverOptions(ctx context.Context, env *Env, shop *storag
 	if min(o.cacheMiB, o.backlogMiB, o.rollMiB, options.Collector.MaxRate, options.Collector.VisitorRate) < 0 {
 		return server.Options{}, usagef("sizes and rates cannot be negative")
 	}
+	if options.Holdout < 0 || options.Holdout > holdout.Everyone {
+		return server.Options{}, usagef("--holdout is a percentage, from 0 to 100")
+	}
 	pages, err := dashboard.Load(o.panels)
 	if err != nil {
 		return server.Options{}, asUsage(err)
@@ -144,7 +150,7 @@ func (o *serveOptions) serverOptions(ctx context.Context, env *Env, shop *storag
 	options.Collector.DataDir = env.dataDir(ctx, shop, options.Collector.DataDir)
 	options.Collector.Events = env.sections.events
 	options.Collector.Catalog = placement.NewCatalog(shop)
-	options.Collector.Install = func(ctx context.Context) error { return upgradeAndInstall(ctx, shop, o.layout) }
+	options.Collector.Install = installAndRecordShare(shop, o.layout, options.Holdout)
 	return options, nil
 }
 

@@ -12,6 +12,7 @@ type Agg struct {
 	DateHistogram *DateHistogram `json:"date_histogram,omitzero"`
 	DateRange     *dateRange     `json:"date_range,omitzero"`
 	Filter        *Query         `json:"filter,omitzero"`
+	Nested        *nestedAgg     `json:"nested,omitzero"`
 	RandomSampler *RandomSampler `json:"random_sampler,omitzero"`
 	Sum           *Field         `json:"sum,omitzero"`
 	Avg           *Field         `json:"avg,omitzero"`

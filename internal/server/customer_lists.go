@@ -43,7 +43,7 @@ func (h *listHandlers) recommendToCustomer(w http.ResponseWriter, r *http.Reques
 	if err != nil {
 		return err
 	}
-	w.Header()["Content-Type"] = jsonType
-	_, _ = w.Write(reply)
+	visitor, _ := cutVisitor(r.URL.RawQuery)
+	h.sendList(w, visitor, reply)
 	return nil
 }

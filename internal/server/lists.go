@@ -12,6 +12,7 @@ import (
 
 	"recs/internal/base/advice"
 	"recs/internal/lists/catalog"
+	"recs/internal/lists/holdout"
 	"recs/internal/lists/listcache"
 	"recs/internal/lists/recommend"
 )
@@ -34,6 +35,7 @@ type listHandlers struct {
 	publicFilters []string
 	// publicFields are those that it may read.
 	publicFields []string
+	holdout      holdout.Percent
 }
 
 func (h *listHandlers) addRoutes(r *router) {
@@ -54,6 +56,7 @@ func (h *listHandlers) addRoutes(r *router) {
 			{name: "max_per_category", description: "The most entries of one category", schema: 0},
 			{name: "unknown", description: "best-sellers, for those in place of a 404", schema: ""},
 			{name: "no_fallback", description: "Do not fill a short list", schema: false},
+			{name: "visitor", description: "The id by which a visitor may be held out", schema: ""},
 			{name: "explain", description: "Say why each entry is there", schema: false},
 		},
 		replies: []any{recommend.Response{}},
@@ -63,27 +66,31 @@ func (h *listHandlers) addRoutes(r *router) {
 }
 
 func (h *listHandlers) recommend(w http.ResponseWriter, r *http.Request) error {
+	visitor, query := cutVisitor(r.URL.RawQuery)
 	if !h.keys.isAdmin(r) {
-		return h.writeList(w, r, r.URL.RawQuery, recommend.Public)
+		if visitor != "" {
+			// A shared cache may be set to ignore parameters that it does not know.
+			w.Header()["Cache-Control"] = privateOnly
+		}
+		return h.writeList(w, r, query, visitor, recommend.Public)
 	}
 	w.Header()["Cache-Control"] = noStore
 	// No query holds a space, so no public request can have this key.
-	cacheKey := "admin " + r.URL.RawQuery
-	if err := h.writeList(w, r, cacheKey, recommend.Staff); err != nil {
+	cacheKey := "admin " + query
+	if err := h.writeList(w, r, cacheKey, visitor, recommend.Staff); err != nil {
 		return adminError{cause: err}
 	}
 	return nil
 }
 
 func (h *listHandlers) writeList(
-	w http.ResponseWriter, r *http.Request, cacheKey string, audience recommend.Audience,
+	w http.ResponseWriter, r *http.Request, cacheKey, visitor string, audience recommend.Audience,
 ) error {
 	reply, err := h.replies.Reply(cacheKey, func() ([]byte, error) { return h.buildList(r, audience) })
 	if err != nil {
 		return err
 	}
-	w.Header()["Content-Type"] = jsonType
-	_, _ = w.Write(reply) //nolint:gosec // It is JSON, and nosniff keeps a browser from taking it for a page.
+	h.sendList(w, visitor, reply)
 	return nil
 }
 

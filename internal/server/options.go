@@ -7,6 +7,7 @@ import (
 
 	"recs/internal/base/advice"
 	"recs/internal/events/collector"
+	"recs/internal/lists/holdout"
 	"recs/internal/server/dashboard"
 )
 
@@ -23,6 +24,8 @@ type Options struct {
 	StorefrontFilters []string
 	// StorefrontFields are those that anyone may read.
 	StorefrontFields []string
+	// Holdout is the share of visitors who get no lists.
+	Holdout holdout.Percent
 	// FacetIndices are the indices besides its own that the admin may facet.
 	FacetIndices    []string
 	Origins         []string

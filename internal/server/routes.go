@@ -23,6 +23,7 @@ func newHandler(options Options, shop features) http.Handler {
 			replies:       shop.replies,
 			publicFilters: options.StorefrontFilters,
 			publicFields:  options.StorefrontFields,
+			holdout:       options.Holdout,
 		},
 		newEventHandlers(keys, shop.collector),
 		customerHandlers{history: shop.history, reports: reports},

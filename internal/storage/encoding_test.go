@@ -219,7 +219,7 @@ func fullSummary() *Summary {
 // Only aggregations read summaries, so they have no decoder.
 func TestASummaryHasTheFieldsOfItsKind(t *testing.T) {
 	summary := fullSummary()
-	requireAllSet(t, *summary)
+	requireAllSet(t, *summary, "Visitor")
 	summary.Values = []event.Field{
 		{Name: EventProduct, Value: "MUG"},
 		{Name: EventProduct, Value: "TEA"},

@@ -61,6 +61,9 @@ func (n Names) Searches() string { return n.Named("searches") }
 // Visits has a document for each visit.
 func (n Names) Visits() string { return n.Named("visits") }
 
+// Visitors has a document for each visitor who met a list's place or bought.
+func (n Names) Visitors() string { return n.Named("visitors") }
+
 // State has the small documents that processes share: settings, progress, tombstones and leases.
 func (n Names) State() string { return n.Named("state") }
 

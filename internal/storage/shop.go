@@ -22,6 +22,7 @@ type Shop struct {
 	Events     Events
 	Visits     Summaries
 	Searches   Summaries
+	Visitors   Summaries
 
 	Installation    Document[Installation]
 	Tombstones      Document[Tombstones]
@@ -32,6 +33,7 @@ type Shop struct {
 	Settings        Settings
 	Rules           Document[rules.Book]
 	Checkpoint      Document[Checkpoint]
+	HoldoutShares   Document[HoldoutShares]
 	SelfTest        Document[SelfTest]
 	Assortment      Assortments
 	Leases          Leases
@@ -58,6 +60,7 @@ func NewShop(client *cluster.Client, prefix string) *Shop {
 		Events:   Events{index: index{client: client, name: names.Events()}, names: names},
 		Visits:   Summaries{index: index{client: client, name: names.Visits()}, kind: VisitKind},
 		Searches: Summaries{index: index{client: client, name: names.Searches()}, kind: SearchKind},
+		Visitors: Summaries{index: index{client: client, name: names.Visitors()}, kind: VisitorKind},
 
 		Installation:    installation,
 		Tombstones:      tombstones,
@@ -68,6 +71,7 @@ func NewShop(client *cluster.Client, prefix string) *Shop {
 		Settings:        Settings{document: newDocument[settings.Settings](state, "settings"), tombstones: tombstones},
 		Rules:           newDocument[rules.Book](state, "rules"),
 		Checkpoint:      newDocument[Checkpoint](state, "sync"),
+		HoldoutShares:   newDocument[HoldoutShares](state, "holdout"),
 		SelfTest:        newDocument[SelfTest](state, "self-test"),
 		Assortment:      Assortments{state: state, head: newDocument[assortmentHead](state, "assortment")},
 		Leases:          Leases{state: state},

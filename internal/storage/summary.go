@@ -25,7 +25,7 @@ const (
 	SummaryZeroResults = "zero_results"
 )
 
-// SummaryKind is visits or searches.
+// SummaryKind is visits, searches or visitors.
 type SummaryKind struct {
 	// KeyField is the field of events that holds the key.
 	KeyField string
@@ -43,6 +43,9 @@ func (k SummaryKind) KeyOf(e *event.Event) event.Key {
 	if k.isSearch {
 		return e.Search
 	}
+	if k == VisitorKind {
+		return visitorKeyOf(e)
+	}
 	return e.Visit
 }
 
@@ -58,6 +61,9 @@ type Summary struct {
 
 	// Purchased is stored for a visit.
 	Purchased bool
+
+	// Visitor is set for a visitor who met a list's place.
+	Visitor *Visitor
 
 	// The rest is stored for a search.
 	Text             string
@@ -105,6 +111,9 @@ func AppendSummary(dst []byte, kind SummaryKind, s *Summary, generation string) 
 	} else {
 		source.Flag(SummaryPurchased, s.Purchased)
 	}
+	if s.Visitor != nil {
+		s.Visitor.addFields(&source)
+	}
 
 	var buffer [16]string
 	values := buffer[:0]
@@ -134,13 +143,13 @@ func (s *Summary) addSearchFields(source *rawjson.Object) {
 	}
 }
 
-// Summaries is the repository of visits, or of searches.
+// Summaries is the repository of one kind of summary.
 type Summaries struct {
 	index
 	kind SummaryKind
 }
 
-// Kind says which of the two it is.
+// Kind says which it is.
 func (r Summaries) Kind() SummaryKind {
 	return r.kind
 }

@@ -23,6 +23,7 @@ var Definitions = []Definition{
 	shopsReport,
 	customerSearchesReport,
 	salesReport,
+	holdoutReport,
 	trendReport,
 }
 

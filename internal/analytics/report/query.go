@@ -21,6 +21,10 @@ type query struct {
 	summaries                            backlogReader
 	names                                directory
 
+	// visitors have no field that a condition can be on.
+	visitors      aggregator
+	holdoutShares sharesReader
+
 	// comparison is nil until chooseComparison finds that the request compares.
 	comparison *period.Comparison
 	// onlyKeys is set only in the query for a ranking's earlier period. Nothing is

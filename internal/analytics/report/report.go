@@ -37,6 +37,9 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 		orderLines: shop.OrderLines.Aggregator(),
 		summaries:  summary.New(shop, 0),
 		names:      directory,
+
+		visitors:      shop.Visitors.Aggregator(),
+		holdoutShares: shop.HoldoutShares,
 	}
 	return q.run(ctx)
 }

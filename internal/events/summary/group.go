@@ -11,7 +11,7 @@ import (
 	"recs/internal/storage"
 )
 
-// group gathers the events of one visit or search, in any order.
+// group gathers the events of one visit, search or visitor, in any order.
 type group struct {
 	time             int64
 	events, checksum int64
@@ -19,6 +19,8 @@ type group struct {
 	values           valueSet
 	// search is nil for a visit.
 	search *searchFacts
+	// visitor is set only for a visitor, of whom nothing else is kept but the audit's totals.
+	visitor *visitorFacts
 }
 
 // searchFacts are what only a search needs.
@@ -61,15 +63,22 @@ func newGroup(kind storage.SummaryKind) *group {
 	if kind == storage.SearchKind {
 		return &group{search: &searchFacts{lastPage: 1, mostHits: event.Absent}}
 	}
+	if kind == storage.VisitorKind {
+		return &group{visitor: &visitorFacts{}}
+	}
 	return &group{}
 }
 
 func (g *group) add(e *storage.StoredEvent) {
+	g.events++
+	g.checksum += e.SeqNo
+	if g.visitor != nil {
+		g.visitor.add(&e.Event)
+		return
+	}
 	if compareTimes(e.Time, g.time) < 0 {
 		g.time = e.Time
 	}
-	g.events++
-	g.checksum += e.SeqNo
 	g.purchased = g.purchased || e.Type == event.Purchase
 	g.addDimensions(&e.Event)
 	g.addCustomer(&e.Event)
@@ -152,6 +161,9 @@ func (s *searchFacts) addClickAt(position int64) {
 
 // bytes is about the memory that the group's texts take.
 func (g *group) bytes() int {
+	if g.visitor != nil {
+		return len(g.visitor.purchases.lines) * purchaseLineBytes
+	}
 	if g.search == nil {
 		return g.values.bytes
 	}
@@ -160,6 +172,9 @@ func (g *group) bytes() int {
 
 func (g *group) summary(key event.Key) storage.Summary {
 	summary := storage.Summary{Key: key, Time: g.time, Events: g.events, Checksum: g.checksum, Purchased: g.purchased}
+	if g.visitor != nil {
+		g.visitor.describe(&summary)
+	}
 	if g.search != nil {
 		g.search.describe(&summary)
 		for _, claim := range g.search.claims.settle() {

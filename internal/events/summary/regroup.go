@@ -19,7 +19,7 @@ const (
 
 var errTooLarge = errors.New("the summaries do not fit in memory at once")
 
-// regroup is storage.Audit.Regroup, for both kinds.
+// regroup is storage.Audit.Regroup, for every kind.
 func (s *Summariser) regroup(ctx context.Context, from, below int64) (covered int64, err error) {
 	generation := rand.Text()[:8]
 	ends, err := s.events.StampWindows(ctx, from, below, windowEvents)
@@ -48,7 +48,7 @@ func (s *Summariser) regroup(ctx context.Context, from, below int64) (covered in
 	return below, nil
 }
 
-// regroupInOnePass reads the events stamped in [start, end) once for both kinds, and then their groups' older ones.
+// regroupInOnePass reads the events stamped in [start, end) once for every kind, and then their groups' older ones.
 func (s *Summariser) regroupInOnePass(ctx context.Context, start, end int64, generation string) error {
 	var builders []*Builder
 	for _, summaries := range s.summaries {

@@ -1,4 +1,4 @@
-// Package summary keeps a document for each search and each visit, which makes
+// Package summary keeps a document for each search, visit and visitor, which makes
 // reports exact whatever the order in which events arrive, and however often.
 package summary
 
@@ -31,7 +31,7 @@ type Summariser struct {
 func New(shop *storage.Shop, wait time.Duration) *Summariser {
 	return &Summariser{
 		events:    shop.Events,
-		summaries: []storage.Summaries{shop.Visits, shop.Searches},
+		summaries: []storage.Summaries{shop.Visits, shop.Searches, shop.Visitors},
 		progress:  shop.SummaryProgress,
 		leases:    shop.Leases,
 		wait:      wait,
@@ -62,12 +62,12 @@ func (s *Summariser) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Regrouping serves both kinds, so the second audit mostly has only to confirm.
+	// Regrouping serves every kind, so the later audits mostly have only to confirm.
 	watermark := progress.Watermark
 	for _, summaries := range s.summaries {
 		audit := storage.Audit{
 			Source:    s.events,
-			Query:     cluster.Exists(summaries.Kind().KeyField),
+			Query:     summaries.Kind().Events(),
 			Accounted: summaries.Accounted,
 			Regroup:   s.regroup,
 		}
@@ -98,7 +98,7 @@ func (s *Summariser) Backlog(ctx context.Context) (Backlog, error) {
 	if err != nil {
 		return Backlog{}, err
 	}
-	grouped := cluster.Any(cluster.Exists(storage.EventVisit), cluster.Exists(storage.EventSearch))
+	grouped := cluster.Any(storage.VisitKind.Events(), storage.SearchKind.Events(), storage.VisitorKind.Events())
 	events, err := s.events.Count(ctx, cluster.All(storage.Stamped(progress.Watermark, 0), grouped))
 	return Backlog{Events: events, Deleting: progress.Deleting}, err
 }

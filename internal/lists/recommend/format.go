@@ -25,6 +25,7 @@ func AppendResponse(dst []byte, response Response, audience Audience) []byte {
 		return appendItems(dst, response.Recommendations, audience)
 	})
 	object.OptionalString("why", response.Why)
+	object.Flag("holdout", response.Holdout)
 	return object.Close()
 }
 

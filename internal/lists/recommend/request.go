@@ -99,4 +99,6 @@ type Response struct {
 	Recommendations []Item `json:"recommendations"`
 	// Why explains a list that has no real pairs, if that was asked for.
 	Why string `json:"why,omitempty"`
+	// Holdout says that the list is empty because the visitor is held out.
+	Holdout bool `json:"holdout,omitzero"`
 }

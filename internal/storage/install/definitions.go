@@ -79,6 +79,7 @@ func (d definitions) indexFiles() map[string]string {
 		d.names.UndatedEvents(): "events",
 		d.names.Searches():      "summaries",
 		d.names.Visits():        "summaries",
+		d.names.Visitors():      "visitors",
 		d.names.State():         "state",
 	}
 	for _, kind := range kinds.Names() {
