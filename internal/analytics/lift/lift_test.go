@@ -149,7 +149,7 @@ func TestVerdicts(t *testing.T) {
 		"nobody":         {want: TooEarly},
 		"no buyer":       {withLists: Converted(90, 0), heldOut: Converted(10, 0), want: TooEarly},
 		"one group buys": {withLists: Converted(90, 5), heldOut: Converted(10, 0), want: TooEarly, asksForMore: true},
-		"few buyers":     {withLists: Converted(900, 90), heldOut: Converted(900, 9), want: TooEarly, asksForMore: true},
+		"few buyers":     {withLists: Converted(90, 45), heldOut: Converted(90, 9), want: TooEarly, asksForMore: true},
 		"all buy":        {withLists: Converted(12, 12), heldOut: Converted(12, 12), want: TooEarly, asksForMore: true},
 		"more":           {withLists: Converted(9000, 540), heldOut: Converted(1000, 30), want: Higher},
 		"fewer":          {withLists: Converted(9000, 270), heldOut: Converted(1000, 60), want: Lower},

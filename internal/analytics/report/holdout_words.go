@@ -22,7 +22,8 @@ func (g visitorGroups) inWords(findings []finding, doubts []string) []string {
 		sentences = append([]string{"The split is unfair, so the lift cannot be trusted."}, doubts...)
 	case g.heldOut.visitors == 0:
 		sentences = append(sentences, fmt.Sprintf("No held-out visitor has met a list's place. That takes %s, "+
-			"and pages that name their visitor and record what they show.", advice.Run("serve --holdout 10")))
+			"and pages that name their visitor and record what they show.",
+			advice.Run("serve", advice.Set("holdout", "10"))))
 	case g.withLists.visitors == 0:
 		sentences = append(sentences, "Every visitor was held out, so there is nobody to compare them with.")
 	case g.withLists.buyers+g.heldOut.buyers == 0:
