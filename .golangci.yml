@@ -111,8 +111,9 @@ linters:
         pure:
           files:
             - "**/internal/lists/{assortment,basket,catalog,charge,learn,model,rank,recall,returns,rules,settings}/*.go"
-            - "**/internal/lists/{searched,trend,words}/*.go"
+            - "**/internal/lists/{holdout,searched,trend,words}/*.go"
             - "**/internal/events/event/*.go"
+            - "**/internal/analytics/lift/*.go"
             - "!$test"
           deny:
             - {pkg: recs/internal/cluster, desc: the models do no I/O}
