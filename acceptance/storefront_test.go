@@ -35,7 +35,7 @@ func TestStorefrontScriptSendsEventsAndFetchesAList(t *testing.T) {
 	s.load(baskets(1, "A B"), "--sync")
 	site := httptest.NewServer(http.FileServer(http.Dir(s.dir)))
 	defer site.Close()
-	web := s.serve("--storefront-key", "k", "--origins", site.URL)
+	web := s.serve("--storefront-key", "k")
 	s.file("index.html", fmt.Sprintf(productPage, web.url))
 
 	browser := testkit.NewBrowser(t)

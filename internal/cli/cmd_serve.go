@@ -90,7 +90,8 @@ func (o *serveOptions) addAPIFlags(flags *pflag.FlagSet) {
 		"the key with which the shop's backend posts trusted events; better as RECS_INGEST_KEY")
 	flags.StringVar(&api.SigningSecret, "signing-secret", "",
 		"the secret with which the shop's backend signs customers' ids; better as RECS_SIGNING_SECRET")
-	flags.StringSliceVar(&api.Origins, "origins", nil, "the `origins` whose pages may read replies (CORS)")
+	flags.StringSliceVar(&api.Origins, "origins", nil,
+		"the only `origins` whose pages may read replies (default: any, on the storefront's routes)")
 	flags.StringSliceVar(&api.StorefrontFilters, "storefront-filters", defaultStorefrontFilters,
 		"the catalogue `fields` that the storefront may filter on")
 	flags.StringSliceVar(&api.StorefrontFields, "storefront-fields", defaultStorefrontFields,
@@ -194,6 +195,9 @@ func serveShop(ctx context.Context, env *Env, opts serveOptions, shop *storage.S
 	addresses := serveOutput{URL: web.URL(), Dashboard: web.DashboardLink()}
 	// A reader that has gone away is no reason to stop serving.
 	_ = env.out.result(addresses, func() { env.out.linef("Dashboard: %s", addresses.Dashboard) })
+	if options.SampleStorefront != nil {
+		env.out.notef("Sample storefront: %s/shop/", addresses.URL)
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return web.Run(ctx) })

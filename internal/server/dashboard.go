@@ -53,9 +53,14 @@ func (h dashboardHandlers) showLayout(context.Context, *noParameters) (Layout, e
 	return h.layout, nil
 }
 
-func (dashboardHandlers) storefrontScript(w http.ResponseWriter, r *http.Request) error {
+func (dashboardHandlers) storefrontScript(w http.ResponseWriter, _ *http.Request) error {
+	script, err := dashboard.Script()
+	if err != nil {
+		return err
+	}
 	w.Header().Set("Cache-Control", "public, max-age=3600")
-	http.ServeFileFS(w, r, dashboard.Files, "recs.js")
+	w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+	_, _ = w.Write(script)
 	return nil
 }
 

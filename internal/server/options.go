@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 
 	"recs/internal/base/advice"
 	"recs/internal/events/collector"
@@ -31,6 +32,8 @@ type Options struct {
 	Pages           []dashboard.Page
 	Collector       collector.Options
 	Version         string
+	// SampleStorefront is served under /shop/. Only the demo has one.
+	SampleStorefront http.Handler
 }
 
 // check refuses options that would open the shop to more callers than the operator means to.

@@ -1,13 +1,6 @@
 package server
 
-import (
-	"net/http"
-
-	"github.com/rs/cors"
-)
-
-// preflightSeconds is how long a browser may keep the answer to a preflight request.
-const preflightSeconds = 7200
+import "net/http"
 
 // newHandler is the whole API.
 func newHandler(options Options, shop features) http.Handler {
@@ -36,23 +29,16 @@ func newHandler(options Options, shop features) http.Handler {
 	} {
 		group.addRoutes(r)
 	}
-	return allowOrigins(options.Origins, r)
+	if options.SampleStorefront != nil {
+		r.mount(anyone, "GET /shop/", func(w http.ResponseWriter, request *http.Request) error {
+			options.SampleStorefront.ServeHTTP(w, request)
+			return nil
+		})
+	}
+	return allowOrigins(options, r)
 }
 
 // handlers are those of one part of the API.
 type handlers interface {
 	addRoutes(r *router)
-}
-
-// allowOrigins lets other sites' pages read replies. It allows them no credentials, so none can use the cookie.
-func allowOrigins(origins []string, next http.Handler) http.Handler {
-	if len(origins) == 0 {
-		return next
-	}
-	policy := cors.New(cors.Options{
-		AllowedOrigins: origins,
-		AllowedMethods: []string{http.MethodGet, http.MethodPost},
-		MaxAge:         preflightSeconds,
-	})
-	return policy.Handler(next)
 }

@@ -40,6 +40,22 @@ func NewBrowser(tb testing.TB) *Browser {
 	return &Browser{tb: tb, ctx: ctx}
 }
 
+// NewTab opens a blank tab, which shares the browser's storage. A page must have been opened first.
+func (b *Browser) NewTab(tb testing.TB) *Browser {
+	tb.Helper()
+	ctx, closeTab := chromedp.NewContext(b.ctx)
+	tb.Cleanup(closeTab)
+	return &Browser{tb: tb, ctx: ctx}
+}
+
+// Run runs statements in the page, and waits for what they await.
+func (b *Browser) Run(statements string) {
+	b.tb.Helper()
+	script := "(async () => {" + statements + "\n})().then(() => true)"
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](script, chromedp.EvalAwaitPromise))
+	require.NoError(b.tb, err)
+}
+
 func findChromium() (string, error) {
 	names := []string{"chromium", "google-chrome", "chromium-browser"}
 	for _, name := range names {

@@ -5,5 +5,5 @@ import "embed"
 
 // Files are served as they are, with no build step.
 //
-//go:embed *.html recs.js static
+//go:embed *.html script static
 var Files embed.FS
