@@ -2,12 +2,16 @@ package acceptance_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"recs/internal/testkit"
 )
@@ -61,4 +65,35 @@ func TestAJourneyThroughTabsAndAnOutageCountsOnce(t *testing.T) {
 	assert.Equal(t, "mug:1:1", spelt(s.report("searches").Get("rows"), "key", "count", "clicks"))
 	assert.Equal(t, "A:1 B:1", s.rows("products"))
 	assertFields(t, `{"visits": 1, "searches": 1, "conversion_rate": 1}`, s.report("overview"))
+}
+
+func TestAClickOnTheSampleStorefrontIsReported(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	ledger := s.generate("orders.csv", func(out io.Writer) { sampleShop.WriteLedger(out, 100, 0) })
+	s.ok("import", ledger, s.generateProducts(), "--sync")
+	s.dataDir()
+	web := s.serve()
+	api, err := url.Parse(web.url)
+	require.NoError(t, err)
+	demo := http.NewServeMux()
+	demo.Handle("/", httputil.NewSingleHostReverseProxy(api))
+	demo.Handle("/shop/", sampleShop.Storefront())
+	site := httptest.NewServer(demo)
+	defer site.Close()
+
+	browser := testkit.NewBrowser(t)
+	browser.Open(site.URL + "/shop/")
+	browser.Await(`!!document.querySelector("#list a")`)
+	browser.Run(`document.querySelector("#list a").click()`)
+	for _, label := range []string{"Add to cart", "Buy"} {
+		browser.Await(fmt.Sprintf(`action.textContent === %q`, label))
+		browser.Run(`action.click()`)
+	}
+	browser.Await(`!Object.keys(localStorage).some((key) => key.includes(" event "))`)
+	web.drainAndStop()
+
+	clicks := s.ok("facets", "type", "--query", "type:view AND placement:sample-home")
+	assert.Equal(t, "view:1", spelt(clicks.Get("facets.type"), "key", "count"))
+	assertFields(t, `{"visits": 1, "conversion_rate": 1}`, s.report("overview"))
 }

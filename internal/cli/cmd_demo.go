@@ -38,7 +38,8 @@ func newDemoCommand(env *Env) *cobra.Command {
 		Use:   "demo",
 		Short: "Try everything on a generated shop",
 		Long: `Start the local node, import a generated shop, sync, show some results, and serve the
-dashboard. It always uses the local node and the prefix "demo", whatever else is configured.`,
+dashboard and a sample storefront. It always uses the local node and the prefix "demo", whatever
+else is configured.`,
 		Example: `  recs demo
   recs demo --no-serve`,
 		Args: cobra.NoArgs,
@@ -93,6 +94,7 @@ func runDemo(ctx context.Context, env *Env, opts demoOptions) error {
 	if opts.serve.server.Listen == defaultListen {
 		opts.serve.server.Listen = fmt.Sprint("127.0.0.1:", localnode.FreePort(8080))
 	}
+	opts.serve.server.SampleStorefront = demoShop().Storefront()
 	env.out.notef("Press Ctrl-C to stop serving; `recs local down` then stops the node.")
 	return serveShop(ctx, env, opts.serve, shop)
 }
@@ -150,14 +152,18 @@ func deleteEarlierDemos(ctx context.Context, shop *storage.Shop) error {
 	return nil
 }
 
+func demoShop() sample.Shop {
+	return sample.Shop{Seed: 1, Products: 360, End: time.Now(), Days: 90}
+}
+
 func writeDemoFiles(dir string) error {
-	const orders, events = 8000, 60_000
-	generated := sample.Shop{Seed: 1, Products: 360, End: time.Now(), Days: 90}
+	const orders, events = 8000, 120_000
+	generated := demoShop()
 	writers := map[string]func(io.Writer){
 		"categories.csv": generated.WriteCategories,
 		"shops.csv":      generated.WriteShops,
 		"products.csv":   generated.WriteProducts,
-		"orders.csv":     func(out io.Writer) { generated.WriteOrders(out, 0, orders) },
+		"orders.csv":     func(out io.Writer) { generated.WriteLedger(out, orders, events) },
 		"events.jsonl":   func(out io.Writer) { generated.WriteEvents(out, events) },
 	}
 	for name, write := range writers {
@@ -187,6 +193,10 @@ func showDemo(ctx context.Context, out *printer, shop *storage.Shop) error {
 	}
 	out.linef("\nSearches that found nothing:  recs report zero-results --prefix demo\n")
 	printReport(out, result)
+	out.linef("\nWhat the lists earn, and what to mend:\n")
+	for _, name := range []string{"recommendations", "holdout", "fix-first", "sales"} {
+		out.linef("  recs report %s --prefix demo", name)
+	}
 	out.linef("")
 	return nil
 }

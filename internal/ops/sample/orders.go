@@ -3,6 +3,7 @@ package sample
 import (
 	"fmt"
 	"io"
+	"iter"
 	"math/rand/v2"
 	"time"
 )
@@ -42,17 +43,31 @@ func (s Shop) WriteOrders(out io.Writer, first, orders int) {
 	fmt.Fprintln(out, layout.header)
 
 	products := s.catalog()
-	sold := max(s.Products-s.Products/newEvery, 1)
-	random := s.random(uint64(firstOrdersStream + first))
-	for order := range orders {
-		id := s.id("O", first+order)
-		at := s.timeAt(float64(order) / float64(orders))
-		date := at.Format(time.DateTime)
-		anchor := s.popularProduct(random, at) % sold
-		lines := 1 + random.IntN(mostLines)
-		for line := range lines {
-			p := products[s.productOfLine(random, at, anchor, line)%sold]
-			fmt.Fprintf(out, "%s,%d,%s,%s,%s,%.2f,%s\n", id, line+1, p.id, p.seller, date, p.price, layout.lastValue)
+	for placed := range s.orders(first, orders) {
+		date := placed.time.Format(time.DateTime)
+		for i, sold := range placed.lines {
+			p := products[sold.product]
+			fmt.Fprintf(out, "%s,%d,%s,%s,%s,%.2f,%s\n",
+				placed.id, i+1, p.id, p.seller, date, p.price, layout.lastValue)
+		}
+	}
+}
+
+// orders yields orders whose lines are each of one unit at the full price.
+func (s Shop) orders(first, count int) iter.Seq[order] {
+	return func(yield func(order) bool) {
+		sold := max(s.Products-s.Products/newEvery, 1)
+		random := s.random(uint64(firstOrdersStream + first))
+		for number := range count {
+			at := s.timeAt(float64(number) / float64(count))
+			anchor := s.popularProduct(random, at) % sold
+			lines := make([]line, 1+random.IntN(mostLines))
+			for i := range lines {
+				lines[i] = line{product: s.productOfLine(random, at, anchor, i) % sold, quantity: 1}
+			}
+			if !yield(order{id: s.id("O", first+number), time: at, lines: lines}) {
+				return
+			}
 		}
 	}
 }

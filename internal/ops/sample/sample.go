@@ -30,7 +30,8 @@ type Shop struct {
 const (
 	catalogStream     = 0
 	firstOrdersStream = 1
-	eventsStream      = math.MaxUint32
+	ledgerStream      = math.MaxUint32
+	firstVisitStream  = ledgerStream + 1
 )
 
 func (s Shop) random(stream uint64) *rand.Rand {

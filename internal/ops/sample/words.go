@@ -1,5 +1,7 @@
 package sample
 
+import "slices"
+
 // department is a category of the sample shop, and what it sells.
 type department struct {
 	name, family string
@@ -80,11 +82,41 @@ type filter struct {
 	field, value string
 }
 
+// failingQuery is one whose results, if it has any, nobody clicks.
+type failingQuery struct {
+	query string
+	hits  int
+	// next is the noun that people then search for, if there is one.
+	next string
+}
+
+// badlyRankedQuery has what people want on its second page.
+const badlyRankedQuery = "mug"
+
+// firstProductCalled is the number of the first product with a noun.
+func firstProductCalled(noun string) int {
+	for number, department := range departments {
+		place := slices.Index(department.nouns[:], noun)
+		if place >= 0 {
+			return number*setSize + place
+		}
+	}
+	return 0
+}
+
 // In each of these the commonest comes first.
 var (
-	unstockedQueries = []string{
-		"air fryer", "teapott", "gift card", "expresso machine", "yoga mat",
-		"duvet 240x220", "rice cooker", "cofee grinder", "dog bed",
+	failingQueries = []failingQuery{
+		{query: "air fryer", next: "Frying Pan"},
+		{query: "teapott", next: "Teapot"},
+		{query: "gift", hits: 31},
+		{query: "expresso machine", next: "French Press"},
+		{query: "thermos", next: "Flask"},
+		{query: "blanket for sofa", hits: 8, next: "Wool Throw"},
+		{query: "duvet 240x220", next: "Duvet Cover"},
+		{query: "cofee grinder", next: "Coffee Grinder"},
+		{query: "yoga mat"},
+		{query: "dog bed"},
 	}
 	sortOrders = []string{"price_asc", "rating", "newest", "price_desc"}
 	filters    = []filter{
