@@ -25,6 +25,7 @@ func addEarnings(source *rawjson.Object, e *event.Event) {
 	source.OptionalString(EventPlacement, e.Placement)
 	source.OptionalString(EventAnchor, e.Anchor)
 	source.OptionalString(EventSource, e.Source)
+	addEntries(source, e)
 	source.Flag(EventHoldout, e.Holdout)
 	addUnlessNegative(source, EventVisitor, int64(e.Visitor))
 	source.OptionalString(EventOrder, e.OrderID)

@@ -69,9 +69,15 @@ func documentKinds(t *testing.T) []documentKind {
 			sources: []string{
 				string(AppendEvent(nil, fullEvent())),
 				string(AppendEvent(nil, eventOfItems())),
+				string(AppendEvent(nil, shownList())),
 			},
 			unmapped:         []string{EventGivenID, EventItems},
 			writtenElsewhere: []string{cluster.StampField},
+		},
+		{
+			mapping: "credits.json",
+			code:    "list_credit.go",
+			sources: []string{string(AppendListCredit(nil, fullListCredit(t), "g"))},
 		},
 		{
 			mapping: "summaries.json",

@@ -61,6 +61,9 @@ func (n Names) Searches() string { return n.Named("searches") }
 // Visits has a document for each visit.
 func (n Names) Visits() string { return n.Named("visits") }
 
+// ListCredits has a document for each cart and purchase of a product that is credited to a list.
+func (n Names) ListCredits() string { return n.Named("credits") }
+
 // State has the small documents that processes share: settings, progress, tombstones and leases.
 func (n Names) State() string { return n.Named("state") }
 

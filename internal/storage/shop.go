@@ -36,6 +36,9 @@ type Shop struct {
 	Assortment      Assortments
 	Leases          Leases
 
+	ListCredits    ListCredits
+	CreditProgress Document[CreditProgress]
+
 	client *cluster.Client
 }
 
@@ -71,6 +74,9 @@ func NewShop(client *cluster.Client, prefix string) *Shop {
 		SelfTest:        newDocument[SelfTest](state, "self-test"),
 		Assortment:      Assortments{state: state, head: newDocument[assortmentHead](state, "assortment")},
 		Leases:          Leases{state: state},
+
+		ListCredits:    ListCredits{index: index{client: client, name: names.ListCredits()}},
+		CreditProgress: newDocument[CreditProgress](state, "credits"),
 
 		client: client,
 	}

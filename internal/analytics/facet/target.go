@@ -48,7 +48,7 @@ func newTarget(ctx context.Context, shop *storage.Shop, request Request) (target
 	}
 	return target{
 		index:    shop.Events.Aggregator(),
-		query:    cluster.All(request.luceneQuery(), selection.Query()),
+		query:    cluster.All(request.luceneQuery(), selection.Actions()),
 		isEvents: true,
 		names:    directory,
 	}, nil

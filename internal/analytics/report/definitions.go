@@ -22,6 +22,7 @@ var Definitions = []Definition{
 	familiesReport,
 	shopsReport,
 	customerSearchesReport,
+	recommendationsReport,
 	salesReport,
 	trendReport,
 }

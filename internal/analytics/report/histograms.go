@@ -117,7 +117,7 @@ func (q *query) overTime(
 	ctx context.Context, documents aggregator, histogram cluster.DateHistogram, aggs cluster.Aggs,
 ) ([]cluster.Answer, error) {
 	byTime := cluster.Aggs{"time": {DateHistogram: &histogram, Aggs: aggs}}
-	result, err := documents.Aggregate(ctx, q.selection.Query(), byTime)
+	result, err := documents.Aggregate(ctx, q.selection.Actions(), byTime)
 	if err != nil {
 		return nil, err
 	}

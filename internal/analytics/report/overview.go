@@ -46,7 +46,7 @@ func answerOverview(ctx context.Context, q *query) (Result, error) {
 // countTraffic asks its four questions at once.
 func countTraffic(ctx context.Context, q *query) (traffic, error) {
 	var counted traffic
-	selected := q.selection.Query()
+	selected := q.selection.Actions()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		counted.events, err = q.events.Count(ctx, selected)

@@ -21,6 +21,9 @@ type query struct {
 	summaries                            backlogReader
 	names                                directory
 
+	credits      aggregator
+	creditKeeper creditsChecker
+
 	// comparison is nil until chooseComparison finds that the request compares.
 	comparison *period.Comparison
 	// onlyKeys is set only in the query for a ranking's earlier period. Nothing is

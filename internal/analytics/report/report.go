@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/analytics/scope"
+	"recs/internal/events/credits"
 	"recs/internal/events/summary"
 	"recs/internal/storage"
 )
@@ -27,6 +28,10 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
+	if definition.readsSummaries && selection.Narrows(storage.EventPlacement) {
+		return Result{}, scope.BadRequestf("searches and visits have no placement, so %s cannot be narrowed by one",
+			definition.Name)
+	}
 	q := &query{
 		definition: definition,
 		request:    request,
@@ -37,6 +42,9 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 		orderLines: shop.OrderLines.Aggregator(),
 		summaries:  summary.New(shop, 0),
 		names:      directory,
+
+		credits:      shop.ListCredits.Aggregator(),
+		creditKeeper: credits.New(shop),
 	}
 	return q.run(ctx)
 }

@@ -61,7 +61,7 @@ func (q *query) eventsAround(ctx context.Context, moment time.Time) (eventExtent
 	before := cluster.Filter(storage.During(period.Period{Until: moment}))
 	before.Aggs = cluster.Aggs{"first": cluster.Min(storage.TimeField), "last": cluster.Max(storage.TimeField)}
 	later := cluster.Filter(storage.During(period.Period{Since: moment}))
-	result, err := q.events.Aggregate(ctx, q.selection.Query(), cluster.Aggs{"before": before, "later": later})
+	result, err := q.events.Aggregate(ctx, q.selection.Actions(), cluster.Aggs{"before": before, "later": later})
 	if err != nil {
 		return eventExtent{}, err
 	}

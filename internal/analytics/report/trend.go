@@ -161,7 +161,7 @@ func addPreviousBySpan(ctx context.Context, q *query, rows []Row, spans []period
 		counterpart := cluster.Span{From: earlier.Since.UnixMilli(), Below: earlier.Until.UnixMilli()}
 		counterparts = append(counterparts, counterpart)
 	}
-	counts, err := q.events.CountInSpans(ctx, q.earlier().selection.Query(), counterparts)
+	counts, err := q.events.CountInSpans(ctx, q.earlier().selection.Actions(), counterparts)
 	if err != nil {
 		return err
 	}

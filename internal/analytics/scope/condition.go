@@ -60,7 +60,8 @@ func parseCondition(text string) (Condition, error) {
 	name, value, hasValue := strings.Cut(text, "=")
 	field := Field(strings.TrimSpace(name))
 	if !hasValue || !takesConditions(field) {
-		return Condition{}, BadRequestf("where takes FIELD=VALUE, not %.80q; the fields are %s, family and extra.NAME",
+		return Condition{}, BadRequestf(
+			"where takes FIELD=VALUE, not %.80q; the fields are %s, placement, family and extra.NAME",
 			text, strings.Join(storage.EventDimensions, ", "))
 	}
 	value = strings.TrimSpace(value)
@@ -80,6 +81,7 @@ func takesConditions(field string) bool {
 	return slices.Contains(storage.EventDimensions, field) ||
 		strings.HasPrefix(field, storage.EventExtra) ||
 		field == names.Family ||
+		field == storage.EventPlacement ||
 		field == storage.LineCurrency
 }
 

@@ -10,6 +10,7 @@ import (
 	"recs/internal/analytics/names"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
+	"recs/internal/events/event"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
 )
@@ -89,4 +90,12 @@ func (s Selection) Query() cluster.Query {
 		}
 	}
 	return cluster.All(filters...)
+}
+
+// Actions matches the selected events but for lists being shown, which no shopper did, unless a type is asked for.
+func (s Selection) Actions() cluster.Query {
+	if s.Narrows(storage.EventType) {
+		return s.Query()
+	}
+	return cluster.All(s.Query(), cluster.Not(cluster.Term(storage.EventType, event.Shown)))
 }

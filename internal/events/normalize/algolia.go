@@ -13,10 +13,11 @@ const (
 
 // algolia is an event of Algolia's Insights API.
 var algolia = format{
-	keys:       []string{algoliaVisitor, algoliaProducts},
-	recognises: isAlgolia,
-	mapFields:  mapAlgolia,
-	actions:    map[string]string{"impression": event.Other, "filters": event.Other},
+	keys:        []string{algoliaVisitor, algoliaProducts},
+	recognises:  isAlgolia,
+	mapFields:   mapAlgolia,
+	readDetails: readAlgoliaDetails,
+	actions:     map[string]string{"impression": event.Other, "filters": event.Other},
 }
 
 // algoliaImpression matches the names of views that only say what a list showed, as InstantSearch's "Hits Viewed".

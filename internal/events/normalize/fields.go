@@ -41,6 +41,23 @@ const (
 	fieldCount
 )
 
+// These fields are details, which a record does not hold, as few events have them.
+const (
+	fieldAnchor = fieldCount + iota
+	fieldSource
+	fieldHoldout
+	fieldBrowser
+	fieldOrder
+	fieldCurrency
+	fieldQuantity
+	fieldPrice
+	fieldTotal
+)
+
+func (f field) isDetail() bool {
+	return f >= fieldCount
+}
+
 // fieldNames are the fields that a shop can map, as its configuration names them.
 var fieldNames = map[string]field{
 	"id": fieldID, "timestamp": fieldTime, "type": fieldType, "query": fieldQuery, "query_id": fieldQueryID,
@@ -48,6 +65,9 @@ var fieldNames = map[string]field{
 	"session_id": fieldSession, "sort": fieldSort, "filters": fieldFilters, "page": fieldPage,
 	"position": fieldPosition, "hits": fieldHits, "url": fieldURL, "user_agent": fieldAgent,
 	"visitor_id": fieldVisitor, "placement": fieldPlacement,
+	"anchor": fieldAnchor, "source": fieldSource, "holdout": fieldHoldout, "visitor": fieldBrowser,
+	"order_id": fieldOrder, "currency": fieldCurrency, "quantity": fieldQuantity, "price": fieldPrice,
+	"total": fieldTotal,
 }
 
 // key is what a record's key means. A weak key yields to any other for the same field.

@@ -42,6 +42,8 @@ type format struct {
 
 	// mapFields moves what the format nests, or names otherwise, into the common fields.
 	mapFields func(*record)
+	// readDetails does the same for a list, a cart or a purchase. It may be nil.
+	readDetails func(*record, *details)
 	// actions give the type of the format's own actions, which are in lower case and without punctuation.
 	actions map[string]string
 }

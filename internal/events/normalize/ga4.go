@@ -15,9 +15,10 @@ const (
 
 // ga4 is Google Analytics 4, as it is exported to BigQuery or sent in the Measurement Protocol.
 var ga4 = format{
-	keys:       []string{ga4Parameters, ga4Visitor, ga4SentParameters},
-	recognises: isGA4,
-	mapFields:  mapGA4,
+	keys:        []string{ga4Parameters, ga4Visitor, ga4SentParameters},
+	recognises:  isGA4,
+	mapFields:   mapGA4,
+	readDetails: readGA4Details,
 	// A "click" is one on a link to another site.
 	actions: map[string]string{"click": event.Other},
 }
@@ -25,7 +26,7 @@ var ga4 = format{
 // ga4Fields are those of the parameters that recs reads.
 var ga4Fields = map[string]field{
 	"ga_session_id": fieldVisitorVisit, "session_id": fieldVisitorVisit, "search_term": fieldQuery,
-	"page_location": fieldURL, "item_id": fieldProduct,
+	"page_location": fieldURL, "item_id": fieldProduct, "placement": fieldPlacement,
 }
 
 func isGA4(r *record) bool {

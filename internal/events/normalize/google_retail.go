@@ -17,9 +17,10 @@ const (
 
 // googleRetail is a UserEvent of Google's Retail API, in camel case or, as in BigQuery, with underscores.
 var googleRetail = format{
-	keys:       []string{retailVisitor, retailTime, retailProducts, retailUser, retailCategories},
-	recognises: isGoogleRetail,
-	mapFields:  mapGoogleRetail,
+	keys:        []string{retailVisitor, retailTime, retailProducts, retailUser, retailCategories},
+	recognises:  isGoogleRetail,
+	mapFields:   mapGoogleRetail,
+	readDetails: readGoogleRetailDetails,
 	actions: map[string]string{
 		"homepageview": event.Other, "categorypageview": event.Other, "shoppingcartpageview": event.Other,
 	},

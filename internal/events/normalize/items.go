@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tidwall/gjson"
@@ -47,7 +48,8 @@ func (p *Parsed) readItems(items, positions gjson.Result) error {
 		}
 		if element.IsObject() {
 			var d details
-			d.read(element)
+			d.readItem(element)
+			p.Currency = cmp.Or(p.Currency, text(d.currency))
 			item.Source = cut(text(d.source))
 			item.Quantity = amount(d.quantity)
 			item.Price = amount(d.price)

@@ -159,7 +159,7 @@ func (n *Normalizer) readEvent(inner contents, p *Parsed) error {
 		p.ProductID = ""
 		p.Items = p.Items[:0]
 	}
-	if err := p.readEarnings(r); err != nil {
+	if err := n.readEarnings(r, p); err != nil {
 		return err
 	}
 	if err := p.checkIDs(); err != nil {
@@ -176,6 +176,7 @@ func (n *Normalizer) settleFields(object string, r *record, p *Parsed) (ownActio
 	p.Mapped = n.readMapped(object, r)
 	p.Identity.SessionID = r.text(fieldSession)
 	if mapper := n.formats.mapperOf(r); mapper != nil {
+		r.mapper = mapper
 		mapper.mapFields(r)
 		ownActions = mapper.actions
 		n.readMapped(object, r)

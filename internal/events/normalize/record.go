@@ -17,6 +17,8 @@ type record struct {
 	owned []ownValue
 	// isQueryRecord is set by a format for a record of the search engine, as opposed to a shopper's action.
 	isQueryRecord bool
+	// mapper is the format that mapped its fields, or nil.
+	mapper *format
 	// trackerID is the id that a format found.
 	trackerID string
 	// hasTraits is set by a format for a record that describes its shopper, mostly with an e-mail address.

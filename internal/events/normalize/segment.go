@@ -16,9 +16,10 @@ const (
 
 // segment is a call of Segment's, or of a tracker that follows its specification, such as RudderStack.
 var segment = format{
-	keys:       []string{segmentMessageID, segmentVisitor, segmentProperties},
-	recognises: isSegment,
-	mapFields:  mapSegment,
+	keys:        []string{segmentMessageID, segmentVisitor, segmentProperties},
+	recognises:  isSegment,
+	mapFields:   mapSegment,
+	readDetails: readSegmentDetails,
 	actions: map[string]string{
 		"track": event.Other, "page": event.Other, "screen": event.Other,
 		"identify": event.Other, "group": event.Other, "alias": event.Other,
@@ -70,6 +71,7 @@ func mapSegment(r *record) {
 	properties.read(r.own(segmentProperties), plainKeys)
 	for _, f := range []field{
 		fieldQuery, fieldQueryID, fieldProduct, fieldItems, fieldPosition, fieldHits, fieldSession, fieldFilters,
+		fieldPlacement,
 	} {
 		r.fill(f, properties.fields[f])
 	}

@@ -22,9 +22,10 @@ const (
 
 // snowplow is an enriched event as JSON, the form that its Analytics SDKs and its loaders give.
 var snowplow = format{
-	keys:       snowplowKeys,
-	recognises: isSnowplow,
-	mapFields:  mapSnowplow,
+	keys:        snowplowKeys,
+	recognises:  isSnowplow,
+	mapFields:   mapSnowplow,
+	readDetails: readSnowplowDetails,
 	// The older tracking sends a "transaction" with no products, and then an event for each of them.
 	actions: map[string]string{"transactionitem": event.Purchase, "pageping": event.Other},
 }

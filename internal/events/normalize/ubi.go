@@ -16,8 +16,9 @@ var ubi = format{
 	keys: []string{
 		ubiAction, ubiUserQuery, ubiClient, ubiAttributes, ubiQueryAttributes, ubiHitIDs, ubiObjectIDs,
 	},
-	recognises: isUBI,
-	mapFields:  mapUBI,
+	recognises:  isUBI,
+	mapFields:   mapUBI,
+	readDetails: readUBIDetails,
 }
 
 // isUBI knows a query record by its user_query, even an empty one.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"recs/internal/cluster"
+	"recs/internal/events/credits"
 	"recs/internal/events/event"
 	"recs/internal/storage"
 )
@@ -23,6 +24,7 @@ type Summariser struct {
 	events    storage.Events
 	summaries []storage.Summaries
 	progress  storage.Document[storage.SummaryProgress]
+	credits   credits.Keeper
 	leases    storage.Leases
 	wait      time.Duration
 }
@@ -33,6 +35,7 @@ func New(shop *storage.Shop, wait time.Duration) *Summariser {
 		events:    shop.Events,
 		summaries: []storage.Summaries{shop.Visits, shop.Searches},
 		progress:  shop.SummaryProgress,
+		credits:   credits.New(shop),
 		leases:    shop.Leases,
 		wait:      wait,
 	}
@@ -80,6 +83,9 @@ func (s *Summariser) update(ctx context.Context) error {
 		if err := summaries.Refresh(ctx); err != nil {
 			return err
 		}
+	}
+	if err := s.updateCredits(ctx, progress.Deleting); err != nil {
+		return err
 	}
 	return s.progress.Save(ctx, storage.SummaryProgress{Watermark: watermark, At: time.Now().UTC()})
 }

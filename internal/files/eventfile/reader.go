@@ -28,9 +28,10 @@ type countColumn struct {
 
 // reader is one reading of a file.
 type reader struct {
-	file   *File
-	texts  []textColumn
-	counts []countColumn
+	file    *File
+	texts   []textColumn
+	counts  []countColumn
+	amounts []countColumn
 	// unread are the columns with no role, which only tell events apart.
 	unread                  []int
 	id, product, time, date int
@@ -95,6 +96,9 @@ func (r *reader) addColumn(role string, column int) {
 	case roleHits, rolePage, rolePosition:
 		r.counts = append(r.counts, countColumn{key: key, column: column, numbers: table.Numbers(column)})
 		return
+	case roleQuantity, rolePrice, roleTotal:
+		r.amounts = append(r.amounts, countColumn{key: key, column: column, numbers: table.Numbers(column)})
+		return
 	case roleSession:
 		if input.Normalize(table.Name(column)) == visitorVisitName {
 			key = visitorVisitName
@@ -111,6 +115,9 @@ func (r *reader) read(row *input.Row) (string, error) {
 		return "", err
 	}
 	if err := r.addCounts(&record, row); err != nil {
+		return "", err
+	}
+	if err := r.addAmounts(&record, row); err != nil {
 		return "", err
 	}
 	millis, isDay, err := r.timeOf(row)
@@ -183,6 +190,26 @@ func (r *reader) addCounts(record *rawjson.Object, row *input.Row) error {
 			return err
 		}
 		record.Float(count.key, number)
+	}
+	return nil
+}
+
+// addAmounts leaves a cell that is no number as it is, since a view is no worse for a price such as "on request".
+func (r *reader) addAmounts(record *rawjson.Object, row *input.Row) error {
+	for _, amount := range r.amounts {
+		cell := row.Optional(amount.column)
+		if cell == "" {
+			continue
+		}
+		number, err := amount.numbers.Parse(cell)
+		switch {
+		case input.Ambiguous(err):
+			return err
+		case err != nil:
+			record.String(amount.key, cell)
+		default:
+			record.Float(amount.key, number)
+		}
 	}
 	return nil
 }

@@ -81,3 +81,12 @@ func TestActionsUnderAnUnknownNameAreNotAllViews(t *testing.T) {
 	const snowplow = "domain_sessionid,ecommerce_action_type,product_id\ns,add_to_cart,A"
 	assert.Equal(t, "cart", eventsOf(t, snowplow, normalize.Config{})[0].Type)
 }
+
+func TestATableGivesListClicksAndMoney(t *testing.T) {
+	events := eventsOf(t, "event;sku;placement;source;transaction_id;currency;qty;each\n"+
+		"view;TEA;home;pinned;;;;on request\n"+
+		"purchase;TEA;;;T1;eur;2;4,50", normalize.Config{Fields: map[string]string{"price": "each"}})
+	assert.Equal(t, "home pinned", events[0].Placement+" "+events[0].Source)
+	assert.Equal(t, "T1 EUR", events[1].OrderID+" "+events[1].Currency)
+	assert.InDelta(t, 9, events[1].Revenue(), 0)
+}

@@ -33,6 +33,15 @@ const (
 	roleShop     = "shop"
 	roleURL      = "url"
 	roleAgent    = "user_agent"
+
+	rolePlacement = "placement"
+	roleSource    = "source"
+	// roleOrder is not "order", which marks the operator's columns as those of an order file.
+	roleOrder    = "order_id"
+	roleCurrency = "currency"
+	roleQuantity = "quantity"
+	rolePrice    = "price"
+	roleTotal    = "total"
 )
 
 // fieldOfRole has the roles whose field has another name in a record and in events.fields.
@@ -153,6 +162,13 @@ var Vocabulary = input.Vocabulary{Roles: []input.Role{
 	named(roleShop, "shopid sellerid shop", ""),
 	named(roleURL, "pageurl url", "uri"),
 	named(roleAgent, "useragent", ""),
+	named(rolePlacement, "placement", ""),
+	named(roleSource, "source", ""),
+	named(roleOrder, "orderid transactionid ecommercetransactionid tiorderid", ""),
+	named(roleCurrency, "currency currencycode ticurrency", ""),
+	named(roleQuantity, "quantity qty itemquantity itemsquantity tiquantity", ""),
+	named(rolePrice, "price unitprice itemprice itemsprice tiprice", ""),
+	named(roleTotal, "revenue total", ""),
 }}
 
 // NamesOwnRole reports whether the operator names the column of a role that only events have.

@@ -155,6 +155,9 @@ func (sel Selection) Delete(ctx context.Context, shop *storage.Shop) (Tally, err
 			tally.Resumed = progress.Deleting
 		}
 	}
+	if err := summary.New(shop, summary.DefaultWait).Reprice(ctx); err != nil {
+		return tally, err
+	}
 	// The history is written even if it stays the same, which tells servers to drop their cached reports.
 	_, err = shop.Imports.Update(ctx, func(history *storage.Imports) { sel.noteIn(history, tally) })
 	return tally, err

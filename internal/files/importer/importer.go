@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"recs/internal/base/advice"
+	"recs/internal/events/summary"
 	"recs/internal/files/input"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
@@ -160,7 +161,10 @@ func (im *Import) load(ctx context.Context, shop *storage.Shop) error {
 			return err
 		}
 	}
-	return nil
+	if im.loaders[Orders] == nil {
+		return nil
+	}
+	return summary.New(shop, summary.DefaultWait).Reprice(ctx)
 }
 
 func (im *Import) closeRejects() {

@@ -147,11 +147,19 @@ func (r run) executePolicy(ctx context.Context) (bool, error) {
 // repairSummaries finishes a deletion of events that was cut short. With Full it checks the summaries
 // in any case, since after a restore this is the one command that rebuilds all that is derived.
 func (r run) repairSummaries(ctx context.Context) error {
+	summariser := summary.New(r.shop, r.options.Lease.Wait)
+	if r.options.Full {
+		return summariser.Recredit(ctx)
+	}
 	progress, err := r.shop.SummaryProgress.Load(ctx)
-	if err != nil || !progress.Deleting && !r.options.Full {
+	if err != nil {
 		return err
 	}
-	return summary.New(r.shop, r.options.Lease.Wait).Update(ctx)
+	if progress.Deleting {
+		return summariser.Update(ctx)
+	}
+	// Other programs may write order lines too.
+	return summariser.Reprice(ctx)
 }
 
 func (r run) describe(done work, failure error) storage.SyncRun {

@@ -75,6 +75,7 @@ func (d definitions) indexFiles() map[string]string {
 		d.names.OrderItems():    "order-items",
 		d.names.Orders():        "orders",
 		d.names.Products():      "products",
+		d.names.ListCredits():   "credits",
 		d.names.Labels():        "names",
 		d.names.UndatedEvents(): "events",
 		d.names.Searches():      "summaries",

@@ -1,0 +1,168 @@
+// Package credits keeps a document for each cart and purchase of a product that is credited to a list, true to
+// the events and the order lines. It redoes only the sales that new ones bear on, unless an older one has changed.
+package credits
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"recs/internal/cluster"
+	"recs/internal/events/attribution"
+	"recs/internal/storage"
+)
+
+const (
+	// lateness is how long after its stamp a document may still become searchable.
+	lateness = time.Minute
+	// fewChanges is the most new events, or new lines, that are followed up one by one.
+	fewChanges = 20_000
+)
+
+// Keeper keeps one shop's credits. Only the holder of the summaries' lease may have it write.
+type Keeper struct {
+	events   storage.Events
+	lines    storage.OrderLines
+	credits  storage.ListCredits
+	progress storage.Document[storage.CreditProgress]
+}
+
+// New sends no request.
+func New(shop *storage.Shop) Keeper {
+	return Keeper{events: shop.Events, lines: shop.OrderLines, credits: shop.ListCredits, progress: shop.CreditProgress}
+}
+
+// creditable matches the events that credits are made of.
+func creditable() cluster.Query {
+	return cluster.Any(storage.ListClicks(), storage.CartsAndPurchases())
+}
+
+// InUse reports whether the shop had list clicks at the last update.
+func (k Keeper) InUse(ctx context.Context) (bool, error) {
+	progress, err := k.progress.Load(ctx)
+	return progress != storage.CreditProgress{}, err
+}
+
+// Invalidate has the next update make every credit anew.
+func (k Keeper) Invalidate(ctx context.Context) error {
+	return k.progress.Save(ctx, storage.CreditProgress{Writing: true})
+}
+
+// Update brings the credits up to date. The events must have been refreshed, and
+// afterDeletion must be set if any may have been deleted since the last update.
+func (k Keeper) Update(ctx context.Context, afterDeletion bool) error {
+	last, err := k.progress.Load(ctx)
+	if err != nil {
+		return err
+	}
+	clicks, err := k.events.Count(ctx, storage.ListClicks())
+	if err != nil {
+		return err
+	}
+	if clicks == 0 {
+		return k.clear(ctx, last)
+	}
+	now, err := k.readProgress(ctx)
+	if err != nil || now == last {
+		return err
+	}
+	changes, err := k.changesSince(ctx, last, now, afterDeletion)
+	if err != nil {
+		return err
+	}
+
+	if err := k.Invalidate(ctx); err != nil {
+		return err
+	}
+	if err := k.redo(ctx, changes); err != nil {
+		return err
+	}
+	now.Credits, err = k.countCredits(ctx)
+	if err != nil {
+		return err
+	}
+	after, err := readAll(ctx, k.events, creditable())
+	if err != nil {
+		return err
+	}
+	now.Overtaken = after != now.Events
+	return k.progress.Save(ctx, now)
+}
+
+// clear leaves a shop that has no list clicks without credits.
+func (k Keeper) clear(ctx context.Context, last storage.CreditProgress) error {
+	if last == (storage.CreditProgress{}) {
+		return nil
+	}
+	if _, err := k.credits.Delete(ctx, cluster.Query{}); err != nil {
+		return err
+	}
+	return k.progress.Delete(ctx)
+}
+
+// readProgress describes the shop as if its credits were up to date. It is read
+// before any event or line is, so that a write in between shows at the next update.
+func (k Keeper) readProgress(ctx context.Context) (now storage.CreditProgress, err error) {
+	now.Events, err = readAll(ctx, k.events, creditable())
+	if err != nil {
+		return now, err
+	}
+	now.Settled.Watermark = max(now.Events.Watermark-lateness.Milliseconds(), 1)
+	now.Settled.Totals, err = totalsBelow(ctx, k.events, creditable(), now.Settled.Watermark)
+	if err != nil {
+		return now, err
+	}
+	if err := k.lines.Refresh(ctx); err != nil {
+		return now, err
+	}
+	now.Lines, err = readAll(ctx, k.lines, storage.StampedLines())
+	if err != nil {
+		return now, err
+	}
+	now.Credits, err = k.countCredits(ctx)
+	return now, err
+}
+
+func (k Keeper) countCredits(ctx context.Context) (int64, error) {
+	if err := k.credits.Refresh(ctx); err != nil {
+		return 0, err
+	}
+	return k.credits.Count(ctx, cluster.Query{})
+}
+
+func (k Keeper) redo(ctx context.Context, changed changes) error {
+	book := attribution.NewBook()
+	if err := k.gather(ctx, changed, book); err != nil {
+		return err
+	}
+	credits := book.Credits()
+	if err := k.reprice(ctx, credits); err != nil {
+		return err
+	}
+	generation := rand.Text()[:8]
+	if err := k.credits.Write(ctx, credits, generation); err != nil {
+		return err
+	}
+	if changed.everything {
+		return k.credits.KeepOnly(ctx, generation)
+	}
+	return k.credits.KeepOnlyOf(ctx, book.Sales(), generation)
+}
+
+// IsBehind reports whether there are events or order lines that the credits do not show yet.
+func (k Keeper) IsBehind(ctx context.Context) (bool, error) {
+	last, err := k.progress.Load(ctx)
+	if err != nil || last.Writing {
+		return last.Writing, err
+	}
+	if last.Events.Watermark == 0 {
+		clicks, err := k.events.Count(ctx, storage.ListClicks())
+		return clicks > 0, err
+	}
+	events, err := k.events.Count(ctx, creditable())
+	if err != nil {
+		return false, err
+	}
+	lines, err := k.lines.Count(ctx, storage.StampedLines())
+	return events != last.Events.Totals.Count || last.Credits > 0 && lines != last.Lines.Totals.Count, err
+}
