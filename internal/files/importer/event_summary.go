@@ -61,6 +61,8 @@ func (t *eventTally) note(prepared delivery.Prepared) {
 		if prepared.Query == "" && prepared.QueryID == "" {
 			s.NoQuery++
 		}
+	case event.Shown:
+		// A list may be empty.
 	default:
 		if prepared.ProductID == "" {
 			s.NoProduct++
