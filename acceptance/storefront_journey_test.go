@@ -60,10 +60,12 @@ func TestAJourneyThroughTabsAndAnOutageCountsOnce(t *testing.T) {
 	tab.Await(`queued() === 0`)
 	web.drainAndStop()
 
-	assert.Equal(t, "view:2 cart:1 purchase:1 search:1 shown:1",
+	assert.Equal(t, "view:2 cart:1 purchase:1 search:1",
 		spelt(s.ok("facets", "type").Get("facets.type"), "key", "count"))
 	assert.Equal(t, "mug:1:1", spelt(s.report("searches").Get("rows"), "key", "count", "clicks"))
 	assert.Equal(t, "A:1 B:1", s.rows("products"))
+	const earned = `{"key": "product-page", "count": 1, "clicks": 1, "carts": 1, "purchases": 1, "revenue": {"EUR": 9}}`
+	assertFields(t, earned, s.report("recommendations").Get("rows.0"))
 	assertFields(t, `{"visits": 1, "searches": 1, "conversion_rate": 1}`, s.report("overview"))
 }
 
@@ -93,7 +95,7 @@ func TestAClickOnTheSampleStorefrontIsReported(t *testing.T) {
 	browser.Await(`!Object.keys(localStorage).some((key) => key.includes(" event "))`)
 	web.drainAndStop()
 
-	clicks := s.ok("facets", "type", "--query", "type:view AND placement:sample-home")
-	assert.Equal(t, "view:1", spelt(clicks.Get("facets.type"), "key", "count"))
+	home := s.report("recommendations").Get(`rows.#(key=="sample-home")`)
+	assertFields(t, `{"clicks": 1, "carts": 1, "purchases": 1}`, home)
 	assertFields(t, `{"visits": 1, "conversion_rate": 1}`, s.report("overview"))
 }

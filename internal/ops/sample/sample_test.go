@@ -29,8 +29,8 @@ func TestASeedAlwaysWritesTheSameFiles(t *testing.T) {
 		shop   sample.Shop
 		digest string
 	}{
-		{shop: sample.Shop{Seed: 1, Products: 360, End: end, Days: 90}, digest: "3b7d72154ae630f4"},
-		{shop: sample.Shop{Seed: 7, Products: 2000, End: end, Days: 30, LongIDs: true}, digest: "9069e3d30af6ab13"},
+		{shop: sample.Shop{Seed: 1, Products: 360, End: end, Days: 90}, digest: "2d42b473ea74f55b"},
+		{shop: sample.Shop{Seed: 7, Products: 2000, End: end, Days: 30, LongIDs: true}, digest: "7b34b78326ee34ff"},
 		{shop: sample.Shop{Seed: 3, Products: 1, End: end, Days: 1}, digest: "4ba438b83ec480c5"},
 	}
 	for _, c := range cases {

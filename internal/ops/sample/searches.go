@@ -63,9 +63,7 @@ func (l *eventLog) writeResults(query string, wanted int) {
 	made := l.searchFor(query, 12+wanted%90)
 	page := 1
 	l.writePage(made, page)
-	clickChance := clicksAResult
 	if query == badlyRankedQuery {
-		clickChance /= 2
 		page++
 		l.writePage(made, page)
 	}
@@ -73,7 +71,7 @@ func (l *eventLog) writeResults(query string, wanted int) {
 		page++
 		l.writePage(made, page)
 	}
-	for l.chance(clickChance) {
+	for l.chance(clicksAResult) {
 		l.writeClick(made, page, wanted)
 		wanted = l.alternativeTo(wanted)
 	}
