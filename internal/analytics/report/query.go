@@ -25,6 +25,9 @@ type query struct {
 	visitors      aggregator
 	holdoutShares sharesReader
 
+	credits      aggregator
+	creditKeeper creditsChecker
+
 	// comparison is nil until chooseComparison finds that the request compares.
 	comparison *period.Comparison
 	// onlyKeys is set only in the query for a ranking's earlier period. Nothing is

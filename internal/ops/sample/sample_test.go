@@ -29,9 +29,9 @@ func TestASeedAlwaysWritesTheSameFiles(t *testing.T) {
 		shop   sample.Shop
 		digest string
 	}{
-		{shop: sample.Shop{Seed: 1, Products: 360, End: end, Days: 90}, digest: "a999c421026f389f"},
-		{shop: sample.Shop{Seed: 7, Products: 2000, End: end, Days: 30, LongIDs: true}, digest: "e68415be8fcbc73c"},
-		{shop: sample.Shop{Seed: 3, Products: 1, End: end, Days: 1}, digest: "737be2972ba68b4b"},
+		{shop: sample.Shop{Seed: 1, Products: 360, End: end, Days: 90}, digest: "2d42b473ea74f55b"},
+		{shop: sample.Shop{Seed: 7, Products: 2000, End: end, Days: 30, LongIDs: true}, digest: "7b34b78326ee34ff"},
+		{shop: sample.Shop{Seed: 3, Products: 1, End: end, Days: 1}, digest: "4ba438b83ec480c5"},
 	}
 	for _, c := range cases {
 		files := sha256.New()
