@@ -89,6 +89,7 @@ linters:
           allow:
             - recs/internal/base
             - recs/internal/cluster
+            - recs/internal/events/attribution
             - recs/internal/events/event
             - recs/internal/lists/assortment
             - recs/internal/lists/basket

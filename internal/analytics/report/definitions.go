@@ -22,9 +22,9 @@ var Definitions = []Definition{
 	familiesReport,
 	shopsReport,
 	customerSearchesReport,
-	recommendationsReport,
 	salesReport,
 	trendReport,
+	recommendationsReport,
 }
 
 // Definition is all that there is to say of a report.

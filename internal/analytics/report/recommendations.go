@@ -80,7 +80,7 @@ func answerRecommendations(ctx context.Context, q *query) (Result, error) {
 	}
 	if behind {
 		const lag = "Carts, purchases and revenue lag behind; %s is catching up, or %s will."
-		result.addNote(fmt.Sprintf(lag, advice.Run("serve"), advice.Run("sync --full")))
+		result.addNote(fmt.Sprintf(lag, advice.Run("serve"), advice.Run("sync")))
 	}
 	if len(result.Table.Rows) == 0 {
 		result.addNote("No list was shown or clicked: that takes events of the type shown, and views with a placement.")

@@ -41,64 +41,65 @@ func eventOf(text string) *event.Event {
 	return e
 }
 
+var creditCases = []struct{ name, events, want string }{
+	{
+		name:   "the last click before",
+		events: "view 1 1 in:a; view 2 1 in:b; view 3 1; cart 4 1; view 5 1 in:c",
+		want:   "cart b 0",
+	},
+	{name: "another product", events: "view 1 1 in:a MUG; purchase 2 1"},
+	{name: "another's visit", events: "view 1 1 in:a; purchase 2 2"},
+	{
+		name:   "seven days",
+		events: "view 1 1 in:a @ann; purchase 169 2 @ann; cart 169.001 2 @ann",
+		want:   "purchase a 12",
+	},
+	{name: "a long visit", events: "view 1 1 in:a; purchase 500 1", want: "purchase a 12"},
+	{
+		name:   "later on another device",
+		events: "view 1 1 in:a; view 2 2 in:b @ann; purchase 3 1 @ann",
+		want:   "purchase b 12",
+	},
+	{name: "no times", events: "view 0 1 in:a; view 0 2 in:b @ann; purchase 0 1 @ann", want: "purchase a 12"},
+	{
+		name:   "a reload",
+		events: "view 1 1 in:a; purchase 2 1 #1; view 3 2 in:b; purchase 4 2 #1",
+		want:   "purchase a 12",
+	},
+	{
+		name:   "server and page",
+		events: "view 1 1 in:a public; purchase 2 9 #1 @ann; purchase 3 1 #1 public",
+		want:   "purchase a 12",
+	},
+	{name: "a total for two", events: "view 1 1 in:a; purchase 2 1 #1 TEA MUG", want: "purchase a 6"},
+	{
+		name:   "an event for each",
+		events: "view 1 1 in:a; purchase 2 1 #1 MUG; purchase 2 1 #1 TEA",
+		want:   "purchase a 6",
+	},
+	{
+		name:   "an unsigned click",
+		events: "view 1 1 in:a @ann; view 2 1 in:b @ann unsigned; cart 3 1 @ann",
+		want:   "cart a 0",
+	},
+	{name: "an unsigned purchase", events: "view 1 1 in:a @ann; purchase 2 1 @ann unsigned"},
+	{
+		name:   "all unsigned",
+		events: "view 1 1 in:a @ann unsigned; cart 2 1 @ann unsigned; cart 3 2 @ann unsigned",
+		want:   "cart a 0",
+	},
+	{name: "an unsigned report", events: "view 1 2 in:b; purchase 2 2 #1 @ann unsigned; purchase 3 1 #1 @ann"},
+	{
+		name:   "a guessed order",
+		events: "view 1 1 in:a @ann; view 2 2 in:b public; purchase 3 2 #1 public; purchase 4 1 #1 @ann public",
+		want:   "purchase a 12",
+	},
+	{name: "an added product", events: "view 1 1 in:a @ann; purchase 2 1 #1 @ann MUG; purchase 3 2 #1 public TEA"},
+}
+
 func TestWhatIsCreditedInAnyOrderAndHoweverOftenItArrives(t *testing.T) {
-	cases := []struct{ name, events, want string }{
-		{
-			name:   "the last click before",
-			events: "view 1 1 in:a; view 2 1 in:b; view 3 1; cart 4 1; view 5 1 in:c",
-			want:   "cart b 0",
-		},
-		{name: "another product", events: "view 1 1 in:a MUG; purchase 2 1"},
-		{name: "another's visit", events: "view 1 1 in:a; purchase 2 2"},
-		{
-			name:   "seven days",
-			events: "view 1 1 in:a @ann; purchase 169 2 @ann; cart 169.001 2 @ann",
-			want:   "purchase a 12",
-		},
-		{name: "a long visit", events: "view 1 1 in:a; purchase 500 1", want: "purchase a 12"},
-		{
-			name:   "later on another device",
-			events: "view 1 1 in:a; view 2 2 in:b @ann; purchase 3 1 @ann",
-			want:   "purchase b 12",
-		},
-		{name: "no times", events: "view 0 1 in:a; view 0 2 in:b @ann; purchase 0 1 @ann", want: "purchase a 12"},
-		{
-			name:   "a reload",
-			events: "view 1 1 in:a; purchase 2 1 #1; view 3 2 in:b; purchase 4 2 #1",
-			want:   "purchase a 12",
-		},
-		{
-			name:   "server and page",
-			events: "view 1 1 in:a public; purchase 2 9 #1 @ann; purchase 3 1 #1 public",
-			want:   "purchase a 12",
-		},
-		{name: "a total for two", events: "view 1 1 in:a; purchase 2 1 #1 TEA MUG", want: "purchase a 6"},
-		{
-			name:   "an event for each",
-			events: "view 1 1 in:a; purchase 2 1 #1 MUG; purchase 2 1 #1 TEA",
-			want:   "purchase a 6",
-		},
-		{
-			name:   "an unsigned click",
-			events: "view 1 1 in:a @ann; view 2 1 in:b @ann unsigned; cart 3 1 @ann",
-			want:   "cart a 0",
-		},
-		{name: "an unsigned purchase", events: "view 1 1 in:a @ann; purchase 2 1 @ann unsigned"},
-		{
-			name:   "all unsigned",
-			events: "view 1 1 in:a @ann unsigned; cart 2 1 @ann unsigned; cart 3 2 @ann unsigned",
-			want:   "cart a 0",
-		},
-		{name: "an unsigned report", events: "view 1 2 in:b; purchase 2 2 #1 @ann unsigned; purchase 3 1 #1 @ann"},
-		{
-			name:   "a guessed order",
-			events: "view 1 1 in:a @ann; view 2 2 in:b public; purchase 3 2 #1 public; purchase 4 1 #1 @ann public",
-			want:   "purchase a 12",
-		},
-		{name: "an added product", events: "view 1 1 in:a @ann; purchase 2 1 #1 @ann MUG; purchase 3 2 #1 public TEA"},
-	}
 	random := rand.New(rand.NewPCG(17, 0))
-	for _, c := range cases {
+	for _, c := range creditCases {
 		texts := slices.Repeat(strings.Split(c.events, "; "), 2)
 		for range 20 {
 			random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })

@@ -42,7 +42,7 @@ func (k Keeper) changesSince(
 	if last.Events.Watermark == 0 || last.Credits != now.Credits || manyAreNew || mayHoldDeleted {
 		return everything, nil
 	}
-	from, err := k.firstNewStamp(ctx, last, afterDeletion)
+	from, err := firstNewStamp(ctx, k.events, last, afterDeletion)
 	if err != nil || from == 0 {
 		return everything, err
 	}
@@ -54,8 +54,10 @@ func (k Keeper) changesSince(
 }
 
 // firstNewStamp is 0 if an event that was credited has been overwritten or deleted.
-func (k Keeper) firstNewStamp(ctx context.Context, last storage.CreditProgress, afterDeletion bool) (int64, error) {
-	older, err := totalsBelow(ctx, k.events, creditable(), last.Events.Watermark)
+func firstNewStamp(
+	ctx context.Context, events totaller, last storage.CreditProgress, afterDeletion bool,
+) (int64, error) {
+	older, err := totalsBelow(ctx, events, creditable(), last.Events.Watermark)
 	if err != nil {
 		return 0, err
 	}
@@ -66,7 +68,7 @@ func (k Keeper) firstNewStamp(ctx context.Context, last storage.CreditProgress, 
 		return 0, nil
 	}
 	// Some were still being written during the last update.
-	settled, err := totalsBelow(ctx, k.events, creditable(), last.Settled.Watermark)
+	settled, err := totalsBelow(ctx, events, creditable(), last.Settled.Watermark)
 	if err != nil || !settled.Equal(last.Settled.Totals) {
 		return 0, err
 	}

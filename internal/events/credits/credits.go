@@ -37,10 +37,23 @@ func creditable() cluster.Query {
 	return cluster.Any(storage.ListClicks(), storage.CartsAndPurchases())
 }
 
-// InUse reports whether the shop had list clicks at the last update.
-func (k Keeper) InUse(ctx context.Context) (bool, error) {
-	progress, err := k.progress.Load(ctx)
-	return progress != storage.CreditProgress{}, err
+// IsDue reports whether the credits are behind, also if a line was only overwritten. It refreshes the lines.
+func (k Keeper) IsDue(ctx context.Context) (bool, error) {
+	last, err := k.progress.Load(ctx)
+	if err != nil {
+		return false, err
+	}
+	if last.Events.Watermark == 0 {
+		return k.IsBehind(ctx)
+	}
+	if err := k.lines.Refresh(ctx); err != nil {
+		return false, err
+	}
+	lines, err := readAll(ctx, k.lines, storage.StampedLines())
+	if err != nil || lines != last.Lines {
+		return true, err
+	}
+	return k.IsBehind(ctx)
 }
 
 // Invalidate has the next update make every credit anew.

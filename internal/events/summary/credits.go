@@ -6,10 +6,10 @@ import (
 )
 
 // Reprice brings what lists are credited with up to date after order lines have changed.
-// It waits for no lease in a shop that has no list clicks.
+// It waits for no lease if there is nothing to do.
 func (s *Summariser) Reprice(ctx context.Context) error {
-	inUse, err := s.credits.InUse(ctx)
-	if err != nil || !inUse {
+	due, err := s.credits.IsDue(ctx)
+	if err != nil || !due {
 		return err
 	}
 	return s.underLease(ctx, func(ctx context.Context) error {

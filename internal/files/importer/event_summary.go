@@ -62,7 +62,7 @@ func (t *eventTally) note(prepared delivery.Prepared) {
 			s.NoQuery++
 		}
 	default:
-		if prepared.ProductID == "" {
+		if prepared.ProductID == "" && !prepared.Holdout {
 			s.NoProduct++
 		}
 	}

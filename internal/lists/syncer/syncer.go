@@ -158,8 +158,8 @@ func (r run) repairSummaries(ctx context.Context) error {
 	if progress.Deleting {
 		return summariser.Update(ctx)
 	}
-	// Other programs may write order lines too.
-	return summariser.Reprice(ctx)
+	// Other programs may write order lines too. A collector often has the lease, which must not fail the sync.
+	return summary.New(r.shop, summary.DefaultWait).Reprice(ctx)
 }
 
 func (r run) describe(done work, failure error) storage.SyncRun {
