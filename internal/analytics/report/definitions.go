@@ -22,10 +22,10 @@ var Definitions = []Definition{
 	familiesReport,
 	shopsReport,
 	customerSearchesReport,
-	recommendationsReport,
 	salesReport,
 	holdoutReport,
 	trendReport,
+	recommendationsReport,
 }
 
 // Definition is all that there is to say of a report.

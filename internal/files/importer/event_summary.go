@@ -64,7 +64,7 @@ func (t *eventTally) note(prepared delivery.Prepared) {
 	case event.Shown:
 		// A list may be empty, as a held-out visitor's is.
 	default:
-		if prepared.ProductID == "" {
+		if prepared.ProductID == "" && !prepared.Holdout {
 			s.NoProduct++
 		}
 	}
