@@ -18,6 +18,7 @@ type Agg struct {
 	Min           *Field         `json:"min,omitzero"`
 	Max           *Field         `json:"max,omitzero"`
 	WeightedAvg   *weightedAvg   `json:"weighted_avg,omitzero"`
+	TopHits       *topHits       `json:"top_hits,omitzero"`
 	Aggs          Aggs           `json:"aggs,omitempty"`
 }
 

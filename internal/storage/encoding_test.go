@@ -210,7 +210,7 @@ func fullSummary() *Summary {
 		ReportsHits:  true,
 		ZeroResults:  true,
 	}
-	for _, field := range append([]string{EventExtra + "device"}, EventDimensions...) {
+	for _, field := range append([]string{EventExtra + "device", SummaryClicked, SummaryConverted}, EventDimensions...) {
 		summary.Values = append(summary.Values, event.Field{Name: field, Value: "1"})
 	}
 	return summary

@@ -16,6 +16,10 @@ import (
 const (
 	SummaryEvents    = "events"
 	SummaryPurchased = "purchased"
+	// SummaryConverted has those of a visit's queries that a purchase followed.
+	SummaryConverted = "converted"
+	// SummaryClicked has the products that were clicked in a search.
+	SummaryClicked = "clicked"
 	// SummaryText is a search's query.
 	SummaryText         = "text"
 	SummaryClicks       = "clicks"
@@ -53,7 +57,8 @@ type Summary struct {
 	Time int64
 	// Events and Checksum are the totals that the audit compares.
 	Events, Checksum int64
-	// Values are those of the events' dimensions and extra fields, sorted by field.
+	// Values are those of the events' dimensions and extra fields, and of SummaryClicked
+	// or SummaryConverted. Those of one field stand together.
 	Values []event.Field
 
 	// Purchased is stored for a visit.

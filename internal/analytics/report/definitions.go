@@ -12,6 +12,7 @@ var Definitions = []Definition{
 	searchesReport,
 	zeroResultsReport,
 	noClicksReport,
+	fixFirstReport,
 	paginationReport,
 	positionsReport,
 	filtersReport,

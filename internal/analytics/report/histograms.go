@@ -26,7 +26,7 @@ type eventBucket struct {
 }
 
 type searchBucket struct {
-	count, clicks int64
+	count, clicks, zeroResults int64
 }
 
 // countHistograms asks its three questions at once.
@@ -89,13 +89,18 @@ func eventsOverTime(
 }
 
 func searchesOverTime(ctx context.Context, q *query, histogram cluster.DateHistogram) (map[int64]searchBucket, error) {
-	answers, err := q.overTime(ctx, q.searches, histogram, cluster.Aggs{"clicks": cluster.Sum(storage.SummaryClicks)})
+	aggs := cluster.Aggs{"clicks": cluster.Sum(storage.SummaryClicks), "zero": cluster.Sum(storage.SummaryZeroResults)}
+	answers, err := q.overTime(ctx, q.searches, histogram, aggs)
 	if err != nil {
 		return nil, err
 	}
 	buckets := make(map[int64]searchBucket, len(answers))
 	for _, answer := range answers {
-		buckets[answer.Start()] = searchBucket{count: answer.Count(), clicks: answer.Answer("clicks").Int()}
+		buckets[answer.Start()] = searchBucket{
+			count:       answer.Count(),
+			clicks:      answer.Answer("clicks").Int(),
+			zeroResults: answer.Answer("zero").Int(),
+		}
 	}
 	return buckets, nil
 }

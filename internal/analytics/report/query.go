@@ -20,6 +20,7 @@ type query struct {
 	events, searches, visits, orderLines aggregator
 	summaries                            backlogReader
 	names                                directory
+	trails                               trailReader
 
 	// comparison is nil until chooseComparison finds that the request compares.
 	comparison *period.Comparison

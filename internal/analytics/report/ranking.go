@@ -14,6 +14,8 @@ type ranking struct {
 	rows []Row
 	// total is the count over all rows, also those that were not read.
 	total int64
+	// note is what a reader should know about the rows, if anything.
+	note string
 }
 
 // rankFunc computes a ranking for the period of q.selection.
@@ -38,6 +40,7 @@ func ranked(rank rankFunc) answerFunc {
 			return Result{}, err
 		}
 		table := &Table{Definition: q.definition, Rows: rows, Total: current.total, Compared: q.compared()}
+		table.Note = current.note
 		return Result{Table: table}, nil
 	}
 }

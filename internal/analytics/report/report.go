@@ -37,6 +37,7 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 		orderLines: shop.OrderLines.Aggregator(),
 		summaries:  summary.New(shop, 0),
 		names:      directory,
+		trails:     shop.Searches,
 	}
 	return q.run(ctx)
 }

@@ -9,14 +9,14 @@ import (
 
 var searchesReport = Definition{
 	Name:           "searches",
-	About:          "The commonest queries",
+	About:          "The commonest queries, and how well each does",
 	Key:            "query",
 	Counts:         "searches",
 	Drill:          storage.EventQuery,
 	Takes:          limitOnly,
-	columns:        searchColumns{},
+	columns:        queryColumns{},
 	readsSummaries: true,
-	answer:         ranked(commonestInSearches(storage.SummaryText, everySearch)),
+	answer:         ranked(rankQueries),
 }
 
 var zeroResultsReport = Definition{

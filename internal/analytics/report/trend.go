@@ -36,6 +36,8 @@ type trendColumns struct {
 	Views    int64 `json:"views"`
 	// Top has the views of each series, in the same order in every row.
 	Top parts `json:"top,omitempty"`
+	// ZeroResults stands last, since programs may read the earlier columns of a CSV by their places.
+	ZeroResults int64 `json:"zero_results"`
 }
 
 // series is a value whose views a trend shows apart.
@@ -114,11 +116,12 @@ func (h histograms) rows(interval period.Interval, zone *time.Location) []Row {
 		key := timeKey(time.UnixMilli(events.start).In(zone), interval)
 		searches := h.searches[events.start]
 		rows[i] = Row{Key: key, Name: key, Count: events.count, Columns: trendColumns{
-			Visits:   h.visits[events.start],
-			Searches: searches.count,
-			Clicks:   searches.clicks,
-			Views:    events.views,
-			Top:      events.seriesViews,
+			Visits:      h.visits[events.start],
+			Searches:    searches.count,
+			Clicks:      searches.clicks,
+			Views:       events.views,
+			Top:         events.seriesViews,
+			ZeroResults: searches.zeroResults,
 		}}
 	}
 	return rows

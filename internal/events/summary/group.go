@@ -19,6 +19,8 @@ type group struct {
 	values           valueSet
 	// search is nil for a visit.
 	search *searchFacts
+	// conversion is empty for a search.
+	conversion conversion
 }
 
 // searchFacts are what only a search needs.
@@ -73,8 +75,13 @@ func (g *group) add(e *storage.StoredEvent) {
 	g.purchased = g.purchased || e.Type == event.Purchase
 	g.addDimensions(&e.Event)
 	g.addCustomer(&e.Event)
-	if g.search != nil {
-		g.search.add(&e.Event)
+	if g.search == nil {
+		g.conversion.add(&e.Event)
+		return
+	}
+	g.search.add(&e.Event)
+	if e.IsView() {
+		g.values.add(storage.SummaryClicked, e.ProductID)
 	}
 }
 
@@ -153,7 +160,7 @@ func (s *searchFacts) addClickAt(position int64) {
 // bytes is about the memory that the group's texts take.
 func (g *group) bytes() int {
 	if g.search == nil {
-		return g.values.bytes
+		return g.values.bytes + g.conversion.bytes
 	}
 	return g.values.bytes + g.search.claims.bytes
 }
@@ -169,7 +176,7 @@ func (g *group) summary(key event.Key) storage.Summary {
 			}
 		}
 	}
-	summary.Values = g.values.settle()
+	summary.Values = g.conversion.withConverted(g.values.settle())
 	return summary
 }
 
