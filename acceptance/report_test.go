@@ -81,8 +81,8 @@ func TestTheAPIRefusesParametersThatHaveNoEffect(t *testing.T) {
 	s.load(viewsAt("A", time.Now().Add(-time.Hour)))
 	web := s.serve()
 	refusalByPath := map[string]string{
-		"/v1/reports/sales?interval=day":            "interval has no effect on sales; it is for trend",
-		"/v1/reports/sales/csv?by=shop":             "by has no effect on sales; it is for trend",
+		"/v1/reports/shops?interval=day":            "interval has no effect on shops; it is for",
+		"/v1/reports/shops/csv?by=shop":             "by has no effect on shops; it is for",
 		"/v1/reports/trend?limit=20":                "limit has no effect on trend; it is for searches",
 		"/v1/reports/searches?limit=0":              "the limit must be from 1",
 		"/v1/facets?field=shop&exact=true&sample=9": "not both",
@@ -95,5 +95,5 @@ func TestTheAPIRefusesParametersThatHaveNoEffect(t *testing.T) {
 	for _, definition := range web.admin("/v1/reports").Array() {
 		assert.Equal(t, http.StatusOK, web.admin("/v1/reports/"+definition.Get("name").Str).status)
 	}
-	assert.Contains(t, s.refused("report sales --interval day"), "it is for trend")
+	assert.Contains(t, s.refused("report shops --interval day"), "it is for sales, trend")
 }

@@ -98,6 +98,12 @@ func (o *reportOptions) settle(typed typedFlags) error {
 		}
 	}
 	o.request = o.request.KeepOptionsOf(definition)
+	if !typed.has("by") && !definition.TakesConfigured(report.OptionBy) {
+		o.request.By = ""
+	}
+	if !typed.has("interval") && !definition.TakesConfigured(report.OptionInterval) {
+		o.request.Interval = ""
+	}
 	if o.request.Since == "" && !typed.has("compare") {
 		o.request.Compare = ""
 	}
@@ -184,10 +190,22 @@ func rowsTable(result report.Result) *table {
 	if !hasNames {
 		rows.dropColumn("name")
 	}
+	showRatesAsPercentages(rows)
 	rows.renameColumn("count", result.Table.Counts)
 	rows.renameColumn("key", result.Table.Key)
 	for _, row := range result.Table.Rows {
 		rows.bars = append(rows.bars, row.Count)
 	}
 	return rows
+}
+
+func showRatesAsPercentages(rows *table) {
+	for column, heading := range rows.header {
+		if !strings.HasSuffix(heading, "_rate") {
+			continue
+		}
+		for _, cells := range rows.rows {
+			cells[column] = asPercentage(cells[column])
+		}
+	}
 }

@@ -116,5 +116,6 @@ type composite struct {
 }
 
 type compositeSource struct {
-	Terms Field `json:"terms"`
+	Terms    Field     `json:"terms,omitzero"`
+	Calendar *Calendar `json:"date_histogram,omitzero"`
 }

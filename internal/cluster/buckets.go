@@ -14,8 +14,17 @@ type Grouping struct {
 	Index  string
 	Query  Query
 	Fields []Field
-	// Aggs are computed for each group.
+	// Calendar, if set, also groups by intervals of time. The key is an interval's start in epoch milliseconds.
+	Calendar *Calendar
+	// Aggs are metrics and filters, computed for each group.
 	Aggs Aggs
+}
+
+// Calendar cuts a date field into intervals.
+type Calendar struct {
+	Field    string `json:"field"`
+	Interval string `json:"calendar_interval"`
+	TimeZone string `json:"time_zone"`
 }
 
 // page asks for the groups after a key, which is JSON, or empty for the first page.
@@ -26,6 +35,9 @@ func (g Grouping) page(size int, after string) Search {
 	}
 	for _, field := range g.Fields {
 		page.Sources = append(page.Sources, keyed{key: field.Field, value: compositeSource{Terms: field}})
+	}
+	if g.Calendar != nil {
+		page.Sources = append(page.Sources, keyed{key: g.Calendar.Field, value: compositeSource{Calendar: g.Calendar}})
 	}
 	return Search{Query: g.Query, Aggs: Aggs{"page": {Composite: page, Aggs: g.Aggs}}}
 }
@@ -48,7 +60,7 @@ func (c *Client) CountDistinct(ctx context.Context, index string, query Query, f
 
 // pageGroups is Groups with a Search.FilterPath.
 func (c *Client) pageGroups(ctx context.Context, g Grouping, filterPath []string, visit func(Answer)) error {
-	size := maxBuckets / (1 + len(g.Aggs))
+	size := maxBuckets / (1 + g.Aggs.filters())
 	after := ""
 	for {
 		search := g.page(size, after)
@@ -68,4 +80,15 @@ func (c *Client) pageGroups(ctx context.Context, g Grouping, filterPath []string
 		}
 		after = page.Get("after_key").Raw
 	}
+}
+
+// filters counts those at every depth. Each is a bucket, which a metric is not.
+func (a Aggs) filters() int {
+	count := 0
+	for _, agg := range a {
+		if agg.Filter != nil {
+			count += 1 + agg.Aggs.filters()
+		}
+	}
+	return count
 }

@@ -132,8 +132,24 @@ func (d Directory) ProductsSoldBy(ctx context.Context, shops []string) ([]string
 	})
 }
 
+// Catalogue has every product by its id. A variant has the category and seller of its parent, if it has none.
+func (d Directory) Catalogue(ctx context.Context) (map[string]catalog.Product, error) {
+	stored, err := d.Products.Read(ctx, storage.ProductRequest{})
+	if err != nil {
+		return nil, err
+	}
+	products := make(map[string]catalog.Product, len(stored))
+	for id, product := range stored {
+		parent := stored[product.Parent]
+		product.Category = cmp.Or(product.Category, parent.Category)
+		product.Seller = cmp.Or(product.Seller, parent.Seller)
+		products[id] = product
+	}
+	return products, nil
+}
+
 func (d Directory) productsWhere(ctx context.Context, wanted func(catalog.Product) bool) ([]string, error) {
-	products, err := d.Products.Read(ctx, storage.ProductRequest{})
+	products, err := d.Catalogue(ctx)
 	if err != nil {
 		return nil, err
 	}

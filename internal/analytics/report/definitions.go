@@ -45,6 +45,8 @@ type Definition struct {
 	columns any
 	// readsSummaries says that it counts searches or visits, so that it gets a note while those are behind.
 	readsSummaries bool
+	// reshaped says that OptionBy and OptionInterval give it rows of another kind.
+	reshaped bool
 	// answer computes the report. Most get theirs from ranked.
 	answer answerFunc
 }

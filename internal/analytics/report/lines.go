@@ -8,13 +8,10 @@ import (
 	"recs/internal/storage"
 )
 
-// soldLines matches the selected order lines, returns among them, but for cancelled lines and cancelled orders.
+// selectedLines matches the selected order lines, but for those of cancelled orders.
 // It refuses a condition on a field that orders lack.
-func (q *query) soldLines(ctx context.Context) (cluster.Query, error) {
-	filters := []cluster.Query{
-		storage.During(q.selection.Period),
-		cluster.Not(cluster.Term(storage.LineCancelled, true)),
-	}
+func (q *query) selectedLines(ctx context.Context) (cluster.Query, error) {
+	filters := []cluster.Query{storage.During(q.selection.Period)}
 	for _, condition := range q.selection.Conditions {
 		filter, err := q.linesMeeting(ctx, condition)
 		if err != nil {
@@ -34,7 +31,7 @@ func (q *query) soldLines(ctx context.Context) (cluster.Query, error) {
 func (q *query) linesMeeting(ctx context.Context, condition scope.Condition) (cluster.Query, error) {
 	switch condition.Field {
 	case storage.EventProduct:
-		return cluster.Terms(storage.LineProduct, condition.Values), nil
+		return cluster.AnyOf(storage.LineProduct, condition.Values), nil
 	case storage.EventCustomer:
 		return cluster.Terms(storage.LineCustomer, condition.Values), nil
 	case storage.LineCurrency:

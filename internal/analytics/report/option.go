@@ -27,6 +27,11 @@ func (d Definition) Accepts(option Option) bool {
 	return slices.Contains(d.Takes, option)
 }
 
+// TakesConfigured reports whether a standing value of an option, which may be meant for another report, applies.
+func (d Definition) TakesConfigured(option Option) bool {
+	return d.Accepts(option) && (option == OptionLimit || !d.reshaped)
+}
+
 // TakenBy names the reports that take the option.
 func (o Option) TakenBy() []string {
 	return namesWhere(func(d Definition) bool { return d.Accepts(o) })

@@ -7,6 +7,7 @@ import (
 	"recs/internal/analytics/scope"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
+	"recs/internal/lists/catalog"
 	"recs/internal/storage"
 )
 
@@ -14,13 +15,14 @@ import (
 type query struct {
 	definition Definition
 	request    Request
-	// selection.Query() matches the events, searches and visits to count. For order lines, use soldLines.
+	// selection.Query() matches the events, searches and visits to count. For order lines, use selectedLines.
 	selection scope.Selection
 
 	events, searches, visits, orderLines aggregator
 	summaries                            backlogReader
 	names                                directory
 	trails                               trailReader
+	checkpoint                           checkpointReader
 
 	// comparison is nil until chooseComparison finds that the request compares.
 	comparison *period.Comparison
@@ -43,6 +45,7 @@ type aggregator interface {
 type directory interface {
 	Of(ctx context.Context, field string, ids []string) (names.Entries, error)
 	All(ctx context.Context, kind storage.LabelKind) (names.Entries, error)
+	Catalogue(ctx context.Context) (map[string]catalog.Product, error)
 	ProductsIn(ctx context.Context, categories []string) ([]string, error)
 	ProductsSoldBy(ctx context.Context, shops []string) ([]string, error)
 }

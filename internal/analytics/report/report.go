@@ -1,6 +1,6 @@
 // Package report answers questions about searches, the catalogue and sales, exactly.
 //
-// A report is a Definition in a file of its own, and a line in Definitions. sales.go is one to copy:
+// A report is a Definition in a file of its own, and a line in Definitions. queries.go is one to copy:
 // it has its own columns, its own query and its own rows. searches.go has the simplest ones.
 package report
 
@@ -38,6 +38,7 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 		summaries:  summary.New(shop, 0),
 		names:      directory,
 		trails:     shop.Searches,
+		checkpoint: shop.Checkpoint,
 	}
 	return q.run(ctx)
 }

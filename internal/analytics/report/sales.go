@@ -2,118 +2,84 @@ package report
 
 import (
 	"context"
-	"math"
 
-	"recs/internal/cluster"
-	"recs/internal/storage"
+	"recs/internal/analytics/scope"
 )
 
 var salesReport = Definition{
-	Name:    "sales",
-	About:   "Orders, units and revenue, by currency",
-	Key:     "currency",
-	Counts:  "orders",
-	Takes:   limitOnly,
-	columns: salesColumns{},
-	answer:  ranked(rankSales),
+	Name:   "sales",
+	About:  "Orders, revenue and returns, by currency, product, category or seller, or over time",
+	Key:    "currency",
+	Counts: "orders",
+	Takes:  []Option{OptionLimit, OptionInterval, OptionBy},
+	split: split{
+		choices: []string{"product", "category", "seller"},
+		effect:  "give a row for each",
+		subject: "sales",
+	},
+	columns:  salesColumns{},
+	reshaped: true,
+	answer:   answerSales,
 }
 
-// salesColumns are net of returns.
+// salesColumns are net of returns. One with nothing to divide by is null.
 type salesColumns struct {
-	Units   float64 `json:"units"`
-	Revenue float64 `json:"revenue"`
+	Units      float64  `json:"units"`
+	Revenue    float64  `json:"revenue"`
+	OrderValue *float64 `json:"order_value"`
+	ReturnRate *float64 `json:"return_rate"`
+	// Currency is empty where it is the key, and for the lines that name none.
+	Currency string `json:"currency,omitempty"`
 }
 
-// isReturn matches the order lines that take something back.
-var isReturn = cluster.Range(storage.LineQuantity, cluster.Bounds{Below: 0})
+func answerSales(ctx context.Context, q *query) (Result, error) {
+	switch {
+	case q.request.By != "" && q.request.Interval != "":
+		return Result{}, scope.BadRequestf(
+			"sales takes by or interval, not both; to follow one product, category or seller over time, give where")
+	case q.request.By != "":
+		return answerSalesBy(ctx, q)
+	case q.request.Interval != "":
+		return answerSalesOverTime(ctx, q)
+	}
+	return ranked(rankCurrencies)(ctx, q)
+}
 
-// rankSales has a row for each currency. The key of the lines that name none is empty.
-func rankSales(ctx context.Context, q *query) (ranking, error) {
-	lines, err := q.soldLines(ctx)
+// rankCurrencies gives the lines that name none an empty key.
+func rankCurrencies(ctx context.Context, q *query) (ranking, error) {
+	lines, err := q.selectedLines(ctx)
 	if err != nil {
 		return ranking{}, err
 	}
-	byCurrency := cluster.Grouping{
-		Query:  lines,
-		Fields: []cluster.Field{{Field: storage.LineCurrency, MissingBucket: true}},
-		Aggs:   takingsAggs(),
-	}
-	var rows []Row
-	err = q.orderLines.Groups(ctx, byCurrency, func(group cluster.Answer) {
-		rows = append(rows, Row{Key: group.Key(storage.LineCurrency), Columns: readTakings(group).columns()})
-	})
+	sums, err := sumTakings(ctx, q, lines, unsplit)
 	if err != nil {
 		return ranking{}, err
 	}
-	for i, row := range rows {
-		sales := cluster.All(lines, inCurrency(row.Key), cluster.Not(isReturn))
-		rows[i].Count, err = q.orderLines.CountDistinct(ctx, sales, storage.LineOrder)
-		if err != nil {
-			return ranking{}, err
+	var keys []saleKey
+	for key, sum := range sums {
+		if sum.lines > 0 {
+			keys = append(keys, key)
 		}
+	}
+	orders, err := countOrders(ctx, q, lines, unsplit, keys)
+	if err != nil {
+		return ranking{}, err
+	}
+	rows := make([]Row, len(keys))
+	for i, key := range keys {
+		rows[i] = Row{Key: key.currency, Count: orders[i], Columns: sums[key].columns(orders[i])}
 	}
 	return rankByCount(rows), nil
 }
 
-func inCurrency(currency string) cluster.Query {
-	if currency == "" {
-		return cluster.Not(cluster.Exists(storage.LineCurrency))
+// salesTable has a row for each key, with the orders at the same place.
+func salesTable(q *query, keys []saleKey, sums map[saleKey]takings, orders []int64) *Table {
+	table := &Table{Definition: q.definition, Compared: q.compared()}
+	for i, key := range keys {
+		columns := sums[key].columns(orders[i])
+		columns.Currency = key.currency
+		table.Rows = append(table.Rows, Row{Key: key.key, Count: orders[i], Columns: columns})
+		table.Total += orders[i]
 	}
-	return cluster.Term(storage.LineCurrency, currency)
-}
-
-// takings are what some order lines add up to.
-type takings struct {
-	// units counts the lines that have no price too.
-	units float64
-	// sold and returned are kept apart, since a mean is undefined where its weights cancel.
-	sold, returned pricedUnits
-}
-
-// pricedUnits are the units of some lines that have a price. They are negative for returns.
-type pricedUnits struct {
-	units float64
-	// meanPrice is weighted by quantity. Times the units it is the sum of price times quantity, with no script.
-	meanPrice float64
-}
-
-func takingsAggs() cluster.Aggs {
-	units := cluster.Agg{Sum: &cluster.Field{Field: storage.LineQuantity, Missing: 1}}
-	priced := func(lines cluster.Query) cluster.Agg {
-		agg := cluster.Filter(cluster.All(cluster.Exists(storage.LinePrice), lines))
-		agg.Aggs = cluster.Aggs{"units": units, "price": cluster.WeightedAvg(storage.LinePrice, storage.LineQuantity)}
-		return agg
-	}
-	return cluster.Aggs{"units": units, "sold": priced(cluster.Not(isReturn)), "returned": priced(isReturn)}
-}
-
-// readTakings reads the answers to takingsAggs.
-func readTakings(group cluster.Answer) takings {
-	priced := func(lines cluster.Answer) pricedUnits {
-		return pricedUnits{units: lines.Answer("units").Float(), meanPrice: lines.Answer("price").Float()}
-	}
-	return takings{
-		units:    group.Answer("units").Float(),
-		sold:     priced(group.Answer("sold")),
-		returned: priced(group.Answer("returned")),
-	}
-}
-
-func (t takings) columns() salesColumns {
-	return salesColumns{
-		Units:   roundToThousandths(t.units),
-		Revenue: roundToThousandths(t.sold.amount() + t.returned.amount()),
-	}
-}
-
-func (p pricedUnits) amount() float64 {
-	if p.units == 0 {
-		// The mean price of no units may be NaN.
-		return 0
-	}
-	return p.units * p.meanPrice
-}
-
-func roundToThousandths(number float64) float64 {
-	return math.Round(number*1000) / 1000
+	return table
 }

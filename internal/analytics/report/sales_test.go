@@ -1,7 +1,6 @@
 package report
 
 import (
-	"math"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,26 +10,27 @@ import (
 	"recs/internal/storage"
 )
 
-func TestRevenueIsNetOfReturns(t *testing.T) {
-	for name, test := range map[string]struct {
-		takings takings
-		want    salesColumns
-	}{
-		"all came back, at a lower price": {
-			takings: takings{sold: pricedUnits{units: 2, meanPrice: 5}, returned: pricedUnits{units: -2, meanPrice: 4}},
-			want:    salesColumns{Revenue: 2},
-		},
-		"no line has a price": {
-			takings: takings{units: 3, sold: pricedUnits{meanPrice: math.NaN()}},
-			want:    salesColumns{Units: 3},
-		},
-		"the error of binary fractions is rounded away": {
-			takings: takings{units: 0.30000000000000004, sold: pricedUnits{units: 3, meanPrice: 1.1}},
-			want:    salesColumns{Units: 0.3, Revenue: 3.3},
-		},
-	} {
-		assert.Equal(t, test.want, test.takings.columns(), name)
-	}
+func TestSalesColumns(t *testing.T) {
+	sum := takings{units: 0.30000000000000004, revenue: 3 * 1.1, goodsSold: 4, goodsReturned: 1}
+	want := salesColumns{Units: 0.3, Revenue: 3.3, OrderValue: new(1.65), ReturnRate: new(0.25)}
+	assert.Equal(t, want, sum.columns(2))
+
+	onlyReturns := takings{units: -1, revenue: -5, goodsReturned: 1}
+	assert.Equal(t, salesColumns{Units: -1, Revenue: -5}, onlyReturns.columns(0))
+	assert.Equal(t, "0", spell(takings{revenue: -1e-12}.columns(1).Revenue))
+}
+
+func TestAmountsInDifferentCurrenciesAreNotCompared(t *testing.T) {
+	tea, mug := saleKey{key: "tea", currency: "EUR"}, saleKey{key: "mug", currency: "EUR"}
+	inYen := saleKey{key: "mug", currency: "JPY"}
+	keys := rankByRevenue(map[saleKey]takings{
+		mug:   {lines: 2, revenue: 8},
+		tea:   {lines: 1, revenue: 9},
+		inYen: {lines: 2, revenue: 900},
+	})
+	assert.Equal(t, []saleKey{tea, mug, inYen}, keys)
+	assert.Contains(t, noteOnCurrencies(keys[:2], keys), "Sales in JPY are not shown")
+	assert.Empty(t, noteOnCurrencies(keys, keys))
 }
 
 func TestSalesRefuseAConditionThatOrdersLack(t *testing.T) {
