@@ -8,8 +8,8 @@ import (
 
 func TestTypedFlagsThatHaveNoEffectAreRefused(t *testing.T) {
 	for line, want := range map[string]string{
-		"report sales --interval day":                   "--interval has no effect on sales; it is for trend",
-		"report sales --by shop":                        "--by has no effect on sales; it is for trend",
+		"report shops --interval day":                   "--interval has no effect on shops; it is for",
+		"report shops --by shop":                        "--by has no effect on shops; it is for",
 		"report trend --limit 20":                       "--limit has no effect on trend; it is for searches, ",
 		"report overview --limit 5":                     "--limit has no effect on overview",
 		"report searches --format csv --json":           "--format has no effect with --json",

@@ -210,7 +210,8 @@ func fullSummary() *Summary {
 		ReportsHits:  true,
 		ZeroResults:  true,
 	}
-	for _, field := range append([]string{EventExtra + "device", SummaryClicked, SummaryConverted}, EventDimensions...) {
+	fields := []string{EventExtra + "device", SummaryClicked, SummaryConverted}
+	for _, field := range append(fields, EventDimensions...) {
 		summary.Values = append(summary.Values, event.Field{Name: field, Value: "1"})
 	}
 	return summary

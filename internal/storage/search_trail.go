@@ -49,7 +49,8 @@ func decodeStep(hit *cluster.Hit) SearchStep {
 // LatestSteps gives, for each of some queries, the latest cluster.MaxTopHits matches that name a session or customer.
 func (r Summaries) LatestSteps(ctx context.Context, query cluster.Query, texts []string) ([]SearchStep, error) {
 	hasShopper := cluster.Any(cluster.Exists(EventSession), cluster.Exists(EventCustomer))
-	over := cluster.Over{Index: r.name, Query: cluster.All(cluster.Terms(SummaryText, texts), query, isStep, hasShopper)}
+	wanted := cluster.All(cluster.Terms(SummaryText, texts), query, isStep, hasShopper)
+	over := cluster.Over{Index: r.name, Query: wanted}
 	// Ties must not go by the order in which the searches were written.
 	order := slices.Concat(cluster.Descending(TimeField), []any{EventSession, EventCustomer})
 	aggs := cluster.Aggs{"latest": cluster.TopHits(cluster.MaxTopHits, order, stepValues)}

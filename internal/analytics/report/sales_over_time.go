@@ -103,7 +103,11 @@ type intervalGrid struct {
 
 // intervalsIn has the cluster lay them out, so that they are the very ones by which it groups.
 func intervalsIn(ctx context.Context, q *query, span period.Period) (intervalGrid, error) {
-	calendar := cluster.Calendar{Field: storage.TimeField, Interval: q.request.Interval, TimeZone: q.selection.Zone.String()}
+	calendar := cluster.Calendar{
+		Field:    storage.TimeField,
+		Interval: q.request.Interval,
+		TimeZone: q.selection.Zone.String(),
+	}
 	histogram := &cluster.DateHistogram{
 		Field:            calendar.Field,
 		CalendarInterval: calendar.Interval,

@@ -29,7 +29,9 @@ func TestAQueryConvertsIfAPurchaseFollowsInItsVisit(t *testing.T) {
 
 		var want, got []string
 		for _, e := range events {
-			follows := func(later storage.StoredEvent) bool { return later.Type == event.Purchase && later.Time >= e.Time }
+			follows := func(later storage.StoredEvent) bool {
+				return later.Type == event.Purchase && later.Time >= e.Time
+			}
 			if e.Query != "" && slices.ContainsFunc(events, follows) {
 				want = append(want, e.Query)
 			}
