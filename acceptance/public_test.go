@@ -189,6 +189,9 @@ func checkUBIAndOlistCatalogue(t *testing.T) {
 		assert.Equal(t, queries+events-repeatedEvents, s.count(s.Events()))
 		assert.InDelta(t, 6.0/84, s.report("overview").Get("zero_result_rate").Float(), 1e-9)
 	}
+	fixes := s.report("fix-first").Get("rows")
+	assert.Equal(t, "bacl soun wirel wirelese wirelress wirels", spelt(fixes, "key"))
+	assert.Equal(t, "wireless earbuds", fixes.Get("5.searched_next.0.key").Str)
 
 	categoriesFile := testkit.Shared(t, "data/product_category_name_translation.csv.gz")
 	imported := s.ok("import", testkit.Shared(t, olistCatalogue), categoriesFile)
