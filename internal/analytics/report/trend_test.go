@@ -22,9 +22,9 @@ func TestATrendJoinsItsHistogramsByTime(t *testing.T) {
 		visits:   map[int64]int64{second: 2},
 	}
 	table := &Table{Definition: trendReport, Rows: counted.rows(period.Daily, time.UTC)}
-	assert.Equal(t, `key,name,count,visits,searches,clicks,views,top
-2026-06-01,2026-06-01,0,0,0,0,0,Mug (0)
-2026-06-02,2026-06-02,9,2,3,1,5,Mug (4)
+	assert.Equal(t, `key,name,count,visits,searches,clicks,views,top,zero_results
+2026-06-01,2026-06-01,0,0,0,0,0,Mug (0),0
+2026-06-02,2026-06-02,9,2,3,1,5,Mug (4),0
 `, asCSV(Result{Table: table}))
 }
 
