@@ -19,6 +19,7 @@ type Agg struct {
 	Min           *Field         `json:"min,omitzero"`
 	Max           *Field         `json:"max,omitzero"`
 	WeightedAvg   *weightedAvg   `json:"weighted_avg,omitzero"`
+	TopHits       *topHits       `json:"top_hits,omitzero"`
 	Aggs          Aggs           `json:"aggs,omitempty"`
 }
 
@@ -116,5 +117,6 @@ type composite struct {
 }
 
 type compositeSource struct {
-	Terms Field `json:"terms"`
+	Terms    Field     `json:"terms,omitzero"`
+	Calendar *Calendar `json:"date_histogram,omitzero"`
 }

@@ -21,6 +21,8 @@ type group struct {
 	search *searchFacts
 	// visitor is set only for a visitor, of whom nothing else is kept but the audit's totals.
 	visitor *visitorFacts
+	// conversion is empty for a search.
+	conversion conversion
 }
 
 // searchFacts are what only a search needs.
@@ -82,8 +84,13 @@ func (g *group) add(e *storage.StoredEvent) {
 	g.purchased = g.purchased || e.Type == event.Purchase
 	g.addDimensions(&e.Event)
 	g.addCustomer(&e.Event)
-	if g.search != nil {
-		g.search.add(&e.Event)
+	if g.search == nil {
+		g.conversion.add(&e.Event)
+		return
+	}
+	g.search.add(&e.Event)
+	if e.IsView() {
+		g.values.add(storage.SummaryClicked, e.ProductID)
 	}
 }
 
@@ -165,7 +172,7 @@ func (g *group) bytes() int {
 		return len(g.visitor.purchases.lines) * purchaseLineBytes
 	}
 	if g.search == nil {
-		return g.values.bytes
+		return g.values.bytes + g.conversion.bytes
 	}
 	return g.values.bytes + g.search.claims.bytes
 }
@@ -184,7 +191,7 @@ func (g *group) summary(key event.Key) storage.Summary {
 			}
 		}
 	}
-	summary.Values = g.values.settle()
+	summary.Values = g.conversion.withConverted(g.values.settle())
 	return summary
 }
 
