@@ -2,7 +2,6 @@ package input
 
 import "regexp"
 
-//nolint:misspell // The words are in several languages.
 var totalsLabel = regexp.MustCompile(`(?i)^((grand|gran|sub|sous|eind)[ -]?)?` +
 	`(totals?|totales?|totali|totaux|totais|totaal|sum|summe|suma|soma|somme|` +
 	`gesamt|gesamtsumme|gesamtergebnis|zwischensumme|ergebnis)` +
