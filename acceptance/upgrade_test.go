@@ -63,6 +63,7 @@ func TestFormat1Opens(t *testing.T) {
 		assert.NotContains(t, fmt.Sprint(s.documents(s.OrderItems())), "gone")
 	}
 	check()
+	assert.Equal(t, "count", s.documents(s.State())["settings"].Get("ranking").Str, "an upgrade reorders no list")
 
 	// The same records must get the same ids and keys as they did then.
 	s.env["RECS_CONFIG"] = filepath.Join(dir, "recs.yaml")
