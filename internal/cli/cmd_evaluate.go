@@ -115,7 +115,7 @@ func (o evaluateOutput) printTask(out *printer, title string, task evaluate.Task
 	if task.Orders == 0 {
 		return
 	}
-	out.linef("\n%s, in %d orders:\n", title, task.Orders)
+	out.linef("\n%s (orders tested: %d):\n", title, task.Orders)
 	scores := newTable("lists", "recall@10 (95%)", "gain on plain counts")
 	for _, score := range task.Rows {
 		scores.addRow(o.cellsOf(score)...)
