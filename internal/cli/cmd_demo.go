@@ -15,7 +15,6 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/files/importer"
 	"recs/internal/files/input"
-	"recs/internal/lists/listcache"
 	"recs/internal/lists/recommend"
 	"recs/internal/lists/serving"
 	"recs/internal/lists/syncer"
@@ -33,7 +32,7 @@ type demoOptions struct {
 }
 
 func newDemoCommand(env *Env) *cobra.Command {
-	opts := demoOptions{serve: serveOptions{cacheMiB: listcache.DefaultBytes / mebibyte}}
+	opts := demoOptions{serve: defaultServeOptions()}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Try everything on a generated shop",

@@ -76,6 +76,16 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 	return cmd
 }
 
+// defaultServeOptions are for a command that serves without the API's and the collector's flags.
+func defaultServeOptions() serveOptions {
+	var opts serveOptions
+	// Adding a flag sets its variable to its default.
+	var unused pflag.FlagSet
+	opts.addAPIFlags(&unused)
+	opts.addCollectorFlags(&unused)
+	return opts
+}
+
 // addBasicFlags adds those that the demo takes too.
 func (o *serveOptions) addBasicFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.server.Listen, "listen", defaultListen, "the `address` to listen on")
