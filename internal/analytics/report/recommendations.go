@@ -82,7 +82,15 @@ func answerRecommendations(ctx context.Context, q *query) (Result, error) {
 		const lag = "Carts, purchases and revenue lag behind; %s is catching up, or %s will."
 		result.addNote(fmt.Sprintf(lag, advice.Run("serve"), advice.Run("sync")))
 	}
-	if len(result.Table.Rows) == 0 {
+	if len(result.Table.Rows) > 0 {
+		return result, nil
+	}
+	// A shop that records its lists has only asked for a period or a placement that has none.
+	recorded, err := q.events.Count(ctx, cluster.Any(storage.ListsShown(), storage.ListClicks()))
+	if err != nil {
+		return Result{}, err
+	}
+	if recorded == 0 {
 		result.addNote("No list was shown or clicked: that takes events of the type shown, and views with a placement.")
 	}
 	return result, nil
