@@ -84,7 +84,7 @@ func TestSlowReportsAreMergedLimitedAndStarveNoOne(t *testing.T) {
 	const (
 		requests          = 40
 		differentReports  = 8
-		searchesInAReport = 3
+		searchesInAReport = 4
 		mostAtOnce        = 3
 	)
 	s := newShop(t)
