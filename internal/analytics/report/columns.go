@@ -31,21 +31,24 @@ func columnOf(field reflect.StructField) Column {
 	return Column{Name: name, Type: field.Type}
 }
 
-// ownCells spells a row's own columns, by their names.
-func (r Row) ownCells() map[string]string {
+// ownValues are a row's own columns, by their names.
+func (r Row) ownValues() map[string]any {
 	if r.Columns == nil {
 		return nil
 	}
-	cells := make(map[string]string)
+	values := make(map[string]any)
 	for field, value := range reflect.ValueOf(r.Columns).Fields() {
-		cells[columnOf(field).Name] = spell(value.Interface())
+		values[columnOf(field).Name] = value.Interface()
 	}
-	return cells
+	return values
 }
 
-// spell is a value as the text of a cell. A nil pointer is an empty cell, and a number has
+// spell is a value as the text of a cell. A nil is an empty cell, and a number has
 // no exponent. A column that is a list or a map needs a type with a String method.
 func spell(value any) string {
+	if value == nil {
+		return ""
+	}
 	if pointer := reflect.ValueOf(value); pointer.Kind() == reflect.Pointer {
 		if pointer.IsNil() {
 			return ""

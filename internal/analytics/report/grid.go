@@ -1,6 +1,10 @@
 package report
 
-import "slices"
+import (
+	"maps"
+	"reflect"
+	"slices"
+)
 
 // gridColumn is one column of a result as text.
 type gridColumn struct {
@@ -48,13 +52,46 @@ func (t *Table) grid() [][]string {
 		{header: "previous", cells: cellsOf(t.Rows, func(r Row) string { return spell(r.Previous) }), optional: true},
 		{header: "family", cells: cellsOf(t.Rows, func(r Row) string { return r.Family }), optional: true},
 	}
-	var ownCells []map[string]string
+	ownValues := make(map[string][]any)
 	for _, row := range t.Rows {
-		ownCells = append(ownCells, row.ownCells())
+		values := row.ownValues()
+		for _, own := range t.Columns() {
+			ownValues[own.Name] = append(ownValues[own.Name], values[own.Name])
+		}
 	}
 	for _, own := range t.Columns() {
-		cells := cellsOf(ownCells, func(byName map[string]string) string { return byName[own.Name] })
-		columns = append(columns, gridColumn{header: own.Name, cells: cells, optional: true})
+		values := ownValues[own.Name]
+		if own.Type == reflect.TypeFor[revenueByCurrency]() {
+			columns = append(columns, currencyColumns(own.Name, values)...)
+			continue
+		}
+		columns = append(columns, gridColumn{header: own.Name, cells: cellsOf(values, spell), optional: true})
 	}
 	return layOut(columns, len(t.Rows))
+}
+
+// currencyColumns gives each currency a column of plain numbers, which a spreadsheet can add up.
+func currencyColumns(name string, revenues []any) []gridColumn {
+	byCurrency := make(map[string][]string)
+	for i, value := range revenues {
+		revenue, _ := value.(revenueByCurrency)
+		for currency, amount := range revenue {
+			if byCurrency[currency] == nil {
+				byCurrency[currency] = slices.Repeat([]string{"0"}, len(revenues))
+			}
+			byCurrency[currency][i] = spell(amount)
+		}
+	}
+	if len(byCurrency) == 0 {
+		return []gridColumn{{header: name, cells: slices.Repeat([]string{"0"}, len(revenues)), optional: true}}
+	}
+	var columns []gridColumn
+	for _, currency := range slices.Sorted(maps.Keys(byCurrency)) {
+		header := name
+		if currency != "" {
+			header += ":" + currency
+		}
+		columns = append(columns, gridColumn{header: header, cells: byCurrency[currency]})
+	}
+	return columns
 }

@@ -43,15 +43,6 @@ type earningsColumns struct {
 // revenueByCurrency has the amounts that name no currency under an empty key.
 type revenueByCurrency map[string]float64
 
-// String is the column's cell, as in "9.5 EUR; 4 USD".
-func (r revenueByCurrency) String() string {
-	var amounts []string
-	for _, currency := range slices.Sorted(maps.Keys(r)) {
-		amounts = append(amounts, strings.TrimSpace(spell(r[currency])+" "+currency))
-	}
-	return cmp.Or(strings.Join(amounts, "; "), "0")
-}
-
 // creditsChecker tells whether the credits are behind the events and the order lines.
 type creditsChecker interface {
 	IsBehind(ctx context.Context) (bool, error)
@@ -73,6 +64,9 @@ func answerRecommendations(ctx context.Context, q *query) (Result, error) {
 	result, err := ranked(rankEarnings(field))(ctx, q)
 	if err != nil {
 		return Result{}, err
+	}
+	for i, row := range result.Table.Rows {
+		result.Table.Rows[i].Name = cmp.Or(row.Name, unnamed)
 	}
 	behind, err := q.creditKeeper.IsBehind(ctx)
 	if err != nil {

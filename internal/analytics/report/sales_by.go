@@ -13,7 +13,7 @@ import (
 	"recs/internal/storage"
 )
 
-// unnamed is the name of the row for the lines that have no category, or no seller.
+// unnamed is the name of the row whose key is empty, such as that of the lines with no category.
 const unnamed = "(none)"
 
 // answerSalesBy ranks products, categories or sellers by their revenue.

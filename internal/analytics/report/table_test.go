@@ -33,3 +33,14 @@ func TestARowIsEncodedWithTheCallersOptions(t *testing.T) {
 			"top": [{"key": "caf\ufffd", "name": "", "count": 1}]}
 	]`, string(encoded))
 }
+
+func TestEachCurrencyHasAColumnOfPlainNumbers(t *testing.T) {
+	table := &Table{Definition: recommendationsReport, Rows: []Row{
+		{Key: "home", Columns: earningsColumns{Revenue: revenueByCurrency{"USD": 4, "EUR": 9.5}}},
+		{Key: "cart", Columns: earningsColumns{Revenue: revenueByCurrency{"": 2}}},
+	}}
+	assert.Equal(t, `key,name,count,clicks,carts,purchases,revenue,revenue:EUR,revenue:USD
+home,,0,0,0,0,0,9.5,4
+cart,,0,0,0,0,2,0,0
+`, asCSV(Result{Table: table}))
+}
