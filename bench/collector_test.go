@@ -32,7 +32,9 @@ func BenchmarkCollector(b *testing.B) {
 	r.reportAlone("slowest of ten events into recently viewed", slowest)
 
 	for range 10 {
-		r.fetch("POST", url+"/v1/events", strings.Join(events, "\n"))
+		for batch := range slices.Chunk(events, 1000) {
+			r.fetch("POST", url+"/v1/events", strings.Join(batch, "\n"))
+		}
 	}
 	stop()
 	r.reportAlone("replay of 100000", r.recs("replay"))
