@@ -52,15 +52,15 @@ func (t *Table) grid() [][]string {
 		{header: "previous", cells: cellsOf(t.Rows, func(r Row) string { return spell(r.Previous) }), optional: true},
 		{header: "family", cells: cellsOf(t.Rows, func(r Row) string { return r.Family }), optional: true},
 	}
-	ownValues := make(map[string][]any)
-	for _, row := range t.Rows {
-		values := row.ownValues()
-		for _, own := range t.Columns() {
-			ownValues[own.Name] = append(ownValues[own.Name], values[own.Name])
-		}
+	ownValues := make([]map[string]any, len(t.Rows))
+	for i, row := range t.Rows {
+		ownValues[i] = row.ownValues()
 	}
 	for _, own := range t.Columns() {
-		values := ownValues[own.Name]
+		values := make([]any, len(t.Rows))
+		for i, byName := range ownValues {
+			values[i] = byName[own.Name]
+		}
 		if own.Type == reflect.TypeFor[revenueByCurrency]() {
 			columns = append(columns, currencyColumns(own.Name, values)...)
 			continue

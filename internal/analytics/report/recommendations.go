@@ -65,9 +65,7 @@ func answerRecommendations(ctx context.Context, q *query) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	for i, row := range result.Table.Rows {
-		result.Table.Rows[i].Name = cmp.Or(row.Name, unnamed)
-	}
+	result.Table.nameEmptyKeys()
 	behind, err := q.creditKeeper.IsBehind(ctx)
 	if err != nil {
 		return Result{}, err

@@ -13,9 +13,6 @@ import (
 	"recs/internal/storage"
 )
 
-// unnamed is the name of the row whose key is empty, such as that of the lines with no category.
-const unnamed = "(none)"
-
 // answerSalesBy ranks products, categories or sellers by their revenue.
 func answerSalesBy(ctx context.Context, q *query) (Result, error) {
 	field := scope.Field(q.request.By)
@@ -52,9 +49,7 @@ func answerSalesBy(ctx context.Context, q *query) (Result, error) {
 	if err := q.addNames(ctx, table.Rows); err != nil {
 		return Result{}, err
 	}
-	for i, row := range table.Rows {
-		table.Rows[i].Name = cmp.Or(row.Name, unnamed)
-	}
+	table.nameEmptyKeys()
 	return Result{Table: table}, nil
 }
 

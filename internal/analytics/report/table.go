@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -16,6 +17,15 @@ type Table struct {
 	Total int64 `json:"total"`
 	Compared
 	Note string `json:"note,omitempty"`
+}
+
+// unnamed is the name of the row whose key is empty, such as that of the lines with no category.
+const unnamed = "(none)"
+
+func (t *Table) nameEmptyKeys() {
+	for i, row := range t.Rows {
+		t.Rows[i].Name = cmp.Or(row.Name, unnamed)
+	}
 }
 
 // Row is one line of a report.
