@@ -7,8 +7,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
-
-	"recs/internal/testkit"
 )
 
 // markup would set window.hacked if a page took it for HTML.
@@ -19,34 +17,6 @@ const pageOfOwnPanels = `[{
 	"title": "Carts",
 	"panels": [{"kind": "ranking", "title": "Families", "report": "families"}]
 }]`
-
-// dashboard is a browser on a service's pages.
-type dashboard struct {
-	t       *testing.T
-	browser *testkit.Browser
-	url     string
-}
-
-func dashboardOf(web *service) dashboard {
-	return dashboard{t: web.t, browser: testkit.NewBrowser(web.t), url: web.url}
-}
-
-// show opens the page with a query string, and waits until its panels hold a text.
-func (d dashboard) show(query, text string) {
-	d.t.Helper()
-	d.browser.Open(d.url + "/?" + query)
-	d.browser.AwaitPanels(text)
-}
-
-func (d dashboard) has(selector string) bool {
-	d.t.Helper()
-	return d.browser.Holds(fmt.Sprintf(`document.querySelector(%q) !== null`, selector))
-}
-
-func (d dashboard) says(selector, text string) bool {
-	d.t.Helper()
-	return d.browser.Holds(fmt.Sprintf(`document.querySelector(%q).textContent.includes(%q)`, selector, text))
-}
 
 func TestDashboardInABrowser(t *testing.T) {
 	t.Parallel()
@@ -61,7 +31,7 @@ func TestDashboardInABrowser(t *testing.T) {
 	top := shownCategory{key: categories.Get("0.key").Str, name: categories.Get("0.name").Str}
 
 	d.checkSigningIn()
-	d.checkEveryPage(top)
+	d.onEachScreen("every page", func(d dashboard) { d.checkEveryPage(top) })
 	d.checkFilteringByAClick(top, categories.Get("1.name").Str)
 	d.checkMarkupStaysText()
 	d.show("first=2026-05-01&last=2026-05-20", "% from")

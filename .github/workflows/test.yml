@@ -32,6 +32,8 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+      - run: npm install --no-save --prefix "$RUNNER_TEMP" axe-core@4.14.1
       - run: make test
         env:
+          RECS_TEST_AXE: ${{ runner.temp }}/node_modules/axe-core/axe.min.js
           RECS_TEST_IMAGE: elasticsearch:${{ matrix.version }}

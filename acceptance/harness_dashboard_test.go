@@ -1,0 +1,61 @@
+package acceptance_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"recs/internal/testkit"
+)
+
+// screen is the size of a browser's window.
+type screen struct {
+	name          string
+	width, height int64
+}
+
+var screens = []screen{
+	{name: "desktop", width: 1280, height: 900},
+	{name: "phone", width: 375, height: 740},
+}
+
+// dashboard is a browser on a service's pages.
+type dashboard struct {
+	t       *testing.T
+	browser *testkit.Browser
+	url     string
+}
+
+func dashboardOf(web *service) dashboard {
+	return dashboard{t: web.t, browser: testkit.NewBrowser(web.t), url: web.url}
+}
+
+// onEachScreen runs a scenario in a new tab of each size. A page must have been opened first, as by signing in.
+func (d dashboard) onEachScreen(name string, scenario func(dashboard)) {
+	d.t.Helper()
+	for _, size := range screens {
+		d.t.Run(name+" on a "+size.name, func(t *testing.T) {
+			tab := dashboard{t: t, browser: d.browser.NewTab(t), url: d.url}
+			tab.browser.Do(chromedp.EmulateViewport(size.width, size.height))
+			scenario(tab)
+		})
+	}
+}
+
+// show opens the page with a query string, and waits until its panels hold a text.
+func (d dashboard) show(query, text string) {
+	d.t.Helper()
+	d.browser.Open(d.url + "/?" + query)
+	d.browser.AwaitPanels(text)
+}
+
+func (d dashboard) has(selector string) bool {
+	d.t.Helper()
+	return d.browser.Holds(fmt.Sprintf(`document.querySelector(%q) !== null`, selector))
+}
+
+func (d dashboard) says(selector, text string) bool {
+	d.t.Helper()
+	return d.browser.Holds(fmt.Sprintf(`document.querySelector(%q).textContent.includes(%q)`, selector, text))
+}
