@@ -47,10 +47,11 @@ type ScopeParameters struct {
 	Until    string   `query:"until" doc:"Not included; now, if only since is given"`
 	Timezone string   `query:"timezone"`
 	Where    []string `query:"where,explode" doc:"FIELD=VALUE"`
+	Within   []string `query:"within,explode" doc:"Like where, and must hold as well, even on the same field"`
 }
 
 func scopeOf(in ScopeParameters) report.Scope {
-	return report.Scope{Since: in.Since, Until: in.Until, Timezone: in.Timezone, Where: in.Where}
+	return report.Scope{Since: in.Since, Until: in.Until, Timezone: in.Timezone, Where: in.Where, Within: in.Within}
 }
 
 type reportParameters struct {

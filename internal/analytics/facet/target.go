@@ -2,6 +2,7 @@ package facet
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"recs/internal/analytics/names"
@@ -65,7 +66,7 @@ func otherIndex(ctx context.Context, index aggregator, request Request) (target,
 	}
 	t := target{index: index}
 	filters := []cluster.Query{request.luceneQuery(), storage.During(span)}
-	for _, condition := range request.Where {
+	for _, condition := range slices.Concat(request.Where, request.Within) {
 		name, value, hasValue := strings.Cut(condition, "=")
 		if !hasValue {
 			return target{}, scope.BadRequestf("where takes FIELD=VALUE, not %.80q", condition)

@@ -28,6 +28,8 @@ type Scope struct {
 	Since, Until, Timezone string
 	// Where are each FIELD=VALUE.
 	Where []string
+	// Within are like Where, and must hold as well: a value in one is no alternative to a value in the other.
+	Within []string
 }
 
 // Selection is a Scope that has been checked, and in which names have become ids.
@@ -71,6 +73,11 @@ func parse(typed Scope, now time.Time) (Selection, error) {
 	if err != nil {
 		return Selection{}, err
 	}
+	within, err := parseConditions(typed.Within)
+	if err != nil {
+		return Selection{}, err
+	}
+	conditions = append(conditions, within...)
 	return Selection{Period: span, Zone: zone, Now: now, Conditions: conditions}, nil
 }
 

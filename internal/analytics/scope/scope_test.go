@@ -96,3 +96,10 @@ func TestACustomersEventsAreOnlyThoseThatTheySigned(t *testing.T) {
 	want := cluster.All(cluster.Terms(storage.EventCustomer, []string{"42"}), storage.NotUnsigned())
 	assert.Equal(t, want, selection.Query())
 }
+
+func TestWithinNarrowsAConditionOnTheSameField(t *testing.T) {
+	selection, err := parse(Scope{Where: []string{"type=view"}, Within: []string{"type=cart", "type=purchase"}}, now)
+	require.NoError(t, err)
+	want := []Condition{anyOf(storage.EventType, "view"), anyOf(storage.EventType, "cart", "purchase")}
+	assert.Equal(t, want, selection.Conditions)
+}
