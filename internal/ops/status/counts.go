@@ -59,6 +59,7 @@ func (r reader) readCounts(ctx context.Context, status *Status, _ *problems) err
 	date(&status.NewestOrder, r.sources.lines)
 	date(&status.NewestEvent, r.sources.events)
 	err := reads.Wait()
+	status.CountsIncomplete = err != nil
 
 	checkpoint := r.state.checkpoint
 	counts.Paired = int64(checkpoint.Published[storage.BoughtTogether].Paired)

@@ -26,6 +26,8 @@ type Status struct {
 	// Auto is what the ranking auto has chosen, or nil under any other.
 	Auto   *Auto  `json:"auto,omitzero"`
 	Counts Counts `json:"counts"`
+	// CountsIncomplete says that some counts, or the newest times, could not be read and stand at zero.
+	CountsIncomplete bool `json:"counts_incomplete,omitzero"`
 	// Stale names the sources of lists that have changed since the last sync.
 	Stale  []string `json:"stale"`
 	Stages []Stage  `json:"stages"`

@@ -256,6 +256,7 @@ func TestAFailingIndexIsReportedOnceInTheCallersWordsAndTheRestIsRead(t *testing
 	r.sources.events = fakeRecords{err: advice.Errorf("raise %s", advice.Named("timeout"))}
 	status := r.read(t.Context(), func(option advice.Option) string { return "<" + option.Name + ">" })
 	assert.Equal(t, []string{"raise <timeout>"}, status.Problems)
+	assert.True(t, status.CountsIncomplete)
 	assert.EqualValues(t, 30, status.Counts.OrderItems)
 	assert.Len(t, status.Stages, 4)
 	assert.Len(t, status.Collectors, 1)

@@ -1,4 +1,5 @@
 // The routes that the dashboard calls. The types name only the fields that it reads; /openapi.json has them all.
+import { DATA_UNAVAILABLE, Failure, TOO_SLOW, UNREACHABLE, failureOf } from "./failure.js";
 import { queryString } from "./query.js";
 
 /** @import { Query } from "./query.js" */
@@ -11,23 +12,55 @@ export function address(path, query) {
   return `v1/${path}${queryString(query)}`;
 }
 
+// The server gives up on a report after 30 s, and should be the one to say so.
+const TIMEOUT_MS = 35_000;
+
+/**
+ * Resolves to the text of the reply, or rejects with a Failure. It always ends.
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
+export async function request(url, options = {}) {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  let reply;
+  let text;
+  try {
+    reply = await fetch(url, { ...options, signal });
+    text = await reply.text();
+  } catch {
+    throw new Failure(signal.aborted ? TOO_SLOW : UNREACHABLE);
+  }
+  if (reply.status === 401) {
+    // The session has ended, and the page itself asks for the token.
+    location.reload();
+  }
+  if (!reply.ok) {
+    throw failureOf(reply.status, parseJSON(text)?.detail);
+  }
+  return text;
+}
+
+/**
+ * Gives null for what is not JSON, such as a proxy's page.
+ * @param {string} text
+ */
+function parseJSON(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
 /**
  * Rejects with an Error whose message is fit to show.
  * @param {string} path
  * @param {Query} [query]
  */
 async function get(path, query = {}) {
-  const reply = await fetch(address(path, query)).catch(() => null);
-  if (reply === null) {
-    throw new Error("recs does not answer. Is `recs serve` running?");
-  }
-  if (reply.status === 401) {
-    // The session has ended, and the page itself asks for the token.
-    location.reload();
-  }
-  const body = await reply.json().catch(() => ({}));
-  if (!reply.ok) {
-    throw new Error(body.detail ?? `The server answered ${reply.status}.`);
+  const body = parseJSON(await request(address(path, query)));
+  if (body === null) {
+    throw new Failure(UNREACHABLE);
   }
   return body;
 }
@@ -39,6 +72,7 @@ export function messageOf(error) {
 
 /**
  * @typedef {object} Panel
+ * @property {string} key tells it from every other panel, and is given by app.js
  * @property {string} kind
  * @property {string} title
  * @property {string} [report]
@@ -67,6 +101,7 @@ export function getLayout() {
  * @property {string} [newest_order]
  * @property {string} [newest_event]
  * @property {Counts} counts
+ * @property {boolean} [counts_incomplete] some could not be read, and stand at 0
  * @property {Stage[]} stages
  * @property {SyncRun[]} runs
  * @property {Import[]} imports
@@ -88,18 +123,41 @@ export function getLayout() {
 
 /**
  * @typedef {object} Import
+ * @property {string} id
  * @property {string} at
  * @property {string[]} files
  * @property {string[]} kinds
  * @property {number} imported
  * @property {number} rejected
+ * @property {string} [first_reject]
  * @property {boolean} finished
  * @property {boolean} [deleted]
  */
 
-/** @returns {Promise<Status>} */
-export function getStatus() {
-  return get("status");
+/** @type {Promise<Status> | null} */
+let statusUnderWay = null;
+
+/**
+ * The status, even if parts of it could not be read. Panels that ask together share one request.
+ * @returns {Promise<Status>}
+ */
+export function getPartialStatus() {
+  statusUnderWay ??= get("status").finally(() => {
+    statusUnderWay = null;
+  });
+  return statusUnderWay;
+}
+
+/**
+ * Rejects unless every count was read, so that no failure is shown as a zero.
+ * @returns {Promise<Status>}
+ */
+export async function getStatus() {
+  const status = await getPartialStatus();
+  if (status.counts_incomplete) {
+    throw new Failure(DATA_UNAVAILABLE, { detail: status.problems.join("\n") });
+  }
+  return status;
 }
 
 /** @typedef {{id: string, name: string}} Product */
@@ -135,7 +193,7 @@ export function getRecommendations(product) {
  * @property {number | null} conversion_rate
  */
 
-/** @typedef {Figures & {previous?: Figures, previous_period?: Period, note?: string}} Overview */
+/** @typedef {Figures & {previous?: Figures, period?: Period, previous_period?: Period, note?: string}} Overview */
 
 /** @typedef {{since: string, until: string}} Period */
 
@@ -149,6 +207,8 @@ export function getOverview(query) {
 
 /** @typedef {{key: string, name: string, count: number}} Counted */
 
+/** @typedef {{count: number, at_least: boolean}} RowCount */
+
 /**
  * A row has further columns of numbers, which depend on the report.
  * @typedef {Counted & {top?: Counted[]} & Record<string, number>} Row
@@ -161,6 +221,7 @@ export function getOverview(query) {
  * @property {string} [drill] the field that filters by a row's key
  * @property {number} total
  * @property {Row[]} [rows]
+ * @property {RowCount} [row_count] if count_rows was asked for
  * @property {string} [note]
  */
 
@@ -173,9 +234,16 @@ export function getReport(name, query) {
   return get(`reports/${name}`, query);
 }
 
-/** @typedef {Counted & {low: number, high: number}} FacetValue */
+/** @typedef {Counted & {low: number, high: number, within?: FacetValue[]}} FacetValue */
 
-/** @typedef {{total: number, sampled: boolean, sample_size?: number, facets: Record<string, FacetValue[]>}} Facets */
+/**
+ * @typedef {object} Facets
+ * @property {number} total
+ * @property {boolean} sampled
+ * @property {number} [sample_size]
+ * @property {Record<string, FacetValue[]>} facets
+ * @property {Record<string, RowCount>} [row_counts] if count_rows was asked for
+ */
 
 /**
  * @param {Query} query

@@ -1,11 +1,13 @@
 // Starts the dashboard, and draws it again whenever the view changes.
-import { getLayout, getStatus, messageOf } from "./api.js";
+import { getLayout, getPartialStatus, messageOf } from "./api.js";
 import { byId } from "./dom.js";
 import { drawControls, listenToControls } from "./controls.js";
+import { lookForFirstEvents, noteEvents } from "./empty.js";
 import { drawPage, notify } from "./page.js";
 import { MONTH_MS, current, defaults } from "./view.js";
+import { timeZone } from "./zone.js";
 
-/** @import { Page } from "./api.js" */
+/** @import { Page, Status } from "./api.js" */
 
 const REFRESH_MS = 20_000;
 
@@ -13,6 +15,7 @@ const REFRESH_MS = 20_000;
 let pages = [];
 
 function draw() {
+  lookForFirstEvents();
   const page = pages.find(({ id }) => id === current().get("page")) ?? pages[0];
   drawControls(page);
   drawPage(pages, page, draw);
@@ -22,7 +25,7 @@ function refreshIfLive() {
   if (!current().has("live") || document.hidden) {
     return;
   }
-  const typing = document.activeElement?.matches("input:not([type=checkbox])");
+  const typing = document.activeElement?.matches("input:not([type=checkbox]), textarea, dialog *");
   const loading = document.querySelector("[aria-busy]") !== null;
   if (!typing && !loading) {
     draw();
@@ -34,28 +37,37 @@ async function signOut() {
   location.reload();
 }
 
-/** The cookie is set by now, and the token must not be bookmarked or sent on. */
-function removeTokenFromAddress() {
+/** The cookie is set by now, and the token must not be bookmarked or sent on. Dates must be, with their zone. */
+function tidyAddress() {
   const parameters = current();
   parameters.delete("token");
+  if (parameters.has("first")) {
+    parameters.set("tz", timeZone());
+  }
   history.replaceState(null, "", parameters.size > 0 ? `?${parameters}` : location.pathname);
 }
 
-async function hasRecentEvents() {
-  const status = await getStatus().catch(() => null);
+/** @param {Status | null} status */
+function hasRecentEvents(status) {
   if (!status?.newest_event) {
     return false;
   }
   return Date.parse(status.newest_event) >= Date.now() - MONTH_MS;
 }
 
+/** @param {Page} page */
+function withPanelKeys(page) {
+  return { ...page, panels: page.panels.map((panel, i) => ({ ...panel, key: `${page.id}.${i}` })) };
+}
+
 async function start() {
-  removeTokenFromAddress();
-  const [layout, recent] = await Promise.all([getLayout(), hasRecentEvents()]);
-  if (!recent) {
+  tidyAddress();
+  const [layout, status] = await Promise.all([getLayout(), getPartialStatus().catch(() => null)]);
+  noteEvents(status);
+  if (!hasRecentEvents(status)) {
     defaults.range = "all";
   }
-  pages = layout.pages;
+  pages = layout.pages.map(withPanelKeys);
   byId("prefix", HTMLElement).textContent = layout.prefix === "recs" ? "" : layout.prefix;
 
   addEventListener("popstate", draw);

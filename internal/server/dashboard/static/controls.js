@@ -1,7 +1,9 @@
 // The controls above the panels: dates, filters and the live switch.
 import { byId, h } from "./dom.js";
+import { keepingFocus } from "./focus.js";
 import { isScoped } from "./panels.js";
-import { MONTH_MS, current, filters, go, link, range, withFilters } from "./view.js";
+import { MONTH_MS, current, faultInDates, filters, go, link, range, withFilters } from "./view.js";
+import { dayAt, isZoneKnown, ownZone, timeZone } from "./zone.js";
 
 /** @import { Page } from "./api.js" */
 /** @import { Filter } from "./view.js" */
@@ -11,6 +13,7 @@ const preset = byId("preset", HTMLSelectElement);
 const dates = byId("dates", HTMLElement);
 const firstDay = byId("first", HTMLInputElement);
 const lastDay = byId("last", HTMLInputElement);
+const caption = byId("period", HTMLElement);
 const live = byId("live", HTMLInputElement);
 const filterList = byId("filters", HTMLElement);
 
@@ -22,12 +25,58 @@ export function drawControls(page) {
   const scoped = page.panels.some(isScoped);
   rangeForm.hidden = !scoped;
   filterList.hidden = !scoped;
-  preset.value = range();
+  caption.hidden = !scoped;
+  caption.textContent = periodCaption();
+  drawPreset();
   dates.hidden = range() !== "custom";
-  firstDay.value = current().get("first") ?? "";
-  lastDay.value = current().get("last") ?? "";
+  drawDay(firstDay, current().get("first") ?? "");
+  drawDay(lastDay, current().get("last") ?? "");
   live.checked = current().has("live");
-  filterList.replaceChildren(...filters().map(filterItem));
+  keepingFocus(filterList, () => filterList.replaceChildren(...filterItems()));
+}
+
+/** Names the dates that the figures are for, which the fields do not while they are being edited. */
+function periodCaption() {
+  if (faultInDates()) {
+    return "";
+  }
+  const zone = `${timeZone().replaceAll("_", " ")} time`;
+  if (range() !== "custom") {
+    return zone;
+  }
+  // A bare date is parsed as midnight in UTC.
+  const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
+  const first = Date.parse(current().get("first") ?? "");
+  const last = current().get("last");
+  if (last === null) {
+    return `From ${days.format(first)}, ${zone}`;
+  }
+  return `${days.formatRange(first, Date.parse(last))}, ${zone}`;
+}
+
+function drawPreset() {
+  // A link may give any length of time that the API takes.
+  if (![...preset.options].some((option) => option.value === range())) {
+    preset.add(new Option(`Last ${range()}`, range()));
+  }
+  preset.value = range();
+}
+
+/**
+ * @param {HTMLInputElement} field
+ * @param {string} day
+ */
+function drawDay(field, day) {
+  field.value = day;
+  field.setCustomValidity("");
+}
+
+/** The row is never empty, so that the first filter does not push the panels down. */
+function filterItems() {
+  if (filters().length === 0) {
+    return [h("li.hint", {}, "Click a name to filter by it.")];
+  }
+  return filters().map(filterItem);
 }
 
 /** @param {Filter} filter */
@@ -41,32 +90,32 @@ function filterItem({ where, label }) {
 /** Makes the controls change the view. Call it once. */
 export function listenToControls() {
   preset.addEventListener("change", choosePreset);
-  firstDay.addEventListener("change", () => chooseDay("first", firstDay.value));
-  lastDay.addEventListener("change", () => chooseDay("last", lastDay.value));
+  // A date field changes with every keystroke, so dates wait for Apply or Enter.
+  rangeForm.addEventListener("submit", applyDays);
+  dates.addEventListener("input", checkOrderOfDays);
   live.addEventListener("change", () => go({ live: live.checked ? 1 : null }));
 }
 
 function choosePreset() {
-  if (preset.value === "custom") {
-    go({ range: null, first: localDay(Date.now() - MONTH_MS), last: localDay(Date.now()) });
-  } else {
-    go({ range: preset.value, first: null, last: null });
+  if (preset.value !== "custom") {
+    go({ range: preset.value, first: null, last: null, tz: null });
+    return;
   }
+  const tz = usableZone();
+  go({ range: null, first: dayAt(Date.now() - MONTH_MS, tz), last: dayAt(Date.now(), tz), tz });
 }
 
-/**
- * @param {"first" | "last"} parameter
- * @param {string} day
- */
-function chooseDay(parameter, day) {
-  // A year is not whole until its fourth digit is typed.
-  if (day >= "1970") {
-    go({ [parameter]: day });
-  }
+function checkOrderOfDays() {
+  const reversed = lastDay.value !== "" && lastDay.value < firstDay.value;
+  lastDay.setCustomValidity(reversed ? "The last day must not be before the first." : "");
 }
 
-/** @param {number} milliseconds */
-function localDay(milliseconds) {
-  // Swedish dates are written YYYY-MM-DD.
-  return new Date(milliseconds).toLocaleDateString("sv");
+/** @param {Event} event */
+function applyDays(event) {
+  event.preventDefault();
+  go({ first: firstDay.value, last: lastDay.value, tz: usableZone() });
+}
+
+function usableZone() {
+  return isZoneKnown() ? timeZone() : ownZone();
 }

@@ -1,4 +1,5 @@
 // Numbers, times and words as text, in the reader's locale.
+import { timeZone } from "./zone.js";
 
 /** Stands for a value that is not known. */
 export const MISSING = "–";
@@ -11,7 +12,7 @@ const UNITS = [
 
 /** @param {number | null | undefined} value */
 export function number(value) {
-  if (value == null) {
+  if (value == null || !Number.isFinite(value)) {
     return MISSING;
   }
   return value.toLocaleString();
@@ -19,7 +20,7 @@ export function number(value) {
 
 /** @param {number | null | undefined} share */
 export function percent(share) {
-  if (share == null) {
+  if (share == null || !Number.isFinite(share)) {
     return MISSING;
   }
   return share.toLocaleString(undefined, { style: "percent", minimumFractionDigits: 1 });
@@ -38,13 +39,39 @@ export function duration(seconds) {
   return `${Math.round(seconds)} s`;
 }
 
-/** @param {{since: string, until: string}} bounds */
+/**
+ * A period in the view's time zone. Whole days are named by the first and the last of them.
+ * @param {{since: string, until: string}} bounds
+ */
 export function period({ since, until }) {
-  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-  return format.formatRange(new Date(since), new Date(until));
+  const start = Date.parse(since);
+  const end = Date.parse(until);
+  if (start < end && isMidnight(start) && isMidnight(end)) {
+    const days = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: timeZone() });
+    return days.formatRange(start, end - 1);
+  }
+  const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short", timeZone: timeZone() });
+  return format.formatRange(start, end);
+}
+
+/** @param {number} milliseconds */
+function isMidnight(milliseconds) {
+  return new Date(milliseconds).toLocaleTimeString("sv", { timeZone: timeZone() }) === "00:00:00";
+}
+
+/**
+ * How much a figure grew or shrank, without its sign. Past tenfold, per cent would only tell how small it was before.
+ * @param {number} now
+ * @param {number} before which is above 0
+ */
+export function growth(now, before) {
+  if (now > 10 * before) {
+    return "over tenfold";
+  }
+  return percent(Math.abs(now / before - 1));
 }
 
 /** @param {string} word */
 export function capitalise(word) {
-  return word[0].toUpperCase() + word.slice(1);
+  return word.charAt(0).toUpperCase() + word.slice(1);
 }

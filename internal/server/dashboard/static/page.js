@@ -1,8 +1,11 @@
 // Puts a page on the screen, and keeps the keyboard's focus while its panels are replaced.
 import { messageOf } from "./api.js";
 import { byId, h } from "./dom.js";
-import { drawPanel } from "./panels.js";
-import { link } from "./view.js";
+import { download } from "./download.js";
+import { Failure } from "./failure.js";
+import { keepingFocus } from "./focus.js";
+import { drawPanel, isScoped } from "./panels.js";
+import { filters, link, withFilters } from "./view.js";
 import { empty } from "./widgets.js";
 
 /** @import { Page, Panel } from "./api.js" */
@@ -34,14 +37,15 @@ export function drawPage(pages, page, retry) {
   generation++;
   document.title = `${page.title} · recs`;
   title.textContent = page.title;
+  // The links carry the dates and filters into a new tab, so they change with every view.
+  drawNavigation(pages, page);
   if (page !== shownPage) {
-    drawNavigation(pages, page);
     sections.replaceChildren(...page.panels.map(placeholder));
     shownPage = page;
   }
   notify("");
   for (const [i, panel] of page.panels.entries()) {
-    loadSection(sections.children[i], panel, retry);
+    loadSection(/** @type {HTMLElement} */ (sections.children[i]), panel, retry);
   }
 }
 
@@ -50,12 +54,8 @@ export function drawPage(pages, page, retry) {
  * @param {Page} chosen
  */
 function drawNavigation(pages, chosen) {
-  const hadFocus = navigation.contains(document.activeElement);
   const links = pages.map((page) => link({ page: page.id }, { "aria-current": page === chosen && "page" }, page.title));
-  navigation.replaceChildren(...links);
-  if (hadFocus) {
-    links[pages.indexOf(chosen)].focus();
-  }
+  keepingFocus(navigation, () => navigation.replaceChildren(...links));
 }
 
 /** @param {Panel} panel */
@@ -65,57 +65,83 @@ function placeholder(panel) {
 
 /**
  * @param {Panel} panel
- * @param {string} [csv] the address of its download
+ * @param {Drawing["csv"]} [csv]
  */
 function header(panel, csv) {
   const element = h("header", {}, h("h2", {}, panel.title));
   if (csv) {
-    element.append(h("a.quiet", { href: csv, download: true, "aria-label": `Download ${panel.title} as CSV` }, "CSV"));
+    element.append(...downloadControls(panel.title, csv));
   }
   return element;
 }
 
 /**
- * @param {Element} section
+ * A button, and beside it the place that tells how the download went.
+ * @param {string} name
+ * @param {NonNullable<Drawing["csv"]>} csv
+ */
+function downloadControls(name, csv) {
+  const outcome = h("span.outcome", { role: "status" });
+  let underWay = false;
+  async function onclick() {
+    if (underWay) {
+      return;
+    }
+    underWay = true;
+    outcome.textContent = "Preparing the file…";
+    outcome.textContent = await download(name, csv).catch((error) => `The download failed. ${messageOf(error)}`);
+    underWay = false;
+  }
+  return [outcome, h("button.quiet", { type: "button", onclick, "aria-label": `Download ${name} as CSV` }, "CSV")];
+}
+
+/**
+ * @param {HTMLElement} section
  * @param {Panel} panel
  * @param {() => void} retry
  */
 async function loadSection(section, panel, retry) {
   const startedIn = generation;
   section.setAttribute("aria-busy", "true");
-  const drawing = await drawPanel(panel).catch((error) => failure(error, retry));
+  const drawing = await drawPanel(panel).catch((error) => failure(panel, error, retry));
   if (startedIn !== generation) {
     return;
   }
-  const focused = section.contains(document.activeElement) ? document.activeElement : null;
-  section.replaceChildren(header(panel, drawing.csv), drawing.body);
-  if (focused) {
-    restoreFocus(section, focused.id);
-  }
+  keepingFocus(section, () => {
+    section.replaceChildren(header(panel, drawing.csv), drawing.body);
+    letKeyboardScroll(section);
+  });
   section.removeAttribute("aria-busy");
   if (drawing.note) {
     notify(drawing.note);
   }
 }
 
+/** @param {HTMLElement} section */
+function letKeyboardScroll(section) {
+  for (const area of section.querySelectorAll(".scroll")) {
+    if (area.scrollWidth > area.clientWidth) {
+      area.setAttribute("tabindex", "0");
+    }
+  }
+}
+
 /**
+ * @param {Panel} panel
  * @param {unknown} error
  * @param {() => void} retry
  * @returns {Drawing}
  */
-function failure(error, retry) {
-  const reason = empty("This could not be loaded", messageOf(error));
-  const button = h("button", { onclick: retry }, "Try again");
-  return { body: h("div.failed", { role: "alert" }, reason, button) };
-}
-
-/**
- * @param {Element} section
- * @param {string} id of the element that had the focus, or empty
- */
-function restoreFocus(section, id) {
-  /** @type {HTMLElement | null} */
-  const firstLink = section.querySelector("[aria-current], td a");
-  const target = document.getElementById(id) ?? firstLink ?? sections;
-  target.focus({ preventScroll: true });
+function failure(panel, error, retry) {
+  const { status, detail } = error instanceof Failure ? error : new Failure("");
+  const body = h("div.failed", { role: "alert" }, empty("This could not be loaded", messageOf(error)));
+  if (status === 400 && isScoped(panel) && filters().length > 0) {
+    body.append(link(withFilters([]), {}, "Clear the filters"));
+  } else {
+    body.append(h("button", { onclick: retry }, "Try again"));
+  }
+  if (detail) {
+    body.append(h("details", {}, h("summary", {}, "Details for whoever runs recs"), detail));
+  }
+  return { body };
 }

@@ -8,8 +8,8 @@ import { ranking, trend } from "./reports.js";
 /** @import { Panel } from "./api.js" */
 
 /**
- * What a panel draws. csv is the address of the same as a download, and note is shown above all panels.
- * @typedef {{body: Node, csv?: string, note?: string}} Drawing
+ * What a panel draws. csv is the address of the same as a download, or makes it. note is shown above all panels.
+ * @typedef {{body: Node, csv?: string | (() => Promise<import("./download.js").Sheet>), note?: string}} Drawing
  */
 
 /** @type {Record<string, {draw: (panel: Panel) => Promise<Drawing>, scoped: boolean}>} */

@@ -1,5 +1,5 @@
 // The panels about the pipeline: its stages, syncs and imports.
-import { getStatus } from "./api.js";
+import { getPartialStatus } from "./api.js";
 import { h } from "./dom.js";
 import { noLists } from "./empty.js";
 import { MISSING, duration, number } from "./format.js";
@@ -43,7 +43,7 @@ const IMPORT_COLUMNS = [
 
 /** @returns {Promise<Drawing>} */
 export async function stages() {
-  const status = await getStatus();
+  const status = await getPartialStatus();
   const tiles = [
     figure("Health", status.healthy ? "Healthy" : "Needs attention", status.cluster),
     figure("Engine", status.engine || MISSING, status.why),
@@ -73,7 +73,7 @@ function stageState(stage) {
 
 /** @returns {Promise<Drawing>} */
 export async function runs() {
-  const status = await getStatus();
+  const status = await getPartialStatus();
   if (status.runs.length === 0) {
     return { body: noLists() };
   }
@@ -89,7 +89,7 @@ function runRow(run) {
 
 /** @returns {Promise<Drawing>} */
 export async function imports() {
-  const status = await getStatus();
+  const status = await getPartialStatus();
   if (status.imports.length === 0) {
     return { body: empty("No imports yet", "Files that ", h("code", {}, "recs import"), " loads are listed here.") };
   }

@@ -1,6 +1,8 @@
 // The view lives in the URL, so any of it can be bookmarked or sent on.
 import { h } from "./dom.js";
+import { Failure } from "./failure.js";
 import { queryString } from "./query.js";
+import { isZoneKnown, timeZone } from "./zone.js";
 
 /** @import { Panel } from "./api.js" */
 /** @import { Child } from "./dom.js" */
@@ -14,6 +16,12 @@ import { queryString } from "./query.js";
 const DAY_MS = 86_400_000;
 export const MONTH_MS = 30 * DAY_MS;
 
+// The fields that the API's where takes, besides extra.NAME. Others, such as hits, can be counted but not filtered by.
+const FILTER_FIELDS = [
+  "type", "query", "product_id", "product", "category", "family", "shop", "seller", "seller_id", "customer_id",
+  "customer", "session_id", "session", "filters", "filter", "sort", "page", "position", "placement", "currency",
+];
+
 /** What holds when the URL does not say. */
 export const defaults = { range: "30d" };
 
@@ -23,7 +31,10 @@ export function current() {
 
 /** @param {Query} changes of which null removes a parameter */
 export function go(changes) {
-  history.pushState(null, "", queryString(changes, location.search));
+  const search = queryString(changes, location.search);
+  if (search !== queryString({}, location.search)) {
+    history.pushState(null, "", search);
+  }
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
@@ -40,7 +51,10 @@ export function link(changes, attributes, ...children) {
       return;
     }
     event.preventDefault();
-    go(changes);
+    // The second click of a double click falls on whatever the first has put under the pointer.
+    if (event.detail <= 1) {
+      go(changes);
+    }
   }
   return h("a", { href: queryString(changes, location.search), onclick, ...attributes }, ...children);
 }
@@ -68,12 +82,12 @@ export function withFilters(list) {
 }
 
 /**
- * A value that filters everything when it is clicked. With no field it is plain text.
+ * A value that filters everything when it is clicked. With no field that can filter, it is plain text.
  * @param {string | undefined} field
  * @param {{key: string, name: string}} value
  */
 export function drill(field, { key, name }) {
-  if (!field) {
+  if (!field || key === "" || !canFilterBy(field)) {
     return h("span", {}, name || "(none)");
   }
   const where = `${field}=${key}`;
@@ -88,6 +102,11 @@ export function drill(field, { key, name }) {
   return link(changes, { title: `Filter everything by ${name}` }, name);
 }
 
+/** @param {string} field */
+function canFilterBy(field) {
+  return FILTER_FIELDS.includes(field) || field.startsWith("extra.");
+}
+
 /** A length of time such as "7d", or "all", or "custom" for chosen dates. */
 export function range() {
   if (current().has("first")) {
@@ -97,28 +116,54 @@ export function range() {
 }
 
 /**
- * The view's dates and filters, as the API takes them.
+ * The view's dates and filters, as the API takes them. It throws a Failure if the link's dates make no sense.
+ * The panel's own conditions go apart from the reader's, since values of one field in where are alternatives.
  * @param {Panel} panel
  * @returns {Query}
  */
 export function scope(panel) {
-  const where = [...current().getAll("where"), ...(panel.where ?? [])];
-  const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const fault = faultInDates();
+  if (fault) {
+    throw new Failure(fault);
+  }
+  const always = { where: current().getAll("where"), within: panel.where, timezone: timeZone() };
   switch (range()) {
     case "all":
-      return { where, timezone };
+      return always;
     case "custom":
-      return { where, timezone, since: current().get("first"), until: dayAfter(current().get("last") ?? "") };
+      return { ...always, since: current().get("first"), until: dayAfter(current().get("last") ?? "") };
     default:
-      return { where, timezone, since: range() };
+      return { ...always, since: range() };
   }
+}
+
+/** What is wrong with the link's dates, or "". */
+export function faultInDates() {
+  if (!isZoneKnown()) {
+    return `The link's time zone, ${timeZone()}, is not known. Choose the dates again.`;
+  }
+  if (range() !== "custom") {
+    return "";
+  }
+  const first = current().get("first") ?? "";
+  const last = current().get("last") ?? first;
+  if (!isDay(first) || !isDay(last)) {
+    return "The link's dates cannot be read. Choose the dates again.";
+  }
+  return last < first ? "The last day is before the first. Choose the dates again." : "";
+}
+
+/** @param {string} text */
+function isDay(text) {
+  const time = Date.parse(text);
+  return time >= 0 && /^\d{4}-\d\d-\d\d$/.test(text) && new Date(time).toISOString().startsWith(text);
 }
 
 /**
  * @param {string} day
  * @returns {string | null} null if day is not a date
  */
-function dayAfter(day) {
+export function dayAfter(day) {
   const next = new Date(Date.parse(day) + DAY_MS);
   if (Number.isNaN(next.getTime())) {
     return null;
