@@ -96,6 +96,8 @@ func (o *serveOptions) addBasicFlags(flags *pflag.FlagSet) {
 
 func (o *serveOptions) addAPIFlags(flags *pflag.FlagSet) {
 	api := &o.server
+	flags.StringVar(&api.ViewerToken, "viewer-token", "",
+		"a token that reads all but customers' own data, and changes nothing; better as RECS_VIEWER_TOKEN")
 	flags.StringVar(&api.StorefrontKey, "storefront-key", "", "the key that a shop's pages send; needed off loopback")
 	flags.StringVar(&api.IngestKey, "ingest-key", "",
 		"the key with which the shop's backend posts trusted events; better as RECS_INGEST_KEY")

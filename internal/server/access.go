@@ -8,6 +8,8 @@ type access int
 // The zero value is the strictest.
 const (
 	adminOnly access = iota
+	// staff is the admin or a viewer. Its handlers must keep customers' own data from a viewer, by askedByAdmin.
+	staff
 	// customer is whoever holds the shop's signature of the id in the path.
 	customer
 	storefront
@@ -31,13 +33,17 @@ var levels = map[access]level{
 		refusal: "give the admin token as Authorization: Bearer TOKEN",
 		schemes: []string{adminTokenScheme},
 	},
+	staff: {
+		refusal: "give the admin's or the viewer's token as Authorization: Bearer TOKEN",
+		schemes: []string{adminTokenScheme, viewerTokenScheme},
+	},
 	customer: {
 		refusal: "give ?expires= and ?signature= made for this customer, or the admin token",
 		schemes: []string{signatureScheme, adminTokenScheme},
 	},
 	storefront: {
 		refusal:   "give the storefront key as ?key=",
-		schemes:   []string{storefrontKeyScheme, adminTokenScheme},
+		schemes:   []string{storefrontKeyScheme, adminTokenScheme, viewerTokenScheme},
 		cacheable: true,
 	},
 	eventSender: {
@@ -51,8 +57,10 @@ func (c *credentials) allows(who access, r *http.Request) bool {
 	switch who {
 	case anyone:
 		return true
+	case staff:
+		return c.isStaff(r)
 	case storefront:
-		return c.isStorefront(r) || c.isAdmin(r)
+		return c.isStorefront(r) || c.isStaff(r)
 	case eventSender:
 		return c.isStorefront(r) || c.sendsTrustedEvents(r) || c.isAdmin(r)
 	case customer:

@@ -23,18 +23,19 @@ var routeAccess = map[string]access{
 	"GET /v1/customers/{id}/recommendations": customer,
 	"GET /v1/customers/{id}/searches":        customer,
 
-	"GET /metrics":               adminOnly,
-	"GET /v1/dashboard":          adminOnly,
-	"GET /v1/facets":             adminOnly,
-	"GET /v1/facets/csv":         adminOnly,
-	"GET /v1/products":           adminOnly,
-	"GET /v1/reports":            adminOnly,
-	"GET /v1/reports/{name}":     adminOnly,
-	"GET /v1/reports/{name}/csv": adminOnly,
-	"GET /v1/rules":              adminOnly,
+	"GET /metrics":               staff,
+	"GET /v1/dashboard":          staff,
+	"GET /v1/facets":             staff,
+	"GET /v1/facets/csv":         staff,
+	"GET /v1/products":           staff,
+	"GET /v1/reports":            staff,
+	"GET /v1/reports/{name}":     staff,
+	"GET /v1/reports/{name}/csv": staff,
+	"GET /v1/rules":              staff,
+	"GET /v1/rules/preview":      staff,
 	"POST /v1/rules":             adminOnly,
 	"DELETE /v1/rules/{id}":      adminOnly,
-	"GET /v1/status":             adminOnly,
+	"GET /v1/status":             staff,
 }
 
 // call makes a request that the route grants to whoever may call it.
@@ -56,7 +57,7 @@ func TestEveryRouteHasItsAccessListed(t *testing.T) {
 
 func TestACredentialOpensOnlyItsOwnRoutes(t *testing.T) {
 	api := newAPI(t, withEverySecret())
-	everything := []access{storefront, eventSender, customer, adminOnly}
+	everything := []access{storefront, eventSender, customer, staff, adminOnly}
 	for _, c := range []struct {
 		name       string
 		credential change
@@ -96,7 +97,7 @@ func TestWithNoKeysOnlyTheStorefrontIsOpen(t *testing.T) {
 	api := newAPI(t, Options{AdminToken: adminToken})
 	for pattern, who := range routeAccess {
 		want := http.StatusOK
-		if who == adminOnly || who == customer {
+		if who == adminOnly || who == staff || who == customer {
 			want = http.StatusUnauthorized
 		}
 		assert.Equal(t, want, api.call(pattern, withBearer("")), pattern)

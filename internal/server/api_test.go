@@ -14,6 +14,7 @@ import (
 
 const (
 	adminToken    = "the-admin-token"
+	viewerToken   = "the-viewer-token"
 	storefrontKey = "the-storefront-key"
 	ingestKey     = "the-ingest-key"
 	signingSecret = "the-signing-secret"
@@ -29,6 +30,7 @@ type testAPI struct {
 func withEverySecret() Options {
 	return Options{
 		AdminToken:    adminToken,
+		ViewerToken:   viewerToken,
 		StorefrontKey: storefrontKey,
 		IngestKey:     ingestKey,
 		SigningSecret: signingSecret,
@@ -45,6 +47,7 @@ type change func(*http.Request)
 
 var (
 	asAdmin      = withBearer(adminToken)
+	asViewer     = withBearer(viewerToken)
 	asStorefront = withParameter("key", storefrontKey)
 )
 

@@ -10,17 +10,25 @@ import (
 // credentials are the server's secrets, and tell which of them a request holds.
 type credentials struct {
 	adminToken    string
+	viewerToken   string
 	storefrontKey string
 	ingestKey     string
 	signingSecret string
+
+	// prefix is the shop's, which names its cookie.
+	prefix    string
+	signedOut *signedOut
 }
 
-func credentialsOf(options Options) *credentials {
+func credentialsOf(options Options, prefix string, ended *signedOut) *credentials {
 	return &credentials{
 		adminToken:    options.AdminToken,
+		viewerToken:   options.ViewerToken,
 		storefrontKey: options.StorefrontKey,
 		ingestKey:     options.IngestKey,
 		signingSecret: options.SigningSecret,
+		prefix:        prefix,
+		signedOut:     ended,
 	}
 }
 
@@ -37,22 +45,47 @@ func bearerToken(r *http.Request) (token string, given bool) {
 	return token, true
 }
 
-func (c *credentials) isAdminToken(token string) bool {
-	return matchesSecret(token, c.adminToken)
+func (c *credentials) tokenOf(who role) string {
+	switch who {
+	case admin:
+		return c.adminToken
+	case viewer:
+		return c.viewerToken
+	default:
+		return ""
+	}
 }
 
-// isAdmin goes by the bearer token if there is one, and otherwise by the dashboard's cookie.
-func (c *credentials) isAdmin(r *http.Request) bool {
-	if token, given := bearerToken(r); given {
-		return c.isAdminToken(token)
+// roleOfToken ignores the white space that comes with a pasted token.
+func (c *credentials) roleOfToken(token string) role {
+	for _, who := range []role{admin, viewer} {
+		if matchesSecret(strings.TrimSpace(token), strings.TrimSpace(c.tokenOf(who))) {
+			return who
+		}
 	}
-	return c.hasSession(r)
+	return stranger
+}
+
+// roleOf goes by the bearer token if there is one, and otherwise by the dashboard's cookie.
+func (c *credentials) roleOf(r *http.Request) role {
+	if token, given := bearerToken(r); given {
+		return c.roleOfToken(token)
+	}
+	return c.sessionOf(r).role
+}
+
+func (c *credentials) isAdmin(r *http.Request) bool {
+	return c.roleOf(r) == admin
+}
+
+func (c *credentials) isStaff(r *http.Request) bool {
+	return c.roleOf(r) != stranger
 }
 
 // sendsTrustedEvents ignores the dashboard's cookie, which an admin's browser also sends from the shop's own pages.
 func (c *credentials) sendsTrustedEvents(r *http.Request) bool {
 	token, _ := bearerToken(r)
-	if c.isAdminToken(token) || matchesSecret(token, c.ingestKey) {
+	if c.roleOfToken(token) == admin || matchesSecret(token, c.ingestKey) {
 		return true
 	}
 	return c.ingestKey != "" && matchesSecret(r.URL.Query().Get("key"), c.ingestKey)

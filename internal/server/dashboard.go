@@ -11,8 +11,9 @@ import (
 )
 
 // contentPolicy lets the dashboard run only its own files, whatever text a query or a name holds.
-const contentPolicy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; " +
-	"frame-ancestors 'none'"
+// Pictures alone may come from elsewhere, since they are at the catalogue's addresses.
+const contentPolicy = "default-src 'self'; script-src 'self'; img-src 'self' https: http:; object-src 'none'; " +
+	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 const maxFormBytes = 64 << 10
 
@@ -20,16 +21,18 @@ const maxFormBytes = 64 << 10
 type Layout struct {
 	Prefix string           `json:"prefix"`
 	Pages  []dashboard.Page `json:"pages"`
+	// Viewer says that the caller may change nothing, and see no customer's own data.
+	Viewer bool `json:"viewer,omitzero"`
 }
 
-// dashboardHandlers serve the embedded files, and sign the admin in and out.
+// dashboardHandlers serve the embedded files, and sign the staff in and out.
 type dashboardHandlers struct {
 	keys   *credentials
 	layout Layout
 }
 
 func (h dashboardHandlers) addRoutes(r *router) {
-	addJSON(r, adminOnly, route{
+	addJSON(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/dashboard",
 		id:      "dashboard",
@@ -49,8 +52,14 @@ func (h dashboardHandlers) addRoutes(r *router) {
 	r.mount(anyone, "POST /signout", h.signOut)
 }
 
-func (h dashboardHandlers) showLayout(context.Context, *noParameters) (Layout, error) {
-	return h.layout, nil
+func (h dashboardHandlers) showLayout(ctx context.Context, _ *noParameters) (Layout, error) {
+	if askedByAdmin(ctx) {
+		return h.layout, nil
+	}
+	layout := h.layout
+	layout.Pages = viewersPages(layout.Pages)
+	layout.Viewer = true
+	return layout, nil
 }
 
 func (dashboardHandlers) storefrontScript(w http.ResponseWriter, _ *http.Request) error {
@@ -69,13 +78,14 @@ func (dashboardHandlers) asset(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-// home is the dashboard for the admin, and the sign-in page for anyone else. A link with the token signs in.
+// home is the dashboard for the staff, and the sign-in page for anyone else. A link with the token signs in.
 func (h dashboardHandlers) home(w http.ResponseWriter, r *http.Request) error {
-	if h.keys.isAdminToken(r.URL.Query().Get("token")) {
-		h.keys.startSession(w, r)
+	who := h.keys.roleOfToken(r.URL.Query().Get("token"))
+	if who != stranger {
+		h.keys.startSession(w, r, who)
 		return writePage(w, http.StatusOK, "index.html")
 	}
-	if h.keys.isAdmin(r) {
+	if h.keys.isStaff(r) {
 		return writePage(w, http.StatusOK, "index.html")
 	}
 	w.Header().Set("WWW-Authenticate", "Bearer")
@@ -84,16 +94,22 @@ func (h dashboardHandlers) home(w http.ResponseWriter, r *http.Request) error {
 
 func (h dashboardHandlers) signIn(w http.ResponseWriter, r *http.Request) error {
 	r.Body = http.MaxBytesReader(w, r.Body, maxFormBytes)
-	if !h.keys.isAdminToken(r.PostFormValue("token")) {
-		return huma.Error401Unauthorized("That is not the admin token.")
+	who := h.keys.roleOfToken(r.PostFormValue("token"))
+	if who == stranger {
+		return huma.Error401Unauthorized("That is not the admin token, nor the viewer's.")
 	}
-	h.keys.startSession(w, r)
+	h.keys.startSession(w, r, who)
 	w.WriteHeader(http.StatusNoContent)
 	return nil
 }
 
-func (dashboardHandlers) signOut(w http.ResponseWriter, _ *http.Request) error {
-	endSession(w)
+func (h dashboardHandlers) signOut(w http.ResponseWriter, r *http.Request) error {
+	if err := sameOrigin.Check(r); err != nil {
+		return huma.Error403Forbidden("Only the dashboard's own pages can sign out.")
+	}
+	if err := h.keys.endSession(w, r); err != nil {
+		return err
+	}
 	w.WriteHeader(http.StatusNoContent)
 	return nil
 }

@@ -24,13 +24,13 @@ type facetHandlers struct {
 }
 
 func (h facetHandlers) addRoutes(r *router) {
-	addJSON(r, adminOnly, route{
+	addJSON(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/facets",
 		id:      "facets",
 		summary: "The commonest values of fields",
 	}, h.show)
-	addCSV(r, adminOnly, route{
+	addCSV(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/facets/csv",
 		id:      "facets-csv",

@@ -34,6 +34,7 @@ type fakeShop struct {
 	result    report.Result
 	facets    facet.Result
 	status    status.Status
+	rules     []rules.Rule
 
 	bodies         []string
 	senders        []collector.Sender
@@ -79,6 +80,7 @@ func (s *fakeShop) features() features {
 		analytics: s,
 		history:   s,
 		status:    s,
+		signedOut: new(signedOut),
 	}
 }
 
@@ -116,7 +118,7 @@ func (s *fakeShop) Products(ctx context.Context, ids []string) ([]catalog.Produc
 }
 
 func (s *fakeShop) ListRules(context.Context) (rulebook.Listing, error) {
-	return rulebook.Listing{}, s.failure
+	return rulebook.Listing{Rules: s.rules}, s.failure
 }
 
 func (s *fakeShop) AddRule(ctx context.Context, known rulebook.Products, draft rulebook.Draft) (rules.Rule, error) {

@@ -31,10 +31,11 @@ type features struct {
 	analytics     analytics
 	history       customerHistory
 
-	status statusReader
+	status    statusReader
+	signedOut *signedOut
 }
 
-func featuresOf(shop *storage.Shop, cache *listcache.Cache, events *collector.Collector) features {
+func featuresOf(shop *storage.Shop, cache *listcache.Cache, events *collector.Collector, ended *signedOut) features {
 	// No caller should be kept waiting while the cluster is down.
 	stored := storedShop{shop: shop.Impatient()}
 	cached := cachedShop{cache: cache}
@@ -53,6 +54,7 @@ func featuresOf(shop *storage.Shop, cache *listcache.Cache, events *collector.Co
 		analytics: stored,
 		history:   stored,
 		status:    stored,
+		signedOut: ended,
 	}
 }
 

@@ -35,7 +35,7 @@ func (h healthHandlers) addRoutes(r *router) {
 		id:      "ready",
 		summary: "The cluster answers, the backlog has room, and no event has waited long",
 	}, h.ready)
-	addJSON(r, adminOnly, route{
+	addJSON(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/status",
 		id:      "status",
@@ -71,5 +71,9 @@ func (h healthHandlers) ready(ctx context.Context, _ *noParameters) (Health, err
 }
 
 func (h healthHandlers) showStatus(ctx context.Context, _ *noParameters) (status.Status, error) {
-	return h.status.Status(ctx)
+	state, err := h.status.Status(ctx)
+	if !askedByAdmin(ctx) {
+		state.Settings.ExcludeCustomers = nil
+	}
+	return state, err
 }

@@ -44,7 +44,7 @@ func (h *listHandlers) addRoutes(r *router) {
 		path:        "/v1/recommendations",
 		id:          "recommend",
 		summary:     "One list for a product or a cart",
-		description: "Only the admin gets count, score and why.",
+		description: "Only the admin and a viewer get count, score and why.",
 		parameters: []parameter{
 			{name: "product", description: "A product's id; repeat it for a cart", schema: []string{}},
 			{name: "list", description: "One of " + strings.Join(recommend.NamedLists(), ", "), schema: ""},
@@ -67,7 +67,7 @@ func (h *listHandlers) addRoutes(r *router) {
 
 func (h *listHandlers) recommend(w http.ResponseWriter, r *http.Request) error {
 	visitor, query := cutVisitor(r.URL.RawQuery)
-	if !h.keys.isAdmin(r) {
+	if !h.keys.isStaff(r) {
 		if visitor != "" {
 			// A shared cache may be set to ignore parameters that it does not know.
 			w.Header()["Cache-Control"] = privateOnly

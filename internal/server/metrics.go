@@ -35,7 +35,7 @@ func newMetrics(events eventCollector, counters eventCounters, status statusRead
 }
 
 func (m *metrics) addRoutes(r *router) {
-	addRaw(r, adminOnly, route{
+	addRaw(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/metrics",
 		id:      "metrics",

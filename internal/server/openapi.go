@@ -135,6 +135,7 @@ func (r *router) schemaOf(value any) *huma.Schema {
 // The names of the credentials in /openapi.json.
 const (
 	adminTokenScheme    = "adminToken"
+	viewerTokenScheme   = "viewerToken"
 	ingestKeyScheme     = "ingestKey"
 	storefrontKeyScheme = "storefrontKey"
 	signatureScheme     = "signature"
@@ -142,6 +143,7 @@ const (
 
 var securitySchemes = map[string]*huma.SecurityScheme{
 	adminTokenScheme:    {Type: "http", Scheme: "bearer"},
+	viewerTokenScheme:   {Type: "http", Scheme: "bearer"},
 	ingestKeyScheme:     {Type: "http", Scheme: "bearer"},
 	storefrontKeyScheme: {Type: "apiKey", In: "query", Name: "key"},
 	signatureScheme: {

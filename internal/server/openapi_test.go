@@ -40,8 +40,9 @@ func readOpenAPI(t *testing.T) openAPIDocument {
 func TestEveryRouteIsDescribedWithItsCredentialsAndItsErrors(t *testing.T) {
 	schemes := map[access][]string{
 		adminOnly:   {"adminToken"},
+		staff:       {"adminToken", "viewerToken"},
 		customer:    {"signature", "adminToken"},
-		storefront:  {"storefrontKey", "adminToken"},
+		storefront:  {"storefrontKey", "adminToken", "viewerToken"},
 		eventSender: {"storefrontKey", "ingestKey", "adminToken"},
 	}
 	document := readOpenAPI(t)

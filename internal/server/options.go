@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 
 	"recs/internal/base/advice"
 	"recs/internal/events/collector"
@@ -16,7 +17,9 @@ import (
 type Options struct {
 	Listen string
 	// AdminToken is generated if it is empty.
-	AdminToken    string
+	AdminToken string
+	// ViewerToken reads all but customers' own data, and changes nothing.
+	ViewerToken   string
 	StorefrontKey string
 	// IngestKey may only post events, which are then trusted.
 	IngestKey     string
@@ -55,6 +58,12 @@ func (o Options) check() error {
 	if o.IngestKey != "" && (o.IngestKey == o.StorefrontKey || o.IngestKey == o.AdminToken) {
 		return errors.New("the ingest key must differ from the storefront key, which is public, " +
 			"and from the admin token")
+	}
+	viewerToken := strings.TrimSpace(o.ViewerToken)
+	for _, other := range []string{o.AdminToken, o.StorefrontKey, o.IngestKey, o.SigningSecret} {
+		if viewerToken != "" && viewerToken == strings.TrimSpace(other) {
+			return errors.New("the viewer token must differ from the admin token, the keys and the signing secret")
+		}
 	}
 	return nil
 }

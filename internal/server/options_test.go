@@ -24,6 +24,10 @@ func TestOptionsThatWouldOpenTheShopAreRefused(t *testing.T) {
 		{options: Options{Listen: loopback, StorefrontKey: "a", SigningSecret: "a"}, want: "key is public"},
 		{options: Options{Listen: loopback, IngestKey: "a", StorefrontKey: "a"}, want: "ingest key must differ"},
 		{options: Options{Listen: loopback, IngestKey: "a", AdminToken: "a"}, want: "ingest key must differ"},
+		{options: Options{Listen: loopback, ViewerToken: "a", AdminToken: "a"}, want: "viewer token must differ"},
+		{options: Options{Listen: loopback, ViewerToken: "a", StorefrontKey: "a"}, want: "viewer token must differ"},
+		{options: Options{Listen: loopback, ViewerToken: "a", IngestKey: "a"}, want: "viewer token must differ"},
+		{options: Options{Listen: loopback, ViewerToken: "a", SigningSecret: "a"}, want: "viewer token must differ"},
 	} {
 		assert.ErrorContains(t, c.options.check(), c.want, "%+v", c.options)
 	}

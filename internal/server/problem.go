@@ -58,7 +58,7 @@ func statusOf(err error) int {
 	return http.StatusInternalServerError
 }
 
-// adminError is a failure of the admin's request on a route that others may call too.
+// adminError is a failure of the admin's or a viewer's request on a route that others may call too.
 type adminError struct {
 	cause error
 }
@@ -76,8 +76,8 @@ func problemOf(ctx context.Context, err error, who access, spell advice.Spelling
 	if status == http.StatusInternalServerError {
 		zerolog.Ctx(ctx).Error().Err(err).Msg("a request failed")
 	}
-	_, askedByAdmin := errors.AsType[adminError](err)
-	maySeeCause := who == adminOnly || askedByAdmin
+	_, askedByStaff := errors.AsType[adminError](err)
+	maySeeCause := who == adminOnly || who == staff || askedByStaff
 	if status >= http.StatusInternalServerError && !maySeeCause {
 		return huma.NewError(status, "recs cannot do this just now; try again later")
 	}

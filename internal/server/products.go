@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -10,8 +11,8 @@ import (
 	"recs/internal/lists/recommend"
 )
 
-// shownMatches is how many products a search asks for.
-const shownMatches = 12
+// mostUnsynced is how many products a search asks the catalogue for, which may have changed since the last sync.
+const mostUnsynced = 100
 
 type productCatalog interface {
 	// FindProducts searches by name.
@@ -27,7 +28,7 @@ type productHandlers struct {
 }
 
 func (h productHandlers) addRoutes(r *router) {
-	addJSON(r, adminOnly, route{
+	addJSON(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/products",
 		id:      "products",
@@ -36,12 +37,15 @@ func (h productHandlers) addRoutes(r *router) {
 }
 
 type findParameters struct {
-	Text string `query:"q" maxLength:"200"`
+	Text  string   `query:"q" maxLength:"200" doc:"Any parts of a name or an id"`
+	IDs   []string `query:"id,explode" maxItems:"200" doc:"Products to name, in place of a search"`
+	Limit int      `query:"limit" default:"12" minimum:"1" maximum:"1000"`
 }
 
-// Found is products that match a search, and how many products there are in all.
+// Found is the first products that match a search, how many match, and how many products there are in all.
 type Found struct {
 	Products []FoundProduct `json:"products"`
+	Matches  int            `json:"matches"`
 	Total    int            `json:"total"`
 }
 
@@ -56,36 +60,41 @@ func (h productHandlers) find(ctx context.Context, in *findParameters) (Found, e
 	if err != nil {
 		return Found{}, err
 	}
-	ids, err := h.matchingIDs(ctx, recommender, strings.TrimSpace(in.Text))
+	ids, err := h.matchingIDs(ctx, recommender, in)
 	if err != nil {
 		return Found{}, err
+	}
+	found := Found{Matches: len(ids), Total: recommender.Offer().Count()}
+	if len(in.IDs) == 0 {
+		ids = ids[:min(len(ids), in.Limit)]
 	}
 	products, err := h.catalog.Products(ctx, ids)
 	if err != nil {
 		return Found{}, err
 	}
-	found := Found{Total: recommender.Offer().Count()}
 	for i, product := range products {
-		found.Products = append(found.Products, FoundProduct{ID: ids[i], Name: product.Name})
+		name := cmp.Or(product.Name, recommender.Offer().Name(ids[i]))
+		found.Products = append(found.Products, FoundProduct{ID: ids[i], Name: name})
 	}
 	return found, nil
 }
 
-// matchingIDs puts the product whose id is the text before those whose names match it.
+// matchingIDs puts the products that the last sync knew by the text before those that only the catalogue does.
 func (h productHandlers) matchingIDs(
-	ctx context.Context, recommender *recommend.Recommender, text string,
+	ctx context.Context, recommender *recommend.Recommender, in *findParameters,
 ) ([]string, error) {
-	if text == "" {
-		return recommender.BestSellers(shownMatches), nil
+	if len(in.IDs) > 0 {
+		return in.IDs, nil
 	}
-	named, err := h.catalog.FindProducts(ctx, text, shownMatches)
+	text := strings.TrimSpace(in.Text)
+	if text == "" {
+		return recommender.BestSellers(in.Limit), nil
+	}
+	named, err := h.catalog.FindProducts(ctx, text, mostUnsynced)
 	if err != nil {
 		return nil, err
 	}
-	var ids []string
-	if recommender.Offer().Knows(text) {
-		ids = append(ids, text)
-	}
+	ids := recommender.Find(text)
 	for _, product := range named {
 		if !slices.Contains(ids, product.ID) {
 			ids = append(ids, product.ID)

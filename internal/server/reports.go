@@ -19,20 +19,20 @@ type reportHandlers struct {
 }
 
 func (h reportHandlers) addRoutes(r *router) {
-	addJSON(r, adminOnly, route{
+	addJSON(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/reports",
 		id:      "reports",
 		summary: "The reports that there are",
 	}, h.list)
-	addJSON(r, adminOnly, route{
+	addJSON(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/reports/{name}",
 		id:      "report",
 		summary: "A report",
 		replies: []any{report.Table{}, report.Figures{}},
 	}, h.show)
-	addCSV(r, adminOnly, route{
+	addCSV(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/reports/{name}/csv",
 		id:      "report-csv",

@@ -137,15 +137,27 @@ func (r *router) mount(who access, pattern string, handler rawHandler) {
 			header["Cache-Control"] = noStore
 		}
 		if !r.keys.allows(who, request) {
-			header.Set("WWW-Authenticate", "Bearer")
-			writeProblem(w, huma.Error401Unauthorized(level.refusal))
+			r.refuse(w, request, level)
 			return
+		}
+		if who == staff {
+			request = request.WithContext(withRole(request.Context(), r.keys.roleOf(request)))
 		}
 		if err := handler(w, request); err != nil {
 			writeProblem(w, problemOf(request.Context(), err, who, r.parameters.spell))
 		}
 	}
 	r.mux.Handle(pattern, r.metrics.measure(pattern, guarded))
+}
+
+// refuse does not ask a viewer to sign in again.
+func (r *router) refuse(w http.ResponseWriter, request *http.Request, needed level) {
+	if r.keys.roleOf(request) == viewer {
+		writeProblem(w, huma.Error403Forbidden("A viewer changes nothing, and sees no customer's own data."))
+		return
+	}
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	writeProblem(w, huma.Error401Unauthorized(needed.refusal))
 }
 
 // anyRoute is the pattern that gets the requests which no other matches.

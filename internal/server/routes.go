@@ -4,9 +4,10 @@ import "net/http"
 
 // newHandler is the whole API.
 func newHandler(options Options, shop features) http.Handler {
-	keys := credentialsOf(options)
+	keys := credentialsOf(options, shop.names.Prefix, shop.signedOut)
 	measured := newMetrics(shop.collector, shop.eventCounters, shop.status)
 	reports := newReportCache(shop.analytics)
+	guarded := viewerGuard{reports: reports, facets: reports, names: shop.names}
 
 	r := newRouter(keys, measured, options.Version)
 	for _, group := range []handlers{
@@ -20,8 +21,8 @@ func newHandler(options Options, shop features) http.Handler {
 		},
 		newEventHandlers(keys, shop.collector),
 		customerHandlers{history: shop.history, reports: reports},
-		reportHandlers{reports: reports},
-		facetHandlers{facets: reports, names: shop.names, otherIndices: options.FacetIndices},
+		reportHandlers{reports: guarded},
+		facetHandlers{facets: guarded, names: shop.names, otherIndices: options.FacetIndices},
 		productHandlers{lists: shop.lists, catalog: shop.catalog},
 		ruleHandlers{lists: shop.lists, book: shop.rules},
 		healthHandlers{lists: shop.lists, collector: shop.collector, status: shop.status},

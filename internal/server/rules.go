@@ -24,7 +24,7 @@ type ruleHandlers struct {
 }
 
 func (h ruleHandlers) addRoutes(r *router) {
-	addJSON(r, adminOnly, route{
+	addJSON(r, staff, route{
 		method:  http.MethodGet,
 		path:    "/v1/rules",
 		id:      "rules",
@@ -43,6 +43,7 @@ func (h ruleHandlers) addRoutes(r *router) {
 		id:      "remove-rule",
 		summary: "Move a rule into the history",
 	}, h.remove)
+	h.addPreviewRoute(r)
 }
 
 func (h ruleHandlers) list(ctx context.Context, _ *noParameters) (rulebook.Listing, error) {
@@ -59,11 +60,16 @@ func (h ruleHandlers) add(ctx context.Context, in *addRuleParameters) (rules.Rul
 		return rules.Rule{}, err
 	}
 	rule, err := h.book.AddRule(ctx, recommender, in.Body)
+	return rule, asInvalidRule(err)
+}
+
+// asInvalidRule says that it is the rule that is wrong where it names an unknown product, and not the address.
+func asInvalidRule(err error) error {
 	if errors.Is(err, recommend.ErrUnknownProduct) {
-		// It is the rule that is wrong and not the address, so the cause is not wrapped: it would give a 404.
-		return rules.Rule{}, fmt.Errorf("%w: %s", rules.ErrInvalid, err.Error())
+		// The cause is not wrapped: it would give a 404.
+		return fmt.Errorf("%w: %s", rules.ErrInvalid, err.Error())
 	}
-	return rule, err
+	return err
 }
 
 type removeRuleParameters struct {

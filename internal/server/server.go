@@ -47,6 +47,10 @@ func Listen(ctx context.Context, shop *storage.Shop, options Options) (*Server, 
 	if err := options.check(); err != nil {
 		return nil, err
 	}
+	ended, err := openSignedOut(options.Collector.DataDir)
+	if err != nil {
+		return nil, err
+	}
 	listener, err := bind(ctx, options)
 	if err != nil {
 		return nil, err
@@ -61,7 +65,7 @@ func Listen(ctx context.Context, shop *storage.Shop, options Options) (*Server, 
 		options:          options,
 		tokenIsGenerated: tokenIsGenerated,
 		listener:         listener,
-		handler:          newHandler(options, featuresOf(shop, lists, events)),
+		handler:          newHandler(options, featuresOf(shop, lists, events, ended)),
 		lists:            lists,
 		collector:        events,
 	}, nil

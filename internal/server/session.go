@@ -1,53 +1,99 @@
 package server
 
 import (
+	"crypto/rand"
+	"fmt"
+	"hash/crc32"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// A session is a cookie that holds its own expiry and a signature of it. The server keeps nothing.
-const (
-	sessionCookie  = "recs_session"
-	sessionSubject = "admin"
-	sessionLife    = 12 * time.Hour
-)
+const sessionLife = 12 * time.Hour
 
 var sameOrigin = http.NewCrossOriginProtection()
 
-// sessionSecret is not the token itself, so that a customer's signature can never pass for a session.
-func (c *credentials) sessionSecret() string {
-	return "session " + c.adminToken
+// session is what the dashboard's cookie holds. It is signed with the token that began it, which gives its role.
+// So the server keeps only the sessions that were ended early.
+type session struct {
+	id      string
+	expires time.Time
+	role    role
 }
 
-func (c *credentials) startSession(w http.ResponseWriter, r *http.Request) {
-	expires := time.Now().Add(sessionLife)
-	mac := Sign(c.sessionSecret(), sessionSubject, expires.Unix())
-	http.SetCookie(w, &http.Cookie{ //nolint:gosec // Secure wherever there is TLS.
-		Name:     sessionCookie,
-		Value:    strconv.FormatInt(expires.Unix(), 10) + "." + mac,
+// cookieName differs between the servers of one host, since a browser does not keep cookies apart by port.
+func (c *credentials) cookieName(r *http.Request) string {
+	address := url.URL{Host: r.Host}
+	return fmt.Sprintf("recs_session_%08x", crc32.ChecksumIEEE([]byte(c.prefix+":"+address.Port())))
+}
+
+// sessionSecret is not the token itself, so that a customer's signature can never pass for a session.
+// It is empty for a role that has no token.
+func (c *credentials) sessionSecret(who role) string {
+	token := c.tokenOf(who)
+	if token == "" {
+		return ""
+	}
+	return "session " + token
+}
+
+// cookieOf is good only under its name, and so only for this server.
+func (c *credentials) cookieOf(s session, r *http.Request) *http.Cookie {
+	name := c.cookieName(r)
+	mac := Sign(c.sessionSecret(s.role), name+" "+s.id, s.expires.Unix())
+	return &http.Cookie{ //nolint:gosec // Secure wherever there is TLS.
+		Name:     name,
+		Value:    s.id + "." + strconv.FormatInt(s.expires.Unix(), 10) + "." + mac,
 		Path:     "/",
-		Expires:  expires,
+		Expires:  s.expires,
 		HttpOnly: true,
 		SameSite: http.SameSiteLaxMode,
 		Secure:   r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
-	})
+	}
 }
 
-func endSession(w http.ResponseWriter) {
-	http.SetCookie(w, &http.Cookie{Name: sessionCookie, Path: "/", MaxAge: -1}) //nolint:gosec // It deletes the cookie.
+func (c *credentials) startSession(w http.ResponseWriter, r *http.Request, who role) {
+	http.SetCookie(w, c.cookieOf(session{id: rand.Text(), expires: time.Now().Add(sessionLife), role: who}, r))
 }
 
-func (c *credentials) hasSession(r *http.Request) bool {
-	cookie, err := r.Cookie(sessionCookie)
+// endSession also ends every copy of the cookie.
+func (c *credentials) endSession(w http.ResponseWriter, r *http.Request) error {
+	http.SetCookie(w, &http.Cookie{Name: c.cookieName(r), Path: "/", MaxAge: -1}) //nolint:gosec // It deletes.
+	current := c.sessionOf(r)
+	if current.role == stranger {
+		return nil
+	}
+	return c.signedOut.add(current)
+}
+
+// sessionOf gives a stranger's unless the request has a live one.
+func (c *credentials) sessionOf(r *http.Request) session {
+	// Most requests are the storefront's, which has no cookies.
+	if r.Header.Get("Cookie") == "" {
+		return session{}
+	}
+	cookie, err := r.Cookie(c.cookieName(r))
 	if err != nil {
-		return false
+		return session{}
 	}
 	// A browser sends the cookie whichever page asks, so a change must come from the dashboard's own.
 	if err := sameOrigin.Check(r); err != nil {
-		return false
+		return session{}
 	}
-	expires, mac, _ := strings.Cut(cookie.Value, ".")
-	return signature{expires: expires, mac: mac}.isValid(c.sessionSecret(), sessionSubject)
+	id, signed, _ := strings.Cut(cookie.Value, ".")
+	if c.signedOut.has(id) {
+		return session{}
+	}
+	expires, mac, _ := strings.Cut(signed, ".")
+	given := signature{expires: expires, mac: mac}
+	for _, who := range []role{admin, viewer} {
+		if given.isValid(c.sessionSecret(who), cookie.Name+" "+id) {
+			// isValid has read it.
+			seconds, _ := strconv.ParseInt(expires, 10, 64)
+			return session{id: id, expires: time.Unix(seconds, 0), role: who}
+		}
+	}
+	return session{}
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestTheSessionCookieIsHiddenFromScriptsAndHoldsNoToken(t *testing.T) {
@@ -61,19 +62,67 @@ func TestSigningOutDeletesTheCookie(t *testing.T) {
 
 func TestOnlyALiveSessionOfThisTokenHolds(t *testing.T) {
 	api := newAPI(t, withEverySecret())
-	statusWith := func(secret string, life time.Duration) int {
-		signed := signatureFor(secret, sessionSubject, life)
-		cookie := &http.Cookie{Name: sessionCookie, Value: signed.expires + "." + signed.mac}
+	statusWith := func(token string, life time.Duration) int {
+		keys := credentialsOf(Options{AdminToken: token}, "tea", nil)
+		signed := session{id: "s1", expires: time.Now().Add(life), role: admin}
+		cookie := keys.cookieOf(signed, &http.Request{Host: "example.com"})
 		return api.get("/v1/status", withCookie(cookie)).Code
 	}
-	current := credentialsOf(withEverySecret()).sessionSecret()
-	former := credentialsOf(Options{AdminToken: "former"}).sessionSecret()
+	assert.Equal(t, http.StatusOK, statusWith(adminToken, time.Hour))
+	assert.Equal(t, http.StatusUnauthorized, statusWith(adminToken, -time.Second))
+	assert.Equal(t, http.StatusUnauthorized, statusWith("former", time.Hour))
+}
 
-	assert.Equal(t, http.StatusOK, statusWith(current, time.Hour))
-	assert.Equal(t, http.StatusUnauthorized, statusWith(current, -time.Second))
-	assert.Equal(t, http.StatusUnauthorized, statusWith(former, time.Hour))
-	// A shop may sign its customers with the admin token, and one of them may be called "admin".
-	assert.Equal(t, http.StatusUnauthorized, statusWith(adminToken, time.Hour))
+func TestACustomersSignatureIsNoSession(t *testing.T) {
+	api := newAPI(t, withEverySecret())
+	cookie := api.signIn()
+	// A shop may sign its customers with the admin token, and they may have any name.
+	signed := signatureFor(adminToken, cookie.Name+" s1", time.Hour)
+	cookie.Value = "s1." + signed.expires + "." + signed.mac
+	assert.Equal(t, http.StatusUnauthorized, api.get("/v1/status", withCookie(cookie)).Code)
+}
+
+func TestSigningOutEndsThatSessionAloneAndOutlastsARestart(t *testing.T) {
+	dataDir := t.TempDir()
+	start := func() *testAPI {
+		ended, err := openSignedOut(dataDir)
+		require.NoError(t, err)
+		shop := newFakeShop().features()
+		shop.signedOut = ended
+		return &testAPI{t: t, handler: newHandler(withEverySecret(), shop)}
+	}
+	api := start()
+	left, other := withCookie(api.signIn()), withCookie(api.signIn())
+	fromElsewhere := withHeader("Sec-Fetch-Site", "cross-site")
+	assert.Equal(t, http.StatusForbidden, api.post("/signout", "", other, fromElsewhere).Code)
+	assert.Equal(t, http.StatusNoContent, api.post("/signout", "", left).Code)
+
+	for _, server := range []*testAPI{api, start()} {
+		assert.Equal(t, http.StatusUnauthorized, server.get("/v1/status", left).Code)
+		assert.Equal(t, http.StatusOK, server.get("/v1/status", other).Code)
+	}
+}
+
+func TestTwoServersOfOneHostShareNoSession(t *testing.T) {
+	api := newAPI(t, withEverySecret())
+	onFirst := func(r *http.Request) { r.Host = "localhost:8080" }
+	onSecond := func(r *http.Request) { r.Host = "localhost:8081" }
+	first, second := api.signIn(onFirst), api.signIn(onSecond)
+	assert.NotEqual(t, first.Name, second.Name)
+
+	second.Value = first.Value
+	assert.Equal(t, http.StatusOK, api.get("/v1/status", onFirst, withCookie(first)).Code)
+	assert.Equal(t, http.StatusUnauthorized, api.get("/v1/status", onSecond, withCookie(first), withCookie(second)).Code)
+}
+
+func TestSpaceAroundAPastedTokenIsIgnored(t *testing.T) {
+	reply := newAPI(t, withEverySecret()).post("/signin", "token=+"+adminToken+"+%0A", asForm)
+	assert.Equal(t, http.StatusNoContent, reply.Code)
+}
+
+func TestOnlyPicturesMayComeFromElsewhere(t *testing.T) {
+	policy := newAPI(t, withEverySecret()).get("/", asAdmin).Header().Get("Content-Security-Policy")
+	assert.Contains(t, policy, "default-src 'self'; script-src 'self'; img-src 'self' https: http:;")
 }
 
 func TestASessionChangesThingsOnlyFromTheDashboardsOwnPages(t *testing.T) {

@@ -42,6 +42,7 @@ type Recommender struct {
 	scorer    func() *model.Scorer
 	charts    *charts
 	names     func() *names
+	findables func() []findable
 	// searches is nil where none are known.
 	searches Searches
 	// readsCounts says that the reader's scores are plain counts, whatever the ranking.
@@ -53,6 +54,7 @@ func New(reader Reader, offer *assortment.Offer, chosen settings.Settings) *Reco
 	r := &Recommender{reader: reader, offer: offer, settings: chosen}
 	r.fillers = sync.OnceValue(func() *fillers { return newFillers(offer) })
 	r.names = sync.OnceValue(func() *names { return newNames(offer) })
+	r.findables = sync.OnceValue(func() []findable { return newFindables(offer) })
 	r.scorer = sync.OnceValue(offer.Scorer)
 	r.charts = newCharts(offer, r.fillers)
 	return r.WithRules(nil)

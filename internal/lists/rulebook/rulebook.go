@@ -65,10 +65,8 @@ type Products interface {
 	CheckKnown(ctx context.Context, id string) error
 }
 
-// Add stores a rule, and refuses one that names a product that the shop does not have.
-func Add(
-	ctx context.Context, shop *storage.Shop, products Products, draft Draft, zone *time.Location,
-) (rules.Rule, error) {
+// Check gives the rule that Add would store, and refuses one that names a product that the shop does not have.
+func Check(ctx context.Context, products Products, draft Draft, zone *time.Location) (rules.Rule, error) {
 	rule, err := draft.rule(zone, time.Now())
 	if err != nil {
 		return rule, err
@@ -81,6 +79,17 @@ func Add(
 		if err := products.CheckKnown(ctx, id); err != nil {
 			return rule, err
 		}
+	}
+	return rule, nil
+}
+
+// Add stores a rule that passes Check.
+func Add(
+	ctx context.Context, shop *storage.Shop, products Products, draft Draft, zone *time.Location,
+) (rules.Rule, error) {
+	rule, err := Check(ctx, products, draft, zone)
+	if err != nil {
+		return rule, err
 	}
 	book, err := shop.Rules.Update(ctx, func(book *rules.Book) { book.Add(rule) })
 	if err == nil && !book.Has(rule.ID) {

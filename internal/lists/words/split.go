@@ -26,8 +26,8 @@ var unspaced = []*unicode.RangeTable{
 	unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar,
 }
 
-// fold takes away case, accents and apostrophes.
-func fold(text string) string {
+// Fold takes away case, accents and apostrophes.
+func Fold(text string) string {
 	if isASCII(text) {
 		return strings.ReplaceAll(strings.ToLower(text), "'", "")
 	}
@@ -82,7 +82,7 @@ func Split(text string) []string {
 }
 
 func appendWords(words []string, text string) []string {
-	text = fold(text) + " "
+	text = Fold(text) + " "
 	start, current := 0, separator
 	for end, r := range text {
 		next := classOf(r, current)
