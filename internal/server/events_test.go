@@ -66,7 +66,7 @@ func TestAFullDiskIsLoggedOnceAndHoldsNoMemory(t *testing.T) {
 	const body = "{}"
 	shop := newFakeShop()
 	shop.failure = collector.ErrUnavailable
-	events := newEventHandlers(credentialsOf(withEverySecret()), shop)
+	events := newEventHandlers(credentialsOf(withEverySecret(), "tea", new(signedOut)), shop)
 	events.bodies = newBodyReader(int64(len(body)))
 
 	var log bytes.Buffer

@@ -72,12 +72,12 @@ func refuseViewer(what string) error {
 }
 
 // checkImpersonal takes the fields that a request counts by, of which empty ones are not used, and its conditions.
-func checkImpersonal(countedBy, where []string) error {
+func checkImpersonal(countedBy []string, selected report.Scope) error {
 	var fields []string
 	for _, path := range countedBy {
 		fields = append(fields, strings.Split(path, "/")...)
 	}
-	for _, condition := range where {
+	for _, condition := range slices.Concat(selected.Where, selected.Within) {
 		field, _, _ := strings.Cut(condition, "=")
 		fields = append(fields, field)
 	}
@@ -92,7 +92,7 @@ func checkImpersonal(countedBy, where []string) error {
 func checkViewersReport(request report.Request) error {
 	// A report that does not exist is refused when it is run.
 	definition, _ := report.Find(request.Name)
-	return checkImpersonal([]string{definition.Drill, request.By}, request.Where)
+	return checkImpersonal([]string{definition.Drill, request.By}, request.Scope)
 }
 
 // viewerGuard stands before the reports and their cache, and keeps customers' own data from all but the admin.
@@ -133,7 +133,8 @@ func (g viewerGuard) checkViewersFacets(request facet.Request) error {
 		// It can name any field, or search all of them.
 		return refuseViewer("a query in Lucene's syntax")
 	}
-	return checkImpersonal(slices.Concat(request.Fields, request.Sums, request.Averages, request.Distinct), request.Where)
+	countedBy := slices.Concat(request.Fields, request.Sums, request.Averages, request.Distinct)
+	return checkImpersonal(countedBy, request.Scope)
 }
 
 // viewersPages leaves out the panels that would be refused, and the pages that have no others.
@@ -151,5 +152,5 @@ func viewersPages(pages []dashboard.Page) []dashboard.Page {
 func showsCustomers(panel dashboard.Panel) bool {
 	// A panel that is no ranking names no report.
 	definition, _ := report.Find(panel.Report)
-	return checkImpersonal([]string{definition.Drill, panel.By, panel.Field}, panel.Where) != nil
+	return checkImpersonal([]string{definition.Drill, panel.By, panel.Field}, report.Scope{Where: panel.Where}) != nil
 }

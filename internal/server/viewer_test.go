@@ -40,6 +40,8 @@ func TestAViewerHasNoWayToCustomersOwnData(t *testing.T) {
 	} {
 		targets = append(targets,
 			"/v1/reports/products?where=type=view&where="+field+"=ann",
+			"/v1/reports/products?within="+field+"=ann",
+			"/v1/facets?field=query&within="+field+"=ann",
 			"/v1/reports/trend?by="+field,
 			"/v1/facets?field=type&field="+field,
 			"/v1/facets?field=category/shop/"+field,

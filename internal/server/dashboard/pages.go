@@ -40,7 +40,10 @@ type Panel struct {
 }
 
 // kinds are those that the scripts in static can draw.
-var kinds = []string{"figures", "trend", "ranking", "facet", "recommendations", "coverage", "stages", "runs", "imports"}
+var kinds = []string{
+	"figures", "trend", "ranking", "facet", "recommendations", "coverage", "stages", "runs", "imports",
+	"earnings", "holdout", "method", "rules",
+}
 
 // Load gives the built-in pages, extended by a shop's file if path is not empty.
 // A page with a known id adds its panels to that page.

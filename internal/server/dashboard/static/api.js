@@ -57,7 +57,7 @@ function parseJSON(text) {
  * @param {string} path
  * @param {Query} [query]
  */
-async function get(path, query = {}) {
+export async function get(path, query = {}) {
   const body = parseJSON(await request(address(path, query)));
   if (body === null) {
     throw new Failure(UNREACHABLE);
@@ -86,7 +86,7 @@ export function messageOf(error) {
 
 /** @typedef {{id: string, title: string, panels: Panel[]}} Page */
 
-/** @returns {Promise<{prefix: string, pages: Page[]}>} */
+/** @returns {Promise<{prefix: string, pages: Page[], viewer?: boolean}>} */
 export function getLayout() {
   return get("dashboard");
 }
@@ -168,16 +168,6 @@ export async function getStatus() {
  */
 export function getProducts(text) {
   return get("products", { q: text });
-}
-
-/** @typedef {{id: string, name: string, count: number, source: string, why?: string}} Recommendation */
-
-/**
- * @param {string} product
- * @returns {Promise<{recommendations: Recommendation[], why?: string}>}
- */
-export function getRecommendations(product) {
-  return get("recommendations", { product, explain: true });
 }
 
 /**

@@ -1,9 +1,10 @@
 // Starts the dashboard, and draws it again whenever the view changes.
-import { getLayout, getPartialStatus, messageOf } from "./api.js";
+import { getLayout, getPartialStatus, messageOf, request } from "./api.js";
 import { byId } from "./dom.js";
 import { drawControls, listenToControls } from "./controls.js";
 import { lookForFirstEvents, noteEvents } from "./empty.js";
 import { drawPage, notify } from "./page.js";
+import { reader } from "./reader.js";
 import { MONTH_MS, current, defaults } from "./view.js";
 import { timeZone } from "./zone.js";
 
@@ -33,8 +34,12 @@ function refreshIfLive() {
 }
 
 async function signOut() {
-  await fetch("signout", { method: "POST" });
-  location.reload();
+  try {
+    await request("signout", { method: "POST" });
+    location.reload();
+  } catch (error) {
+    notify(`You may still be signed in. ${messageOf(error)}`);
+  }
 }
 
 /** The cookie is set by now, and the token must not be bookmarked or sent on. Dates must be, with their zone. */
@@ -67,6 +72,7 @@ async function start() {
   if (!hasRecentEvents(status)) {
     defaults.range = "all";
   }
+  reader.isViewer = layout.viewer === true;
   pages = layout.pages.map(withPanelKeys);
   byId("prefix", HTMLElement).textContent = layout.prefix === "recs" ? "" : layout.prefix;
 

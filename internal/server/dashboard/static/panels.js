@@ -1,9 +1,13 @@
 // The kinds of panel. pages.go accepts the same names.
+import { earnings, holdout } from "./earnings.js";
 import { facet } from "./facet.js";
 import { figures } from "./figures.js";
-import { coverage, recommendations } from "./lists.js";
+import { recommendations } from "./list-panel.js";
+import { coverage } from "./lists.js";
+import { method } from "./method.js";
 import { imports, runs, stages } from "./pipeline.js";
 import { ranking, trend } from "./reports.js";
+import { rules } from "./rules.js";
 
 /** @import { Panel } from "./api.js" */
 
@@ -19,6 +23,10 @@ const KINDS = {
   ranking: { draw: ranking, scoped: true },
   facet: { draw: facet, scoped: true },
   recommendations: { draw: recommendations, scoped: false },
+  earnings: { draw: earnings, scoped: true },
+  holdout: { draw: holdout, scoped: true },
+  method: { draw: method, scoped: false },
+  rules: { draw: rules, scoped: false },
   coverage: { draw: coverage, scoped: false },
   stages: { draw: stages, scoped: false },
   runs: { draw: runs, scoped: false },
