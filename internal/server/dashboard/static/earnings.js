@@ -3,7 +3,7 @@ import { address, get } from "./api.js";
 import { h } from "./dom.js";
 import { MISSING, capitalise, number, percent } from "./format.js";
 import { productLabel, sourceLabel } from "./product.js";
-import { current, filters, link, range, scope } from "./view.js";
+import { current, drill, filters, link, range, scope } from "./view.js";
 import { empty, figure, table } from "./widgets.js";
 
 /** @import { Counted, Panel } from "./api.js" */
@@ -128,7 +128,7 @@ function rowName(by, { key, name }) {
   if (by === "product" && key) {
     return productLabel({ id: key, name });
   }
-  return by === "source" ? sourceLabel(name) : name;
+  return by === "source" ? sourceLabel(name) : drill("placement", { key, name });
 }
 
 /**
