@@ -39,7 +39,8 @@ var deskEvents = linesOf(
 
 func deskCatalogue(picture string) string {
 	var file strings.Builder
-	file.WriteString("id,name,category,image\nMUG,Mug,Kitchen,\nPOT,Pot,Kitchen,\nCREAM,Crème,Food,\nCUP,マグカップ,Kitchen,\n")
+	file.WriteString("id,name,category,image\nMUG,Mug,Kitchen,\nPOT,Pot,Kitchen,\n")
+	file.WriteString("CREAM,Crème,Food,\nCUP,マグカップ,Kitchen,\n")
 	fmt.Fprintf(&file, "TEA,Tea,Food,%s\n", picture)
 	for i := range 25 {
 		fmt.Fprintf(&file, "SKU-%05d,Notebook,Paper,\n", i)

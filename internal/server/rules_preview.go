@@ -38,7 +38,13 @@ func (p *previewParameters) request() recommend.Request {
 }
 
 func (p *previewParameters) draft() rulebook.Draft {
-	return rulebook.Draft{Kind: p.RuleKind, Product: p.RuleProduct, For: p.RuleFor, From: p.RuleFrom, Until: p.RuleUntil}
+	return rulebook.Draft{
+		Kind:    p.RuleKind,
+		Product: p.RuleProduct,
+		For:     p.RuleFor,
+		From:    p.RuleFrom,
+		Until:   p.RuleUntil,
+	}
 }
 
 // Preview is a list as it would be with one more rule.

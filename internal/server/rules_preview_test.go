@@ -47,7 +47,8 @@ func TestARuleThatBeginsLaterIsPreviewedAmongThoseThatApplyThen(t *testing.T) {
 		{Kind: rules.Hide, Product: "TEA", Until: tomorrow},
 		{Kind: rules.Hide, Product: "POT", From: tomorrow},
 	}
-	later := previewOfMug + "rule_kind=pin&rule_product=MILK&rule_from=" + tomorrow.AddDate(0, 0, 5).Format(time.DateOnly)
+	start := tomorrow.AddDate(0, 0, 5).Format(time.DateOnly)
+	later := previewOfMug + "rule_kind=pin&rule_product=MILK&rule_from=" + start
 	assert.Equal(t, []string{"MILK", "TEA"}, idsOfItems(decode[Preview](t, api.get(later, asAdmin)).Recommendations))
 }
 

@@ -112,7 +112,8 @@ func TestTwoServersOfOneHostShareNoSession(t *testing.T) {
 
 	second.Value = first.Value
 	assert.Equal(t, http.StatusOK, api.get("/v1/status", onFirst, withCookie(first)).Code)
-	assert.Equal(t, http.StatusUnauthorized, api.get("/v1/status", onSecond, withCookie(first), withCookie(second)).Code)
+	reply := api.get("/v1/status", onSecond, withCookie(first), withCookie(second))
+	assert.Equal(t, http.StatusUnauthorized, reply.Code)
 }
 
 func TestSpaceAroundAPastedTokenIsIgnored(t *testing.T) {

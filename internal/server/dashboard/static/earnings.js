@@ -34,7 +34,7 @@ export async function earnings(panel) {
   const report = await get("reports/recommendations", { ...query, limit });
   const rows = report.rows ?? [];
   if (rows.length === 0 && by === "placement") {
-    return { body: nothingShown(applied.length > 0), note: report.note };
+    return { body: nothingShown(applied.length > 0) };
   }
   const shown = showsAll ? rows : rows.slice(0, FIRST_ROWS);
   const body = h("div.earnings", {}, [
@@ -167,8 +167,9 @@ export async function holdout(panel) {
   /** @type {{rows?: Measure[], note?: string}} */
   const { rows = [], note } = await get("reports/holdout", query);
   if (!rows.find(({ key }) => key === "visitors")?.held_out) {
-    const how = h("code", {}, "recs serve --holdout 10");
-    return { body: empty("Nobody was held out", "To learn what lists add, show a tenth of visitors none: ", how) };
+    const how = h("code.command", {}, "recs serve --holdout 10");
+    const title = range() === "all" ? "Nobody was held out" : "Nobody was held out in these dates";
+    return { body: empty(title, "To learn what lists add, show a tenth of visitors none: ", how) };
   }
   const verdict = rows.find(({ key }) => key === "conversion_rate")?.verdict ?? "too early";
   const body = h("div", {}, [

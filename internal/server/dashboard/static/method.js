@@ -80,6 +80,6 @@ async function charges(ids) {
   if (shown.length < ids.length) {
     items.push(h("li", {}, `and ${number(ids.length - shown.length)} more`));
   }
-  const how = h("code", {}, "recs sync --include-products ID");
+  const how = h("code.command", {}, "recs sync --include-products ID");
   return [heading, h("ul.cart", {}, items), h("p.muted", {}, "They are in no list. If one is a product: ", how)];
 }
