@@ -2,7 +2,7 @@ package acceptance_test
 
 import (
 	"fmt"
-	"strings"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -53,7 +53,7 @@ func TestSetupUpgradesInPlaceAndNeverDownwards(t *testing.T) {
 	oldPolicy := s.Named("recommendations-00000000")
 
 	// These are an older recs's pivot, policy and mapping.
-	oldPivot := strings.Replace(s.printedBody("/"+pivot), `"revision":2`, `"revision":0`, 1)
+	oldPivot := regexp.MustCompile(`"revision":\d+`).ReplaceAllString(s.printedBody("/"+pivot), `"revision":0`)
 	require.NoError(t, s.Transform(s.BasketsTransform()).Delete(t.Context()))
 	s.do("PUT", "/"+pivot, oldPivot)
 	const policy = `{"match":{"indices":[%q],"match_field":"product_id","enrich_fields":["x"]}}`

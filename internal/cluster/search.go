@@ -37,6 +37,11 @@ type SourceFilter struct {
 	Excludes []string `json:"excludes,omitempty"`
 }
 
+// Ascending sorts by a field, least first.
+func Ascending(field string) []any {
+	return []any{keyed{key: field, value: "asc"}}
+}
+
 // Descending sorts by a field, greatest first.
 func Descending(field string) []any {
 	return []any{keyed{key: field, value: "desc"}}

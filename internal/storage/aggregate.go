@@ -2,7 +2,10 @@ package storage
 
 import (
 	"context"
+	"time"
 
+	"recs/internal/base/period"
+	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 )
 
@@ -40,6 +43,39 @@ func (a Aggregator) CountDistinct(ctx context.Context, query cluster.Query, fiel
 // CountInSpans counts the matches whose TimeField is in each span, in the order of spans.
 func (a Aggregator) CountInSpans(ctx context.Context, query cluster.Query, spans []cluster.Span) ([]int64, error) {
 	return a.client.CountInSpans(ctx, cluster.Over{Index: a.name, Query: query}, TimeField, spans)
+}
+
+// TimeSpan is the least period that holds the matches, which must all have a TimeField. It is zero if there are none.
+func (a Aggregator) TimeSpan(ctx context.Context, query cluster.Query) (period.Period, error) {
+	first, found, err := a.leadingTime(ctx, query, cluster.Ascending(TimeField))
+	if err != nil || !found {
+		return period.Period{}, err
+	}
+	last, _, err := a.leadingTime(ctx, query, cluster.Descending(TimeField))
+	if err != nil {
+		return period.Period{}, err
+	}
+	return period.Period{Since: time.UnixMilli(first), Until: time.UnixMilli(max(first, last) + 1)}, nil
+}
+
+// leadingTime sorts, since a sort can skip most documents, while min and max visit each.
+func (a Aggregator) leadingTime(ctx context.Context, query cluster.Query, sort []any) (int64, bool, error) {
+	search := cluster.Search{
+		Query:        query,
+		Size:         1,
+		Sort:         sort,
+		StoredFields: "_none_",
+		DocValues:    []any{cluster.InMillis(TimeField)},
+	}
+	result, err := a.client.Search(ctx, a.name, search)
+	if err != nil {
+		return 0, false, err
+	}
+	hits := result.Hits()
+	if len(hits) == 0 {
+		return 0, false, nil
+	}
+	return rawjson.Field(hits[0].Fields, TimeField).Get("0").Int(), true, nil
 }
 
 // Aggregate runs aggregations over the matches, and counts them.

@@ -57,6 +57,11 @@ func Views() cluster.Query {
 	return cluster.Terms(EventType, []string{event.View, event.Favourite})
 }
 
+// Actions matches every event but lists being shown, which no shopper did.
+func Actions() cluster.Query {
+	return cluster.Not(cluster.Term(EventType, event.Shown))
+}
+
 // NotUnsigned matches the events that may enter their customer's history.
 func NotUnsigned() cluster.Query {
 	return cluster.Not(cluster.Term(EventUnsigned, true))

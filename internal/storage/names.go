@@ -64,6 +64,9 @@ func (n Names) Visits() string { return n.Named("visits") }
 // Visitors has a document for each visitor who met a list's place or bought.
 func (n Names) Visitors() string { return n.Named("visitors") }
 
+// CustomerDays has the hashed customers of each closed day.
+func (n Names) CustomerDays() string { return n.Named("customer-days") }
+
 // ListCredits has a document for each cart and purchase of a product that is credited to a list.
 func (n Names) ListCredits() string { return n.Named("credits") }
 

@@ -24,6 +24,8 @@ type Shop struct {
 	Searches   Summaries
 	Visitors   Summaries
 
+	CustomerDays CustomerDays
+
 	Installation    Document[Installation]
 	Tombstones      Document[Tombstones]
 	Writers         Document[Writers]
@@ -64,6 +66,8 @@ func NewShop(client *cluster.Client, prefix string) *Shop {
 		Visits:   Summaries{index: index{client: client, name: names.Visits()}, kind: VisitKind},
 		Searches: Summaries{index: index{client: client, name: names.Searches()}, kind: SearchKind},
 		Visitors: Summaries{index: index{client: client, name: names.Visitors()}, kind: VisitorKind},
+
+		CustomerDays: CustomerDays{index: index{client: client, name: names.CustomerDays()}},
 
 		Installation:    installation,
 		Tombstones:      tombstones,

@@ -190,6 +190,8 @@ type SummaryProgress struct {
 	// Watermark is the stamp below which every event is summarised.
 	Watermark int64     `json:"mark"`
 	At        time.Time `json:"at"`
+	// OpenDay is the first day whose customers are not stored yet.
+	OpenDay Day `json:"open_day,omitzero"`
 	// Deleting is set before events are deleted, and cleared once no summary counts them.
 	Deleting bool `json:"deleting,omitzero"`
 }

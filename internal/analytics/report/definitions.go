@@ -26,6 +26,7 @@ var Definitions = []Definition{
 	salesReport,
 	holdoutReport,
 	trendReport,
+	viewsReport,
 	recommendationsReport,
 }
 

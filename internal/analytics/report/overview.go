@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/storage"
 )
@@ -46,14 +47,13 @@ func answerOverview(ctx context.Context, q *query) (Result, error) {
 // countTraffic asks its four questions at once.
 func countTraffic(ctx context.Context, q *query) (traffic, error) {
 	var counted traffic
-	selected := q.selection.Actions()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		counted.events, err = q.events.Count(ctx, selected)
+		counted.events, err = q.events.Count(ctx, q.selection.Actions())
 		return err
 	})
 	group.Go(func() (err error) {
-		counted.customers, err = q.events.CountDistinct(ctx, selected, storage.EventCustomer)
+		counted.customers, err = countCustomers(ctx, q)
 		return err
 	})
 	group.Go(func() (err error) {
@@ -68,6 +68,19 @@ func countTraffic(ctx context.Context, q *query) (traffic, error) {
 		return traffic{}, err
 	}
 	return counted, nil
+}
+
+// customerCounter is the part of audience.Audience that reports use.
+type customerCounter interface {
+	Count(ctx context.Context, span period.Period) (int64, error)
+}
+
+// countCustomers lists the customers only under a condition, which the stored days know nothing of.
+func countCustomers(ctx context.Context, q *query) (int64, error) {
+	if len(q.selection.Conditions) == 0 {
+		return q.audience.Count(ctx, q.selection.Period)
+	}
+	return q.events.CountDistinct(ctx, q.selection.Actions(), storage.EventCustomer)
 }
 
 func countSearches(ctx context.Context, q *query) (searchCounts, error) {

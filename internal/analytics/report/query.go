@@ -20,6 +20,7 @@ type query struct {
 
 	events, searches, visits, orderLines aggregator
 	summaries                            backlogReader
+	audience                             customerCounter
 	names                                directory
 	trails                               trailReader
 	checkpoint                           checkpointReader
@@ -43,6 +44,7 @@ type aggregator interface {
 	Count(ctx context.Context, query cluster.Query) (int64, error)
 	CountDistinct(ctx context.Context, query cluster.Query, field string) (int64, error)
 	CountInSpans(ctx context.Context, query cluster.Query, spans []cluster.Span) ([]int64, error)
+	TimeSpan(ctx context.Context, query cluster.Query) (period.Period, error)
 	Aggregate(ctx context.Context, query cluster.Query, aggs cluster.Aggs) (cluster.Result, error)
 	Groups(ctx context.Context, grouping cluster.Grouping, visit func(group cluster.Answer)) error
 	Top(ctx context.Context, over cluster.Over, top cluster.Top) (buckets []cluster.Bucket, total int64, err error)

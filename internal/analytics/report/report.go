@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/analytics/scope"
+	"recs/internal/events/audience"
 	"recs/internal/events/credits"
 	"recs/internal/events/summary"
 	"recs/internal/storage"
@@ -41,6 +42,7 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 		visits:     shop.Visits.Aggregator(),
 		orderLines: shop.OrderLines.Aggregator(),
 		summaries:  summary.New(shop, 0),
+		audience:   audience.New(shop),
 		names:      directory,
 		trails:     shop.Searches,
 		checkpoint: shop.Checkpoint,

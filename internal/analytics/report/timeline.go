@@ -58,20 +58,16 @@ type eventExtent struct {
 }
 
 func (q *query) eventsAround(ctx context.Context, moment time.Time) (eventExtent, error) {
-	before := cluster.Filter(storage.During(period.Period{Until: moment}))
-	before.Aggs = cluster.Aggs{"first": cluster.Min(storage.TimeField), "last": cluster.Max(storage.TimeField)}
-	later := cluster.Filter(storage.During(period.Period{Since: moment}))
-	result, err := q.events.Aggregate(ctx, q.selection.Actions(), cluster.Aggs{"before": before, "later": later})
+	before := cluster.All(q.selection.Actions(), storage.During(period.Period{Until: moment}))
+	span, err := q.events.TimeSpan(ctx, before)
 	if err != nil {
 		return eventExtent{}, err
 	}
-	extent := eventExtent{later: result.Answer("later").Count()}
-	first := result.Answer("before").Answer("first")
-	last := result.Answer("before").Answer("last")
-	if first.HasValue() {
-		extent.before = period.Period{Since: time.UnixMilli(first.Int()), Until: time.UnixMilli(last.Int() + 1)}
+	later, err := q.events.Count(ctx, cluster.All(q.selection.Actions(), storage.During(period.Period{Since: moment})))
+	if err != nil {
+		return eventExtent{}, err
 	}
-	return extent, nil
+	return eventExtent{before: span, later: later}, nil
 }
 
 // timeline begins at the first event. askedUntil is zero if no end was asked for.

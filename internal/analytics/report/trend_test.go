@@ -13,15 +13,17 @@ import (
 func TestATrendJoinsItsHistogramsByTime(t *testing.T) {
 	first := midnight(time.June, 1).UnixMilli()
 	second := midnight(time.June, 2).UnixMilli()
-	counted := histograms{
-		events: []eventBucket{
-			{start: first, seriesViews: parts{{Name: "Mug"}}},
-			{start: second, count: 9, views: 5, seriesViews: parts{{Name: "Mug", Count: 4}}},
-		},
+	counted := trendCounts{
+		events:   []intervalCount{{start: first}, {start: second, count: 9}},
+		views:    countsByStart{second: 5},
 		searches: map[int64]searchBucket{second: {count: 3, clicks: 1}},
-		visits:   map[int64]int64{second: 2},
+		visits:   countsByStart{second: 2},
+		leaders:  []series{{name: "Mug", views: countsByStart{second: 4}}},
 	}
-	table := &Table{Definition: trendReport, Rows: counted.rows(period.Daily, time.UTC)}
+	table := &Table{Definition: trendReport}
+	for _, timed := range counted.rows(timeAxis{interval: period.Daily, zone: time.UTC}) {
+		table.Rows = append(table.Rows, timed.row)
+	}
 	assert.Equal(t, `key,name,count,visits,searches,clicks,views,top,zero_results
 2026-06-01,2026-06-01,0,0,0,0,0,Mug (0),0
 2026-06-02,2026-06-02,9,2,3,1,5,Mug (4),0
@@ -32,9 +34,11 @@ func TestAnHourThatCameTwiceHasTwoKeys(t *testing.T) {
 	berlin, err := period.Zone("Europe/Berlin")
 	require.NoError(t, err)
 	start := midnight(time.October, 25)
-	counted := histograms{events: []eventBucket{{start: start.UnixMilli()}, {start: start.Add(time.Hour).UnixMilli()}}}
-	keys := keysOf(counted.rows(period.Hourly, berlin))
-	assert.Equal(t, []string{"2026-10-25T02:00:00+02:00", "2026-10-25T02:00:00+01:00"}, keys)
+	axis := timeAxis{interval: period.Hourly, zone: berlin}
+	summer := axis.row(intervalCount{start: start.UnixMilli()}, nil)
+	winter := axis.row(intervalCount{start: start.Add(time.Hour).UnixMilli()}, nil)
+	assert.Equal(t, "2026-10-25T02:00:00+02:00", summer.row.Key)
+	assert.Equal(t, "2026-10-25T02:00:00+01:00", winter.row.Key)
 }
 
 func TestADayGoesBesideItsNamesakeIfItHasOne(t *testing.T) {
@@ -43,13 +47,12 @@ func TestADayGoesBesideItsNamesakeIfItHasOne(t *testing.T) {
 	q.request.Compare = "previous"
 	q.selection.Period = period.Period{Since: midnight(time.July, 1), Until: midnight(time.August, 1)}
 	require.NoError(t, q.chooseComparison(period.Daily))
-	var july histograms
+	var july []timedRow
 	for day := 1; day <= 31; day++ {
-		july.events = append(july.events, eventBucket{start: midnight(time.July, day).UnixMilli()})
+		july = append(july, timedRow{start: midnight(time.July, day)})
 	}
-
-	rows := july.rows(period.Daily, time.UTC)
-	require.NoError(t, addPreviousBySpan(t.Context(), q, rows, july.spans()))
+	rows := make([]Row, len(july))
+	require.NoError(t, addPreviousBySpan(t.Context(), q, selectedActions(q.earlier()), rows, spansOf(july)))
 	for i, row := range rows[:30] {
 		assert.Equal(t, new(int64(i+1)), row.Previous, row.Key)
 	}

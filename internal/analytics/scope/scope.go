@@ -10,7 +10,6 @@ import (
 	"recs/internal/analytics/names"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
-	"recs/internal/events/event"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
 )
@@ -104,5 +103,5 @@ func (s Selection) Actions() cluster.Query {
 	if s.Narrows(storage.EventType) {
 		return s.Query()
 	}
-	return cluster.All(s.Query(), cluster.Not(cluster.Term(storage.EventType, event.Shown)))
+	return cluster.All(s.Query(), storage.Actions())
 }

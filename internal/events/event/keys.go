@@ -20,14 +20,20 @@ const SampleRange = 1 << 24
 // Seeds keep equal texts of different kinds from sharing a key. They must look
 // random: under seeds that differ by little, short texts that differ by little collide.
 var (
-	seedSession = xxh3.HashString("session")
-	seedEvent   = xxh3.HashString("event")
-	seedQueryID = xxh3.HashString("query id")
-	seedSample  = xxh3.HashString("sample")
+	seedSession  = xxh3.HashString("session")
+	seedEvent    = xxh3.HashString("event")
+	seedQueryID  = xxh3.HashString("query id")
+	seedSample   = xxh3.HashString("sample")
+	seedCustomer = xxh3.HashString("customer")
 )
 
 func keyOf(hash uint64) Key {
 	return Key(hash >> 1)
+}
+
+// CustomerKey stands for a customer where only their number matters.
+func CustomerKey(id string) Key {
+	return keyOf(xxh3.HashStringSeed(id, seedCustomer))
 }
 
 // VisitKey is that of the event's session; without one, of its visitor's or else its customer's

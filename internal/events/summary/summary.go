@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"recs/internal/cluster"
+	"recs/internal/events/audience"
 	"recs/internal/events/credits"
 	"recs/internal/events/event"
 	"recs/internal/storage"
@@ -25,6 +26,7 @@ type Summariser struct {
 	summaries []storage.Summaries
 	progress  storage.Document[storage.SummaryProgress]
 	credits   credits.Keeper
+	audience  audience.Audience
 	leases    storage.Leases
 	wait      time.Duration
 }
@@ -36,6 +38,7 @@ func New(shop *storage.Shop, wait time.Duration) *Summariser {
 		summaries: []storage.Summaries{shop.Visits, shop.Searches, shop.Visitors},
 		progress:  shop.SummaryProgress,
 		credits:   credits.New(shop),
+		audience:  audience.New(shop),
 		leases:    shop.Leases,
 		wait:      wait,
 	}
@@ -65,29 +68,58 @@ func (s *Summariser) update(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	audited, err := s.audit(ctx, progress.Watermark)
+	if err != nil {
+		return fmt.Errorf("summarise searches and visits: %w", err)
+	}
+	changes := audience.Changes{
+		StampedFrom: audited.regroupedFrom,
+		Deleted:     progress.Deleting || audited.regroupedFrom == 0,
+		WasOpen:     progress.OpenDay,
+		Open:        audience.FirstOpenDay(time.Now()),
+	}
+	if err := s.audience.Update(ctx, changes); err != nil {
+		return fmt.Errorf("summarise each day's customers: %w", err)
+	}
+	if err := s.updateCredits(ctx, progress.Deleting); err != nil {
+		return err
+	}
+	next := storage.SummaryProgress{Watermark: audited.watermark, OpenDay: changes.Open, At: time.Now().UTC()}
+	return s.progress.Save(ctx, next)
+}
+
+// auditResult is the stamps between which the audits had events regrouped.
+type auditResult struct {
+	regroupedFrom, watermark int64
+}
+
+// audit brings every kind of summary up to date from a watermark, and refreshes them.
+func (s *Summariser) audit(ctx context.Context, watermark int64) (auditResult, error) {
+	result := auditResult{regroupedFrom: watermark, watermark: watermark}
+	regroup := func(ctx context.Context, from, below int64) (int64, error) {
+		result.regroupedFrom = min(result.regroupedFrom, from)
+		return s.regroup(ctx, from, below)
+	}
 	// Regrouping serves every kind, so the later audits mostly have only to confirm.
-	watermark := progress.Watermark
 	for _, summaries := range s.summaries {
 		audit := storage.Audit{
 			Source:    s.events,
 			Query:     summaries.Kind().Events(),
 			Accounted: summaries.Accounted,
-			Regroup:   s.regroup,
+			Regroup:   regroup,
 		}
-		watermark, err = audit.Run(ctx, watermark)
+		next, err := audit.Run(ctx, result.watermark)
 		if err != nil {
-			return fmt.Errorf("summarise searches and visits: %w", err)
+			return auditResult{}, err
 		}
+		result.watermark = next
 	}
 	for _, summaries := range s.summaries {
 		if err := summaries.Refresh(ctx); err != nil {
-			return err
+			return auditResult{}, err
 		}
 	}
-	if err := s.updateCredits(ctx, progress.Deleting); err != nil {
-		return err
-	}
-	return s.progress.Save(ctx, storage.SummaryProgress{Watermark: watermark, At: time.Now().UTC()})
+	return result, nil
 }
 
 // Backlog is what the summaries do not show yet.

@@ -81,6 +81,7 @@ func (d definitions) indexFiles() map[string]string {
 		d.names.Searches():      "summaries",
 		d.names.Visits():        "summaries",
 		d.names.Visitors():      "visitors",
+		d.names.CustomerDays():  "customer-days",
 		d.names.State():         "state",
 	}
 	for _, kind := range kinds.Names() {

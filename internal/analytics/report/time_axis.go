@@ -1,0 +1,96 @@
+package report
+
+import (
+	"context"
+	"time"
+
+	"recs/internal/base/period"
+	"recs/internal/cluster"
+	"recs/internal/storage"
+)
+
+// timeAgg is the name of the histogram in a search.
+const timeAgg = "time"
+
+// timeAxis cuts a span into intervals. An interval is known by its start, in epoch milliseconds.
+type timeAxis struct {
+	span     period.Period
+	interval period.Interval
+	zone     *time.Location
+}
+
+type intervalCount struct {
+	start, count int64
+}
+
+// countsByStart lacks the intervals that are empty.
+type countsByStart map[int64]int64
+
+func countsOf(buckets []cluster.Answer) countsByStart {
+	counts := make(countsByStart, len(buckets))
+	for _, bucket := range buckets {
+		counts[bucket.Start()] = bucket.Count()
+	}
+	return counts
+}
+
+func (a timeAxis) histogram() *cluster.DateHistogram {
+	return &cluster.DateHistogram{
+		Field:            storage.TimeField,
+		CalendarInterval: string(a.interval),
+		TimeZone:         a.zone.String(),
+	}
+}
+
+// unlessEmpty runs aggs in each interval that has a document.
+func (a timeAxis) unlessEmpty(aggs cluster.Aggs) cluster.Aggs {
+	histogram := a.histogram()
+	histogram.MinDocCount = 1
+	return cluster.Aggs{timeAgg: {DateHistogram: histogram, Aggs: aggs}}
+}
+
+// aggregate runs aggs over the matches of each interval that has any.
+func (a timeAxis) aggregate(
+	ctx context.Context, documents aggregator, matches cluster.Query, aggs cluster.Aggs,
+) ([]cluster.Answer, error) {
+	result, err := documents.Aggregate(ctx, matches, a.unlessEmpty(aggs))
+	if err != nil {
+		return nil, err
+	}
+	return result.Answer(timeAgg).Buckets(), nil
+}
+
+// count counts the matches of each interval that has any.
+func (a timeAxis) count(ctx context.Context, documents aggregator, matches cluster.Query) (countsByStart, error) {
+	buckets, err := a.aggregate(ctx, documents, matches, nil)
+	return countsOf(buckets), err
+}
+
+// countEach counts the matches of every interval, in order.
+func (a timeAxis) countEach(ctx context.Context, documents aggregator, matches cluster.Query) ([]intervalCount, error) {
+	histogram := a.histogram()
+	histogram.Bounds = &cluster.Extent{Min: a.span.Since.UnixMilli(), Max: a.span.Until.UnixMilli() - 1}
+	result, err := documents.Aggregate(ctx, matches, cluster.Aggs{timeAgg: {DateHistogram: histogram}})
+	if err != nil {
+		return nil, err
+	}
+	var counts []intervalCount
+	for _, bucket := range result.Answer(timeAgg).Buckets() {
+		counts = append(counts, intervalCount{start: bucket.Start(), count: bucket.Count()})
+	}
+	return counts, nil
+}
+
+func (a timeAxis) row(counted intervalCount, columns any) timedRow {
+	start := time.UnixMilli(counted.start)
+	key := timeKey(start.In(a.zone), a.interval)
+	return timedRow{start: start, row: Row{Key: key, Name: key, Count: counted.count, Columns: columns}}
+}
+
+// timeKey gives an hour its offset, which tells apart the two that clocks show alike when they are put back.
+func timeKey(start time.Time, interval period.Interval) string {
+	if interval == period.Hourly {
+		return start.Format(time.RFC3339)
+	}
+	return start.Format(time.DateOnly)
+}

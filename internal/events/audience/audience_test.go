@@ -1,0 +1,45 @@
+package audience
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"recs/internal/base/period"
+	"recs/internal/storage"
+)
+
+func june(day, hour int) time.Time {
+	return time.Date(2026, time.June, day, hour, 0, 0, 0, time.UTC)
+}
+
+func dayOfJune(day int) storage.Day {
+	return storage.DayOf(june(day, 0))
+}
+
+func TestOnlyWholeDaysAreTakenFromTheStore(t *testing.T) {
+	day := dayOfJune(2)
+	assert.True(t, isWithin(day, period.Period{}))
+	assert.True(t, isWithin(day, period.Period{Since: june(2, 0), Until: june(3, 0)}))
+	assert.False(t, isWithin(day, period.Period{Since: june(2, 1)}))
+	assert.False(t, isWithin(day, period.Period{Until: june(2, 23)}))
+}
+
+func TestADayStaysOpenWhileACollectorBelievesTimesInIt(t *testing.T) {
+	assert.Equal(t, dayOfJune(2), FirstOpenDay(june(3, 23)))
+	assert.Equal(t, dayOfJune(3), FirstOpenDay(june(4, 0)))
+}
+
+func TestBatchesAreBoundedInEventsAndDays(t *testing.T) {
+	events := map[storage.Day]int64{dayOfJune(1): 10, dayOfJune(2): 0, dayOfJune(3): 2 * batchEvents, dayOfJune(9): 1}
+	want := [][]storage.Day{{dayOfJune(1), dayOfJune(2)}, {dayOfJune(3)}, {dayOfJune(9)}}
+	assert.Equal(t, want, batches(events))
+
+	quiet := make(map[storage.Day]int64)
+	for day := range batchDays + 1 {
+		quiet[dayOfJune(day)] = 1
+	}
+	assert.Len(t, batches(quiet), 2)
+	assert.Empty(t, batches(nil))
+}

@@ -1,0 +1,108 @@
+package audience
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"recs/internal/base/period"
+	"recs/internal/cluster"
+	"recs/internal/events/event"
+	"recs/internal/storage"
+)
+
+// FirstOpenDay is the earliest day that a collector still dates events in. Such a day changes too often to store.
+func FirstOpenDay(now time.Time) storage.Day {
+	return storage.DayOf(now.Add(-period.Day))
+}
+
+// Changes say which stored days may be out of date.
+type Changes struct {
+	// StampedFrom is the stamp from which events may be new or rewritten.
+	StampedFrom int64
+	// Deleted says that events of any day may have gone.
+	Deleted bool
+	// WasOpen and Open are the first open day as of the last update, and now.
+	WasOpen, Open storage.Day
+}
+
+// Update stores the closed days that have changed, as of the events' last refresh. Call it under the summaries' lease.
+func (a Audience) Update(ctx context.Context, changes Changes) error {
+	outdated, err := a.written(ctx, changes)
+	if err != nil {
+		return err
+	}
+	if changes.Deleted {
+		shrunk, err := a.miscounted(ctx)
+		if err != nil {
+			return err
+		}
+		maps.Copy(outdated, shrunk)
+	}
+	for _, days := range batches(outdated) {
+		if err := a.rebuild(ctx, days); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// written gives the closed days that have new events or have just closed, each with the number of all its events.
+func (a Audience) written(ctx context.Context, changes Changes) (map[storage.Day]int64, error) {
+	closed := storage.During(period.Period{Until: changes.Open.Start()})
+	justClosed := storage.During(period.Period{Since: changes.WasOpen.Start()})
+	changed := cluster.Any(storage.Stamped(changes.StampedFrom, 0), justClosed)
+	written, err := a.events.CountByDay(ctx, cluster.All(storage.Actions(), closed, changed))
+	if err != nil || len(written) == 0 {
+		return written, err
+	}
+	days := slices.Sorted(maps.Keys(written))
+	all, err := a.events.CountByDay(ctx, cluster.All(storage.Actions(), storage.During(spanning(days))))
+	if err != nil {
+		return nil, err
+	}
+	for _, day := range days {
+		written[day] = all[day]
+	}
+	return written, nil
+}
+
+// miscounted gives the stored days that no longer have as many events, each with the number that it has.
+func (a Audience) miscounted(ctx context.Context) (map[storage.Day]int64, error) {
+	stored, err := a.days.Counts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	events, err := a.events.CountByDay(ctx, storage.Actions())
+	if err != nil {
+		return nil, err
+	}
+	miscounted := make(map[storage.Day]int64)
+	for day, count := range stored {
+		if count == 0 || count != events[day] {
+			miscounted[day] = events[day]
+		}
+	}
+	return miscounted, nil
+}
+
+func (a Audience) rebuild(ctx context.Context, days []storage.Day) error {
+	rebuilt := make([]storage.CustomerDay, len(days))
+	byDay := make(map[storage.Day]*storage.CustomerDay, len(days))
+	for i, day := range days {
+		rebuilt[i].Day = day
+		byDay[day] = &rebuilt[i]
+	}
+	err := a.events.EachCustomerOfEachDay(ctx, actionsOn(days), func(group storage.CustomerEvents) {
+		day := byDay[group.Day]
+		day.Events += group.Events
+		if group.Customer != "" {
+			day.Customers = append(day.Customers, event.CustomerKey(group.Customer))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return a.days.Replace(ctx, rebuilt)
+}
