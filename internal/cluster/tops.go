@@ -20,6 +20,26 @@ type Top struct {
 	Aggs Aggs
 	// Within asks for another field's commonest values within each value.
 	Within *Top
+	// CountValues fills Bucket.Among as far as MaxCountedValues, which costs a longer reply but no further search.
+	CountValues bool
+}
+
+// MaxCountedValues is how far Top.CountValues counts.
+const MaxCountedValues = 1000
+
+// ValueCount is how many values a field has.
+type ValueCount struct {
+	Count int `json:"count"`
+	// AtLeast says that the counting stopped there.
+	AtLeast bool `json:"at_least"`
+}
+
+// ValuesAmong is the number of values from which a Top chose its buckets.
+func ValuesAmong(buckets []Bucket) ValueCount {
+	if len(buckets) == 0 {
+		return ValueCount{}
+	}
+	return buckets[0].Among
 }
 
 // MaxTop is the greatest Top.Limit.
@@ -31,6 +51,8 @@ type Bucket struct {
 	Count  int64
 	Aggs   gjson.Result
 	Within []Bucket
+	// Among counts the values that this is one of, also those past the limit. It needs Top.CountValues.
+	Among ValueCount
 }
 
 // Over is the documents that Tops counts.
@@ -146,7 +168,11 @@ func (o Over) total(result Result) (total int64, known bool) {
 
 // size asks for runners-up too, whose counts bound those of all the rest.
 func (t Top) size() int {
-	return t.Limit + min(t.Limit, 100) + 5
+	size := t.Limit + min(t.Limit, 100) + 5
+	if t.CountValues {
+		return max(size, MaxCountedValues)
+	}
+	return size
 }
 
 // Buckets is the most that the answer can have; a search may have up to 65,535.
@@ -188,6 +214,9 @@ func (t Top) read(answer Answer, sampled bool) (buckets []Bucket, settled bool) 
 	for _, leader := range leaders {
 		key := cmp.Or(leader.raw.Get("key_as_string").Str, leader.raw.Get("key").String())
 		bucket := Bucket{Key: key, Count: leader.Count(), Aggs: leader.raw}
+		if t.CountValues {
+			bucket.Among = ValueCount{Count: len(all), AtLeast: len(all) == t.size()}
+		}
 		if t.Within != nil {
 			within, settledWithin := t.Within.read(leader.Answer(withinAgg), sampled)
 			bucket.Within = within

@@ -40,12 +40,13 @@ func (h facetHandlers) addRoutes(r *router) {
 
 type facetParameters struct {
 	ScopeParameters
-	Fields []string `query:"field,explode" doc:"A field, or a path such as category/shop"`
-	Query  string   `query:"query" doc:"In Lucene's syntax"`
-	Index  string   `query:"index" doc:"One of this prefix's indices, or one that the server's facet-indices lists"`
-	Exact  bool     `query:"exact"`
-	Sample int      `query:"sample"`
-	Limit  int      `query:"limit" default:"10"`
+	Fields    []string `query:"field,explode" doc:"A field, or a path such as category/shop"`
+	Query     string   `query:"query" doc:"In Lucene's syntax"`
+	Index     string   `query:"index" doc:"One of this prefix's indices, or one that the server's facet-indices lists"`
+	Exact     bool     `query:"exact"`
+	Sample    int      `query:"sample"`
+	Limit     int      `query:"limit" default:"10"`
+	CountRows bool     `query:"count_rows" doc:"Add row_counts: how many values each field has without the limit"`
 }
 
 func (h facetHandlers) show(ctx context.Context, in *facetParameters) (facet.Result, error) {
@@ -54,13 +55,14 @@ func (h facetHandlers) show(ctx context.Context, in *facetParameters) (facet.Res
 			report.ErrBadRequest, in.Index, advice.Named("facet-indices"))
 	}
 	return h.facets.Facets(ctx, facet.Request{
-		Scope:  scopeOf(in.ScopeParameters),
-		Fields: in.Fields,
-		Query:  in.Query,
-		Index:  in.Index,
-		Exact:  in.Exact,
-		Sample: in.Sample,
-		Limit:  in.Limit,
+		Scope:     scopeOf(in.ScopeParameters),
+		Fields:    in.Fields,
+		Query:     in.Query,
+		Index:     in.Index,
+		Exact:     in.Exact,
+		Sample:    in.Sample,
+		Limit:     in.Limit,
+		CountRows: in.CountRows,
 	})
 }
 

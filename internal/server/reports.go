@@ -56,11 +56,12 @@ func scopeOf(in ScopeParameters) report.Scope {
 
 type reportParameters struct {
 	ScopeParameters
-	Name     string `path:"name"`
-	Limit    int    `query:"limit"`
-	Compare  string `query:"compare" doc:"previous or year"`
-	Interval string `query:"interval"`
-	By       string `query:"by"`
+	Name      string `path:"name"`
+	Limit     int    `query:"limit"`
+	Compare   string `query:"compare" doc:"previous or year"`
+	Interval  string `query:"interval"`
+	By        string `query:"by"`
+	CountRows bool   `query:"count_rows" doc:"Add row_count to a ranking: how many rows it has without the limit"`
 }
 
 // Resolve implements huma.Resolver. The default limit depends on the report, so no tag can give it.
@@ -73,12 +74,13 @@ func (p *reportParameters) Resolve(ctx huma.Context) []error {
 
 func (p *reportParameters) request() report.Request {
 	return report.Request{
-		Scope:    scopeOf(p.ScopeParameters),
-		Name:     p.Name,
-		Limit:    p.Limit,
-		Compare:  p.Compare,
-		Interval: p.Interval,
-		By:       p.By,
+		Scope:     scopeOf(p.ScopeParameters),
+		Name:      p.Name,
+		Limit:     p.Limit,
+		Compare:   p.Compare,
+		Interval:  p.Interval,
+		By:        p.By,
+		CountRows: p.CountRows,
 	}
 }
 

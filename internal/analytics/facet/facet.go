@@ -22,6 +22,8 @@ type Result struct {
 	Sums       map[string]float64  `json:"sums,omitempty"`
 	Averages   map[string]*float64 `json:"averages,omitempty"`
 	Distinct   map[string]int64    `json:"distinct,omitempty"`
+	// RowCounts are by field, if they were asked for.
+	RowCounts map[string]cluster.ValueCount `json:"row_counts,omitempty"`
 }
 
 // Value is one value of a facet. If it is exact, Low and High equal Count.
@@ -85,12 +87,24 @@ func (t target) facets(ctx context.Context, request Request) (Result, error) {
 	for i, path := range request.Fields {
 		values := result.valuesOf(buckets[i], plan.scale)
 		result.Facets[path] = values
+		if tops[i].CountValues {
+			result.addRowCount(path, cluster.ValuesAmong(buckets[i]))
+		}
 		naming.Go(func() error { return t.addNames(ctx, &tops[i], values) })
 	}
 	if err := naming.Wait(); err != nil {
 		return Result{}, err
 	}
 	return result, nil
+}
+
+func (r *Result) addRowCount(path string, values cluster.ValueCount) {
+	if r.RowCounts == nil {
+		r.RowCounts = make(map[string]cluster.ValueCount)
+	}
+	// A sample may lack the rare values.
+	values.AtLeast = values.AtLeast || r.Sampled
+	r.RowCounts[path] = values
 }
 
 // valuesOf names each value by its key. scale is the factor by which the cluster has multiplied a sample's counts.

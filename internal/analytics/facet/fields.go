@@ -2,6 +2,7 @@ package facet
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ func (t target) tops(ctx context.Context, request Request) ([]cluster.Top, error
 		if err != nil {
 			return nil, err
 		}
+		top.CountValues = request.CountRows && top.Within == nil
 		buckets += top.Buckets()
 		if buckets > maxBuckets {
 			return nil, scope.BadRequestf("that is more than %d values in all; lower the limit", maxBuckets)
@@ -75,4 +77,19 @@ func (t target) field(ctx context.Context, name string) (string, error) {
 	return "", scope.BadRequestf(
 		"%s has no field %.80q whose values can be counted; take a keyword, number, date or boolean",
 		t.index.Name(), name)
+}
+
+// CheckPath refuses, without asking the cluster, a field or path that events cannot have.
+func CheckPath(path string) error {
+	names := strings.Split(path, "/")
+	if len(names) > maxDepth {
+		return fmt.Errorf("%.80q has more than %d fields", path, maxDepth)
+	}
+	for _, name := range names {
+		if !storage.IsEventField(scope.Field(name)) {
+			return fmt.Errorf("events have no field %.80q; they have %s, and extra.NAME for those kept",
+				name, strings.Join(storage.EventDimensions, ", "))
+		}
+	}
+	return nil
 }

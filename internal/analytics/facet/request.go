@@ -24,6 +24,8 @@ type Request struct {
 	// Sample is 0 to choose by the number of matches.
 	Sample int
 	Limit  int
+	// CountRows asks how many values each field has without the limit. Those of a path are not counted.
+	CountRows bool
 	// Sums, Averages and Distinct name fields. They are never sampled: one large
 	// value can be most of a sum, and a count of distinct values does not scale.
 	Sums, Averages, Distinct []string

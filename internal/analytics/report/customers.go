@@ -52,7 +52,7 @@ func rankCustomers(ctx context.Context, q *query) (ranking, error) {
 	if err != nil {
 		return ranking{}, err
 	}
-	return ranking{rows: rows, total: leaders.total}, nil
+	return ranking{rows: rows, total: leaders.total, values: leaders.values}, nil
 }
 
 func customersWithQueries(ctx context.Context, q *query, customers []string) ([]Row, error) {

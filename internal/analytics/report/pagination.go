@@ -10,12 +10,12 @@ import (
 	"recs/internal/storage"
 )
 
+// paginationReport has no Drill: a condition on a page also selects the searches that went deeper.
 var paginationReport = Definition{
 	Name:           "pagination",
 	About:          "The deepest page that searches reached",
 	Key:            "page",
 	Counts:         "searches",
-	Drill:          storage.EventPage,
 	Takes:          limitOnly,
 	columns:        searchColumns{},
 	readsSummaries: true,

@@ -57,6 +57,7 @@ func rankQueries(ctx context.Context, q *query) (ranking, error) {
 func countQueries(ctx context.Context, q *query) (ranking, error) {
 	over := cluster.Over{Query: q.selection.Query(), CountMatches: true}
 	top := cluster.Top{Field: storage.SummaryText, Limit: q.request.Limit, Include: q.onlyKeys}
+	top.CountValues = q.request.CountRows
 	buckets, searches, err := q.searches.Top(ctx, over, top)
 	if err != nil {
 		return ranking{}, err
@@ -65,7 +66,7 @@ func countQueries(ctx context.Context, q *query) (ranking, error) {
 	for i, bucket := range buckets {
 		rows[i] = Row{Key: bucket.Key, Count: bucket.Count}
 	}
-	return ranking{rows: rows, total: searches}, nil
+	return ranking{rows: rows, total: searches, values: cluster.ValuesAmong(buckets)}, nil
 }
 
 func readQueryColumns(searches cluster.Bucket, conversion *float64) queryColumns {

@@ -14,6 +14,8 @@ type ranking struct {
 	rows []Row
 	// total is the count over all rows, also those that were not read.
 	total int64
+	// values counts the rows that there are, for a ranking that does not read them all. It may be left zero.
+	values cluster.ValueCount
 	// note is what a reader should know about the rows, if anything.
 	note string
 }
@@ -41,8 +43,21 @@ func ranked(rank rankFunc) answerFunc {
 		}
 		table := &Table{Definition: q.definition, Rows: rows, Total: current.total, Compared: q.compared()}
 		table.Note = current.note
+		table.RowCount = q.countRows(current)
 		return Result{Table: table}, nil
 	}
+}
+
+// countRows is zero unless the request asks for it.
+func (q *query) countRows(current ranking) cluster.ValueCount {
+	if !q.request.CountRows {
+		return cluster.ValueCount{}
+	}
+	if current.values.Count > 0 {
+		return current.values
+	}
+	// A ranking that has just as many rows as the limit may have stopped reading there.
+	return cluster.ValueCount{Count: len(current.rows), AtLeast: len(current.rows) == q.request.Limit}
 }
 
 // withinLimit is the leading rows, or all of them for a report that takes no limit.

@@ -27,6 +27,8 @@ type Request struct {
 	// Limit, Interval and By are the options. Each must be zero for a report that does not take it.
 	Limit        int
 	Interval, By string
+	// CountRows asks a ranking how many rows it has without the limit.
+	CountRows bool
 }
 
 // NewRequest asks for a report on all the data, with its defaults.
@@ -50,6 +52,18 @@ func (r Request) KeepOptionsOf(definition Definition) Request {
 		r.By = ""
 	}
 	return r
+}
+
+// Check refuses, without asking the cluster, a request that is mistaken whatever the shop holds.
+func (r Request) Check() error {
+	definition, err := Find(r.Name)
+	if err != nil {
+		return err
+	}
+	if err := r.check(definition); err != nil {
+		return err
+	}
+	return r.Scope.Check()
 }
 
 func (r Request) check(definition Definition) error {

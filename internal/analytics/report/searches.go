@@ -89,6 +89,7 @@ func commonestInSearches(field string, only cluster.Query) rankFunc {
 // rankSearches gives rows that have searchColumns.
 func (q *query) rankSearches(ctx context.Context, only cluster.Query, top cluster.Top) (ranking, error) {
 	top.Include = q.onlyKeys
+	top.CountValues = q.request.CountRows
 	buckets, searches, err := q.topOfSearches(ctx, only, top)
 	if err != nil {
 		return ranking{}, err
@@ -97,7 +98,7 @@ func (q *query) rankSearches(ctx context.Context, only cluster.Query, top cluste
 	for i, bucket := range buckets {
 		rows[i] = Row{Key: bucket.Key, Count: bucket.Count, Columns: searchColumns{Clicks: clicksIn(bucket)}}
 	}
-	return ranking{rows: rows, total: searches}, nil
+	return ranking{rows: rows, total: searches, values: cluster.ValuesAmong(buckets)}, nil
 }
 
 // topOfSearches also counts the searches, of which one may be in several buckets or in none.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"recs/internal/cluster"
 )
 
 // Table is a report of rows.
@@ -15,6 +17,8 @@ type Table struct {
 	Rows []Row `json:"rows"`
 	// Total is the number of searches, or else the count over all rows, shown or not.
 	Total int64 `json:"total"`
+	// RowCount is the number of rows, shown or not. It is there if it was asked for and the report can tell.
+	RowCount cluster.ValueCount `json:"row_count,omitzero"`
 	Compared
 	Note string `json:"note,omitempty"`
 }

@@ -54,7 +54,7 @@ var isFavourite = cluster.Term(storage.EventType, event.Favourite)
 // commonestInEvents ranks the values of a field among the selected events that match only.
 func commonestInEvents(field string, only cluster.Query) rankFunc {
 	return func(ctx context.Context, q *query) (ranking, error) {
-		top := cluster.Top{Field: field, Limit: q.request.Limit, Include: q.onlyKeys}
+		top := cluster.Top{Field: field, Limit: q.request.Limit, Include: q.onlyKeys, CountValues: q.request.CountRows}
 		buckets, total, err := q.events.Top(ctx, cluster.Over{Query: q.selected(only)}, top)
 		if err != nil {
 			return ranking{}, err
@@ -63,6 +63,6 @@ func commonestInEvents(field string, only cluster.Query) rankFunc {
 		for i, bucket := range buckets {
 			rows[i] = Row{Key: bucket.Key, Count: bucket.Count}
 		}
-		return ranking{rows: rows, total: total}, nil
+		return ranking{rows: rows, total: total, values: cluster.ValuesAmong(buckets)}, nil
 	}
 }

@@ -62,6 +62,12 @@ func Select(ctx context.Context, shop *storage.Shop, typed Scope) (Selection, na
 	return selection, directory, nil
 }
 
+// Check refuses, without asking the cluster, a scope that cannot be read.
+func (s Scope) Check() error {
+	_, err := parse(s, period.Now())
+	return err
+}
+
 // parse leaves the conditions' values as they were typed, for resolve.
 func parse(typed Scope, now time.Time) (Selection, error) {
 	span, zone, err := period.ParseToNow(typed.Since, typed.Until, typed.Timezone, now)
