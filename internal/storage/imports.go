@@ -27,8 +27,10 @@ type Import struct {
 	// Files are the first few.
 	Files []string `json:"files"`
 	ImportCounts
-	Finished bool `json:"finished"`
-	Deleted  bool `json:"deleted,omitzero"`
+	// FirstReject is where and why the first row was rejected. It quotes nothing of the row.
+	FirstReject string `json:"first_reject,omitempty"`
+	Finished    bool   `json:"finished"`
+	Deleted     bool   `json:"deleted,omitzero"`
 }
 
 // ImportCounts always satisfy Read = Imported + Rejected. A repeat counts as imported.

@@ -1,6 +1,9 @@
 package importer
 
 import (
+	"fmt"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -97,6 +100,17 @@ func (r *Result) historyEntry(began time.Time) storage.Import {
 		if !slices.Contains(entry.Kinds, file.Kind) {
 			entry.Kinds = append(entry.Kinds, file.Kind)
 		}
+		if entry.FirstReject == "" && len(file.FirstRejects) > 0 {
+			entry.FirstReject = file.FirstRejects[0].forHistory(file.Name)
+		}
 	}
 	return entry
+}
+
+var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// forHistory leaves out what the reason quotes. That may be personal, and erasing a customer leaves the history be.
+func (r Reject) forHistory(file string) string {
+	reason := quotedText.ReplaceAllLiteralString(r.Reason, `"…"`)
+	return fmt.Sprintf("%s line %d: %s", filepath.Base(file), r.Line, reason)
 }
