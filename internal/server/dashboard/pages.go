@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"bytes"
 	"cmp"
 	_ "embed" // The built-in pages are a file in the form that a shop's own has.
 	"fmt"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"recs/internal/analytics/report"
 	"recs/internal/base/advice"
 )
 
@@ -74,6 +74,8 @@ func readPages(path string) ([]Page, error) {
 }
 
 func decodePages(text []byte) ([]Page, error) {
+	// Editors on Windows begin a file with a byte-order mark.
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	var pages []Page
 	if err := json.Unmarshal(text, &pages, json.RejectUnknownMembers(true)); err != nil {
 		return nil, err
@@ -92,10 +94,7 @@ func checkPanel(page Page, panel Panel) error {
 	if page.ID == "" || !slices.Contains(kinds, panel.Kind) {
 		return fmt.Errorf("the panel %q needs a page with an id, and one of the kinds %v", panel.Title, kinds)
 	}
-	if panel.Kind != "ranking" {
-		return nil
-	}
-	if _, err := report.Find(panel.Report); err != nil {
+	if err := panel.checkOptions(); err != nil {
 		return fmt.Errorf("the panel %q: %w", panel.Title, err)
 	}
 	return nil

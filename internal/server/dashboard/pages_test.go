@@ -57,11 +57,11 @@ func TestAKnownPageGainsPanelsAndKeepsItsTitle(t *testing.T) {
 
 func TestNewPagesComeLastAndAreTitledByTheirIDsByDefault(t *testing.T) {
 	path := writePanels(t, `[
-		{"id": "brands", "panels": [{"kind": "facet", "field": "brand"}]},
+		{"id": "brands", "panels": [{"kind": "facet", "field": "extra.brand"}]},
 		{"id": "ops", "title": "Operations", "panels": [{"kind": "runs"}]},
 		{"id": "brands", "panels": [{"kind": "trend", "by": "shop"}]}
 	]`)
-	brandPanels := []dashboard.Panel{{Kind: "facet", Field: "brand"}, {Kind: "trend", By: "shop"}}
+	brandPanels := []dashboard.Panel{{Kind: "facet", Field: "extra.brand"}, {Kind: "trend", By: "shop"}}
 	added := []dashboard.Page{
 		{ID: "brands", Title: "brands", Panels: brandPanels},
 		{ID: "ops", Title: "Operations", Panels: []dashboard.Panel{{Kind: "runs"}}},
@@ -97,4 +97,27 @@ func TestAMissingFileNamesTheOption(t *testing.T) {
 	_, err := dashboard.Load(path)
 	require.ErrorIs(t, err, fs.ErrNotExist)
 	assert.Contains(t, advice.Word(err, advice.AsFlag), "read --panels "+path)
+}
+
+func TestAPanelsMistakenOptionIsRefusedWithItsCause(t *testing.T) {
+	for options, want := range map[string]string{
+		`"kind": "trend", "series": ["vists"]`:                  `no series "vists"`,
+		`"kind": "trend", "by": "colour"`:                       "split by product, category or shop",
+		`"kind": "trend", "by": "shop", "series": ["views"]`:    "not both",
+		`"kind": "trend", "limit": 5`:                           "the kind trend takes no limit",
+		`"kind": "figures", "where": ["cart"]`:                  `FIELD=VALUE, not "cart"`,
+		`"kind": "facet", "field": "category/shpo"`:             `no field "shpo"`,
+		`"kind": "facet", "limit": -1`:                          "from 1 to 10000",
+		`"kind": "ranking", "report": "shops", "limit": 100000`: "from 1 to 10000",
+		`"kind": "ranking", "report": "overview"`:               "take the kind figures",
+	} {
+		_, err := dashboard.Load(writePanels(t, `[{"id": "a", "panels": [{"title": "Mine", `+options+`}]}]`))
+		assert.ErrorContains(t, err, `the panel "Mine"`, options)
+		assert.ErrorContains(t, err, want, options)
+	}
+}
+
+func TestAFileMayBeginWithAByteOrderMark(t *testing.T) {
+	pages := load(t, writePanels(t, "\uFEFF"+`[{"id": "mine", "panels": [{"kind": "facet", "field": "hits"}]}]`))
+	assert.Equal(t, "mine", pages[len(pages)-1].ID)
 }

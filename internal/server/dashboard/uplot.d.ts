@@ -1,6 +1,7 @@
 // The part of uPlot 1.6 that the dashboard uses. static/uplot.min.js defines it as a global.
 declare class uPlot {
   constructor(options: uPlot.Options, data: uPlot.Data, target: HTMLElement);
+  static tzDate(date: Date, zone: string): Date;
   readonly cursor: { idx?: number | null };
   setSize(size: { width: number; height: number }): void;
   destroy(): void;
@@ -13,6 +14,7 @@ declare namespace uPlot {
     width: number;
     height: number;
     padding?: [top: number, right: number, bottom: number, left: number];
+    tzDate?: (seconds: number) => Date;
     legend?: { show: boolean };
     cursor?: { y?: boolean; drag?: { x?: boolean } };
     hooks?: { setCursor?: ((plot: uPlot) => void)[] };
@@ -26,6 +28,7 @@ declare namespace uPlot {
     font?: string;
     size?: number;
     space?: number;
+    splits?: () => number[];
     incrs?: number[];
     grid?: { show?: boolean; stroke?: () => string; width?: number };
     ticks?: { show: boolean };
@@ -35,7 +38,7 @@ declare namespace uPlot {
   interface Series {
     stroke?: () => string;
     width?: number;
-    dash?: number[];
-    points?: { show: boolean };
+    paths?: () => null;
+    points?: { show: boolean; size?: number; width?: number; fill?: () => string };
   }
 }

@@ -1,7 +1,9 @@
 // A line chart over time, with a legend that reads the values under the pointer.
 import { h } from "./dom.js";
 import { number } from "./format.js";
+import { intervalName, partIntervals } from "./intervals.js";
 import { drill } from "./view.js";
+import { timeZone } from "./zone.js";
 
 /** @typedef {{key: string, name: string, values: number[]}} Series */
 
@@ -9,7 +11,7 @@ import { drill } from "./view.js";
  * @typedef {object} Timeline
  * @property {string} title
  * @property {string} [field] the field that filters by a series' key
- * @property {number[]} times when each interval begins, in seconds; there is at least one
+ * @property {number[]} times when each interval begins, in seconds, with a date at local midnight; at least one
  * @property {boolean} hourly
  * @property {Series[]} series each with a value for every time
  */
@@ -17,7 +19,8 @@ import { drill } from "./view.js";
 const HEIGHT = 240;
 // Holds until the chart is on the page and can be measured.
 const INITIAL_WIDTH = 600;
-const DASH = [3, 4];
+const DOT_SIZE = 7;
+const HALF_A_DAY_SECONDS = 43_200;
 const TICK_STEPS_HOURS = [1, 3, 6, 12, 24, 48, 168, 336, 720, 2160, 8760, 43800];
 const NEARLY_A_YEAR_SECONDS = 30_000_000;
 
@@ -30,7 +33,20 @@ export function chart(timeline) {
   });
   const plot = new uPlot(plotOptions(timeline, legend.show), plotData(timeline), container);
   followContainer(plot, container);
-  return h("div", {}, legend.element, container);
+  const element = h("div", {}, legend.element, container);
+  if (partIntervals(timeline).includes(true)) {
+    element.append(h("p.more", {}, `A ring marks ${partName(timeline)} that may be covered only in part.`));
+  }
+  return element;
+}
+
+/** @param {Timeline} timeline */
+function partName(timeline) {
+  if (timeline.hourly) {
+    return "an hour";
+  }
+  // One time does not tell how long its interval is.
+  return timeline.times.length === 1 ? "a period" : `a ${intervalName(timeline)}`;
 }
 
 /** @param {Timeline} timeline */
@@ -64,37 +80,24 @@ function makeLegend(timeline) {
 function timeLabel({ times, hourly }, seconds) {
   const date = new Date(seconds * 1000);
   if (hourly) {
-    return date.toLocaleString(undefined, { weekday: "short", hour: "numeric" });
+    return date.toLocaleString(undefined, { weekday: "short", hour: "numeric", timeZone: timeZone() });
   }
   const span = times[times.length - 1] - times[0];
-  const year = span > NEARLY_A_YEAR_SECONDS ? "numeric" : undefined;
+  const year = span > NEARLY_A_YEAR_SECONDS || times.length === 1 ? "numeric" : undefined;
   return date.toLocaleString(undefined, { day: "numeric", month: "short", year });
 }
 
 /**
- * Each series is two lines, in the order of plotOptions: all the solid ones, then all the dashed.
- * The interval under way is dashed, so that its shortfall is not read as a slump.
+ * Each series is drawn twice, in the order of plotOptions: all the lines, then all the rings.
+ * A part of an interval is a ring that no line leads to, so that its shortfall is not read as a slump.
  * @param {Timeline} timeline
  * @returns {uPlot.Data}
  */
-function plotData({ times, series }) {
-  const lastSolid = isUnderWay(times) ? times.length - 2 : times.length - 1;
-  const solid = series.map(({ values }) => values.map((value, point) => (point <= lastSolid ? value : null)));
-  const dashed = series.map(({ values }) => values.map((value, point) => (point >= lastSolid ? value : null)));
-  return [times, ...solid, ...dashed];
-}
-
-/**
- * Whether the last interval has yet to end. With fewer than three, no solid line would be left, so it says no.
- * @param {number[]} times
- */
-function isUnderWay(times) {
-  if (times.length < 3) {
-    return false;
-  }
-  const [previous, last] = times.slice(-2);
-  const end = last + (last - previous);
-  return end > Date.now() / 1000;
+function plotData(timeline) {
+  const isPart = partIntervals(timeline);
+  const lines = timeline.series.map(({ values }) => values.map((value, point) => (isPart[point] ? null : value)));
+  const rings = timeline.series.map(({ values }) => values.map((value, point) => (isPart[point] ? value : null)));
+  return [timeline.times, ...lines, ...rings];
 }
 
 /**
@@ -103,12 +106,18 @@ function isUnderWay(times) {
  * @returns {uPlot.Options}
  */
 function plotOptions(timeline, onPoint) {
-  const solid = timeline.series.map((_series, i) => ({
-    stroke: colour(`--series${i}`),
+  const wholeIntervals = partIntervals(timeline).filter((isPart) => !isPart).length;
+  const strokes = timeline.series.map((_series, i) => colour(`--series${i}`));
+  const lines = strokes.map((stroke) => ({
+    stroke,
     width: 2,
-    points: { show: timeline.times.length < 3 },
+    points: { show: wholeIntervals < 3, size: DOT_SIZE, fill: stroke },
   }));
-  const dashed = solid.map((line) => ({ ...line, points: { ...line.points }, dash: DASH }));
+  const rings = strokes.map((stroke) => ({
+    stroke,
+    paths: () => null,
+    points: { show: true, size: DOT_SIZE, width: 1.5, fill: colour("--card") },
+  }));
   const time = {};
   return {
     width: INITIAL_WIDTH,
@@ -117,10 +126,29 @@ function plotOptions(timeline, onPoint) {
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
     hooks: { setCursor: [(plot) => onPoint(plot.cursor.idx ?? null)] },
-    scales: { y: { range: (_plot, _min, max) => [0, Math.max(max * 1.05, 1)] } },
+    tzDate: timeline.hourly ? dateInZone : (seconds) => new Date(seconds * 1000),
+    scales: {
+      x: { range: () => timeRange(timeline.times) },
+      y: { range: (_plot, min, max) => [Math.min(min * 1.05, 0), Math.max(max * 1.05, 1)] },
+    },
     axes: [timeAxis(timeline), countAxis()],
-    series: [time, ...solid, ...dashed],
+    series: [time, ...lines, ...rings],
   };
+}
+
+/** @param {number} seconds */
+function dateInZone(seconds) {
+  return uPlot.tzDate(new Date(seconds * 1000), timeZone());
+}
+
+/**
+ * A lone point stands in the middle.
+ * @param {number[]} times
+ * @returns {[min: number, max: number]}
+ */
+function timeRange(times) {
+  const margin = times.length === 1 ? HALF_A_DAY_SECONDS : 0;
+  return [times[0] - margin, times[times.length - 1] + margin];
 }
 
 /** @returns {uPlot.Axis} */
@@ -134,8 +162,11 @@ function axisStyle() {
  */
 function timeAxis(timeline) {
   const steps = TICK_STEPS_HOURS.filter((hours) => timeline.hourly || hours >= 24);
+  // Ticks between two or three points would name times that have no value.
+  const ticksAtPoints = timeline.times.length <= 3 ? { splits: () => timeline.times } : {};
   return {
     ...axisStyle(),
+    ...ticksAtPoints,
     grid: { show: false },
     size: 32,
     space: 90,

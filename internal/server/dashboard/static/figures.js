@@ -1,12 +1,13 @@
 // The panel of headline figures, each compared with the period before.
-import { address, getOverview } from "./api.js";
+import { getOverview } from "./api.js";
 import { h } from "./dom.js";
 import { noEvents } from "./empty.js";
-import { number, percent, period } from "./format.js";
+import { growth, number, perHundred, percent, period } from "./format.js";
 import { range, scope } from "./view.js";
 import { figure } from "./widgets.js";
 
 /** @import { Figures, Overview, Panel } from "./api.js" */
+/** @import { Sheet } from "./download.js" */
 /** @import { Drawing } from "./panels.js" */
 
 /** @typedef {{key: keyof Figures, label: string, isRate?: boolean, lowerIsBetter?: boolean}} Metric */
@@ -30,16 +31,40 @@ const METRICS = [
 export async function figures(panel) {
   const query = { ...scope(panel), compare: range() === "all" ? null : "previous" };
   const overview = await getOverview(query);
-  const csv = address("reports/overview/csv", query);
   if (overview.events === 0) {
-    return { body: noEvents(), csv, note: overview.note };
+    return { body: noEvents(), note: overview.note };
   }
   const tiles = METRICS.map((metric) => tile(metric, overview));
   const body = h("div", {}, h("div.figures", {}, tiles));
-  if (overview.previous_period) {
-    body.append(h("p.muted", {}, `Compared with ${period(overview.previous_period)}.`));
+  if (overview.period && overview.previous_period) {
+    body.append(h("p.muted", {}, `${period(overview.period)}. Compared with ${period(overview.previous_period)}.`));
   }
-  return { body, csv, note: overview.note };
+  return { body, csv: async () => sheet(overview), note: overview.note };
+}
+
+/**
+ * @param {Overview} overview
+ * @returns {Sheet}
+ */
+function sheet(overview) {
+  /** @type {{title: string, values: Figures}[]} */
+  const columns = [{ title: overview.period ? period(overview.period) : "All time", values: overview }];
+  if (overview.previous && overview.previous_period) {
+    columns.push({ title: period(overview.previous_period), values: overview.previous });
+  }
+  const rows = METRICS.map((metric) => [
+    metric.isRate ? `${metric.label} (%)` : metric.label,
+    ...columns.map(({ values }) => cell(metric, values[metric.key])),
+  ]);
+  return { rows: [["Figure", ...columns.map(({ title }) => title)], ...rows] };
+}
+
+/**
+ * @param {Metric} metric
+ * @param {number | null} value
+ */
+function cell(metric, value) {
+  return metric.isRate && value !== null ? perHundred(value) : value;
 }
 
 /**
@@ -69,8 +94,7 @@ function tile(metric, overview) {
 function change(metric, now, before) {
   const share = metric.isRate ? now - before : now / before - 1;
   const rounded = Math.round(1000 * share) / 10;
-  const unit = metric.isRate ? " pt" : "%";
-  const text = `${Math.abs(rounded).toFixed(1)}${unit}`;
+  const text = metric.isRate ? `${Math.abs(rounded).toFixed(1)} pt` : growth(now, before);
   if (rounded === 0) {
     return h("b.muted", {}, text);
   }

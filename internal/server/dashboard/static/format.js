@@ -27,6 +27,14 @@ export function percent(share) {
 }
 
 /**
+ * A share as a number for a spreadsheet: 0.12345 is 12.35.
+ * @param {number} share
+ */
+export function perHundred(share) {
+  return Math.round(share * 10_000) / 100;
+}
+
+/**
  * Uses the largest unit of which there are at least two.
  * @param {number} seconds
  */

@@ -2,10 +2,11 @@
 import { getPartialStatus } from "./api.js";
 import { h } from "./dom.js";
 import { noLists } from "./empty.js";
+import { DATA_UNAVAILABLE } from "./failure.js";
 import { MISSING, duration, number } from "./format.js";
 import { ago, empty, figure, table } from "./widgets.js";
 
-/** @import { Import, Stage, SyncRun } from "./api.js" */
+/** @import { Import, Stage, Status, SyncRun } from "./api.js" */
 /** @import { Drawing } from "./panels.js" */
 
 const RECENT_ROWS = 10;
@@ -36,7 +37,7 @@ const RUN_COLUMNS = [
 
 const IMPORT_COLUMNS = [
   { title: "Began" },
-  { title: "Of" },
+  { title: "Files" },
   { title: "Imported", numeric: true },
   { title: "Rejected", numeric: true },
 ];
@@ -47,12 +48,31 @@ export async function stages() {
   const tiles = [
     figure("Health", status.healthy ? "Healthy" : "Needs attention", status.cluster),
     figure("Engine", status.engine || MISSING, status.why),
+    ...newestTiles(status),
+  ];
+  const rows = status.stages.map(stageRow);
+  return { body: h("div", {}, h("div.figures", {}, tiles), problemsOf(status), table(STAGE_COLUMNS, rows)) };
+}
+
+/** @param {Status} status */
+function newestTiles(status) {
+  if (status.counts_incomplete) {
+    return [figure("Newest order", MISSING), figure("Newest event", MISSING)];
+  }
+  return [
     figure("Newest order", ago(status.newest_order), `${number(status.counts.order_items)} order lines`),
     figure("Newest event", ago(status.newest_event), `${number(status.counts.events)} events`),
   ];
+}
+
+/** @param {Status} status */
+function problemsOf(status) {
   const problems = status.problems.map((problem) => h("p.bad", {}, problem));
-  const rows = status.stages.map(stageRow);
-  return { body: h("div", {}, h("div.figures", {}, tiles), problems, table(STAGE_COLUMNS, rows)) };
+  if (!status.counts_incomplete) {
+    return problems;
+  }
+  const details = h("details", {}, h("summary", {}, "Details for whoever runs recs"), problems);
+  return [h("p.bad", {}, DATA_UNAVAILABLE), details];
 }
 
 /** @param {Stage} stage */
@@ -99,11 +119,24 @@ export async function imports() {
 
 /** @param {Import} entry */
 function importRow(entry) {
-  const kinds = h("span", { title: entry.files.join("\n") }, entry.kinds.join(", "));
-  if (entry.deleted) {
-    kinds.append(" (deleted)");
-  } else if (!entry.finished) {
-    kinds.append(" (unfinished)");
+  const files = h("div", {}, entry.files.map(fileName).join(", "));
+  files.title = entry.files.join("\n");
+  files.append(h("small", {}, `${entry.kinds.join(", ")}${stateOf(entry)} · `, h("code", {}, entry.id)));
+  if (entry.first_reject) {
+    files.append(h("small", {}, `First rejected: ${entry.first_reject}`));
   }
-  return [ago(entry.at), kinds, number(entry.imported), number(entry.rejected)];
+  return [ago(entry.at), files, number(entry.imported), number(entry.rejected)];
+}
+
+/** @param {string} path */
+function fileName(path) {
+  return path.split(/[/\\]/).at(-1);
+}
+
+/** @param {Import} entry */
+function stateOf(entry) {
+  if (entry.deleted) {
+    return " (deleted)";
+  }
+  return entry.finished ? "" : " (unfinished)";
 }

@@ -1,19 +1,22 @@
 // The panels that draw a report's rows, as a table or over time.
-import { address, getReport } from "./api.js";
+import { getReport } from "./api.js";
 import { chart } from "./chart.js";
 import { h } from "./dom.js";
 import { noEvents } from "./empty.js";
-import { capitalise, number, percent } from "./format.js";
+import { capitalise, number, perHundred, percent } from "./format.js";
+import { MOST_ROWS, noteOnFile, rowLimit, rowsFooter, uncounted } from "./rows.js";
 import { drill, scope } from "./view.js";
 import { bar, table } from "./widgets.js";
+import { dayAt } from "./zone.js";
 
 /** @import { Panel, Report, Row } from "./api.js" */
 /** @import { Series } from "./chart.js" */
+/** @import { Sheet } from "./download.js" */
 /** @import { Drawing } from "./panels.js" */
+/** @import { Query } from "./query.js" */
 
-const DEFAULT_LIMIT = 10;
 // These reports refuse a limit.
-const UNLIMITED_REPORTS = ["overview", "trend"];
+const UNLIMITED_REPORTS = ["holdout", "trend"];
 // A ranking shows each of these where some row has it.
 const OPTIONAL_COLUMNS = ["clicks", "revenue"];
 
@@ -25,15 +28,32 @@ export async function ranking(panel) {
   // The server refuses a ranking that names no report.
   const name = /** @type {string} */ (panel.report);
   const query = scope(panel);
-  if (!UNLIMITED_REPORTS.includes(name)) {
-    query.limit = panel.limit ?? DEFAULT_LIMIT;
-  }
-  const report = await getReport(name, query);
-  const rows = report.rows ?? [];
+  const { report, rows, all } = await leadingRows(name, query, rowLimit(panel));
   if (rows.length === 0) {
     return { body: noEvents(), note: report.note };
   }
-  return { body: rankingTable(report, rows), csv: address(`reports/${name}/csv`, query), note: report.note };
+  return {
+    body: h("div", {}, rankingTable(report, rows), rowsFooter(panel, rows.length, all)),
+    csv: () => rankingSheet(name, query),
+    note: report.note,
+  };
+}
+
+/**
+ * @param {string} name
+ * @param {Query} query
+ * @param {number} limit
+ */
+async function leadingRows(name, query, limit) {
+  const limited = !UNLIMITED_REPORTS.includes(name);
+  const report = await getReport(name, limited ? { ...query, limit, count_rows: true } : query);
+  const rows = report.rows ?? [];
+  return { report, rows, all: report.row_count ?? uncounted(rows.length, limited ? limit : Infinity) };
+}
+
+/** @param {Row[]} rows */
+function extraColumns(rows) {
+  return OPTIONAL_COLUMNS.filter((column) => rows.some((row) => row[column] > 0));
 }
 
 /**
@@ -41,8 +61,8 @@ export async function ranking(panel) {
  * @param {Row[]} rows
  */
 function rankingTable(report, rows) {
-  const largest = Math.max(...rows.map((row) => row.count));
-  const extras = OPTIONAL_COLUMNS.filter((column) => rows.some((row) => row[column] > 0));
+  const largest = Math.max(1, ...rows.map((row) => row.count));
+  const extras = extraColumns(rows);
   const columns = [
     { title: capitalise(report.key) },
     { title: capitalise(report.counts), numeric: true },
@@ -59,6 +79,27 @@ function rankingTable(report, rows) {
 }
 
 /**
+ * Every row, with the table's columns, and the id of those that have a name.
+ * @param {string} name
+ * @param {Query} query
+ * @returns {Promise<Sheet>}
+ */
+async function rankingSheet(name, query) {
+  const { report, rows, all } = await leadingRows(name, query, MOST_ROWS);
+  const extras = extraColumns(rows);
+  const hasIds = rows.some((row) => row.key !== row.name);
+  const headings = [report.key, ...(hasIds ? ["id"] : []), report.counts, "share (%)", ...extras];
+  const cells = rows.map((row) => [
+    row.name,
+    ...(hasIds ? [row.key] : []),
+    row.count,
+    perHundred(row.count / report.total),
+    ...extras.map((column) => row[column]),
+  ]);
+  return { rows: [headings.map(capitalise), ...cells], note: noteOnFile(rows.length, all) };
+}
+
+/**
  * @param {Panel} panel
  * @returns {Promise<Drawing>}
  */
@@ -66,7 +107,7 @@ export async function trend(panel) {
   const query = { ...scope(panel), by: panel.by };
   const report = await getReport("trend", query);
   // Chosen dates can reach into the future, whose zeros would be read as a slump.
-  const rows = (report.rows ?? []).filter((row) => startOf(row) <= Date.now());
+  const rows = (report.rows ?? []).filter(hasBegun);
   const series = panel.by ? leadingSeries(rows) : columnSeries(rows, panel.series ?? ["count"]);
   if (report.total === 0 || rows.length === 0 || series.length === 0) {
     return { body: noEvents(), note: report.note };
@@ -78,7 +119,26 @@ export async function trend(panel) {
     hourly: hasTimeOfDay(rows[0]),
     series,
   });
-  return { body, csv: address("reports/trend/csv", query), note: report.note };
+  return { body, csv: async () => trendSheet(rows, series), note: report.note };
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {Series[]} series
+ * @returns {Sheet}
+ */
+function trendSheet(rows, series) {
+  const cells = rows.map((row, i) => {
+    // Spreadsheets read neither the T nor the offset. The key is in the view's zone.
+    const time = row.key.slice(0, "YYYY-MM-DDThh:mm".length).replace("T", " ");
+    return [{ time }, ...series.map(({ values }) => values[i])];
+  });
+  return { rows: [["From", ...series.map(({ name }) => name)], ...cells] };
+}
+
+/** @param {Row} row of a trend */
+function hasBegun(row) {
+  return hasTimeOfDay(row) ? startOf(row) <= Date.now() : row.key <= dayAt(Date.now());
 }
 
 /** @param {Row} row of a trend */
@@ -113,7 +173,7 @@ function leadingSeries(rows) {
 function columnSeries(rows, columns) {
   return columns.map((column) => ({
     key: column,
-    name: column === "count" ? "Events" : capitalise(column),
+    name: column === "count" ? "Events" : capitalise(column.replaceAll("_", " ")),
     values: rows.map((row) => row[column]),
   }));
 }

@@ -13,6 +13,8 @@ import { isZoneKnown, timeZone } from "./zone.js";
  * @typedef {{where: string, label: string}} Filter
  */
 
+/** @typedef {{key: string, name: string}} Named */
+
 const DAY_MS = 86_400_000;
 export const MONTH_MS = 30 * DAY_MS;
 
@@ -84,22 +86,39 @@ export function withFilters(list) {
 /**
  * A value that filters everything when it is clicked. With no field that can filter, it is plain text.
  * @param {string | undefined} field
- * @param {{key: string, name: string}} value
+ * @param {Named} value
+ * @param {{field: string, value: Named}[]} [within] the values that it was counted within, which filter with it
  */
-export function drill(field, { key, name }) {
-  if (!field || key === "" || !canFilterBy(field)) {
-    return h("span", {}, name || "(none)");
+export function drill(field, value, within = []) {
+  if (!field || value.key === "") {
+    return h("span", {}, value.name || "(none)");
   }
+  const steps = [...within, { field, value }];
+  if (!steps.every((step) => canFilterBy(step.field))) {
+    return h("span", {}, value.name);
+  }
+  let list = filters();
+  for (const step of steps) {
+    list = withFilter(list, step.field, step.value);
+  }
+  return link(withFilters(list), { title: `Filter everything by ${value.name}` }, value.name);
+}
+
+/**
+ * @param {Filter[]} list
+ * @param {string} field
+ * @param {Named} value
+ */
+function withFilter(list, field, { key, name }) {
   const where = `${field}=${key}`;
-  const kept = filters().filter((other) => {
+  const kept = list.filter((other) => {
     // A search can have several filters at once. Of any other field, a new value replaces the old.
     if (field === "filters") {
       return other.where !== where;
     }
     return !other.where.startsWith(`${field}=`);
   });
-  const changes = withFilters([...kept, { where, label: name }]);
-  return link(changes, { title: `Filter everything by ${name}` }, name);
+  return [...kept, { where, label: name }];
 }
 
 /** @param {string} field */
