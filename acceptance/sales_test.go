@@ -41,6 +41,17 @@ func TestSalesByProductCategorySellerAndTime(t *testing.T) {
 	assert.Equal(t, "2026-03-01:1:1", sales(monthly+march, "key", "count", "previous"))
 	assert.Equal(t, "home:1:0 wear:0:1", sales("--by category --where currency=EUR"+march, "key", "count", "previous"))
 
+	assert.Equal(t, "EUR:1:30", sales("--where product=TEE", "key", "count", "revenue"), "a parent has its variants")
+	assert.Empty(t, sales("--where currency=", "key"))
+
+	// So many days are counted in one pass over the orders, and months one by one.
+	days := s.report("sales", "--interval", "auto", "--where", "currency=EUR").Get("rows")
+	assert.Len(t, days.Array(), 34)
+	assert.Equal(t, "2026-01-31:1:34 2026-03-02:1:20", spelt(days.Get("#(count>0)#"), "key", "count", "revenue"))
+
+	returns := s.report("returns").Get("rows")
+	assert.Equal(t, "MUG:1:1:6 TEE:1:1:4", spelt(returns, "key", "count", "units_returned", "units_sold"))
+
 	hourly := s.report("sales", "--interval", "hour")
 	assert.Equal(t, "EUR:34 EUR:20 JPY:700", spelt(hourly.Get("rows.#(count==1)#"), "currency", "revenue"))
 	assert.Contains(t, hourly.Get("note").Str, "without a date are left out: 1")

@@ -18,6 +18,7 @@ type Agg struct {
 	Avg           *Field         `json:"avg,omitzero"`
 	Min           *Field         `json:"min,omitzero"`
 	Max           *Field         `json:"max,omitzero"`
+	Cardinality   *Field         `json:"cardinality,omitzero"`
 	WeightedAvg   *weightedAvg   `json:"weighted_avg,omitzero"`
 	TopHits       *topHits       `json:"top_hits,omitzero"`
 	Aggs          Aggs           `json:"aggs,omitempty"`
@@ -50,6 +51,11 @@ func Min(field string) Agg {
 // Max is a field's greatest value.
 func Max(field string) Agg {
 	return Agg{Max: &Field{Field: field}}
+}
+
+// Cardinality is an estimate of the number of a field's values.
+func Cardinality(field string) Agg {
+	return Agg{Cardinality: &Field{Field: field}}
 }
 
 // Filter counts the matches of q.

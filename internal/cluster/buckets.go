@@ -9,6 +9,11 @@ import (
 // maxBuckets stays under search.max_buckets, which is 65,535 or 65,536.
 const maxBuckets = 60_000
 
+// GroupPages is the number of searches in which Groups reads so many groups that have no filters.
+func GroupPages(groups int64) int64 {
+	return groups/maxBuckets + 1
+}
+
 // Grouping asks for every combination of some fields' values.
 type Grouping struct {
 	Index  string

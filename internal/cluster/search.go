@@ -82,7 +82,8 @@ func (c *Client) Search(ctx context.Context, index string, search Search) (Resul
 
 // search takes the URL's parameters from request.
 func (c *Client) search(ctx context.Context, index string, search Search, request esapi.SearchRequest) (Result, error) {
-	body, err := json.Marshal(search)
+	// The cluster caches an answer by its request, in which the order of the aggregations counts.
+	body, err := json.Marshal(search, json.Deterministic(true))
 	if err != nil {
 		return Result{}, fmt.Errorf("encode a search: %w", err)
 	}

@@ -24,6 +24,7 @@ var Definitions = []Definition{
 	shopsReport,
 	customerSearchesReport,
 	salesReport,
+	returnsReport,
 	holdoutReport,
 	trendReport,
 	viewsReport,

@@ -14,7 +14,7 @@ func (o Option) Help() string {
 		refusing := namesWhere(func(d Definition) bool { return !d.Accepts(o) })
 		return "the number of rows; not for " + eitherOf(refusing)
 	case OptionInterval:
-		return fmt.Sprintf("for %s: %s", eitherOf(o.TakenBy()), eitherOf(period.Intervals))
+		return fmt.Sprintf("for %s: %s; %s picks one", eitherOf(o.TakenBy()), eitherOf(period.Intervals), autoInterval)
 	case OptionBy:
 		return splitsHelp()
 	}

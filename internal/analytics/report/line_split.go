@@ -72,6 +72,9 @@ func (c catalogue) byAttribute(attribute func(catalog.Product) string) lineSplit
 		linesOf: func(key string) cluster.Query {
 			if key == "" {
 				others := c.idsWhere(func(product catalog.Product) bool { return attribute(product) != "" })
+				if len(others) == 0 {
+					return cluster.Query{}
+				}
 				return cluster.Not(cluster.AnyOf(storage.LineProduct, others))
 			}
 			ids := c.idsWhere(func(product catalog.Product) bool { return attribute(product) == key })
@@ -114,12 +117,34 @@ const (
 	// fewRows is the most whose orders are counted row by row, which is quicker than reading every order.
 	fewRows      = 100
 	countsAtOnce = 4
+	// rowsPerPage is how many rows can be counted in the time that reading a page of orders takes.
+	rowsPerPage = 15
 )
+
+// readsEveryOrder chooses the quicker way to count. Lines are not indexed by time or product, so each row that is
+// counted alone costs a pass over them all. By time, an order is one group, and a few passes may read every one.
+func readsEveryOrder(ctx context.Context, q *query, sales cluster.Query, split lineSplit, rows int) (bool, error) {
+	if rows > fewRows {
+		return true, nil
+	}
+	if split.calendar == nil || rows <= rowsPerPage {
+		return false, nil
+	}
+	result, err := q.orderLines.Aggregate(ctx, sales, cluster.Aggs{"orders": cluster.Cardinality(storage.LineOrder)})
+	if err != nil {
+		return false, err
+	}
+	return int64(rows) > rowsPerPage*cluster.GroupPages(result.Answer("orders").Int()), nil
+}
 
 // countOrders gives, for each of some rows, the number of orders that have a sale among its lines.
 func countOrders(ctx context.Context, q *query, lines cluster.Query, split lineSplit, rows []saleKey) ([]int64, error) {
 	sales := cluster.All(lines, isSale)
-	if len(rows) > fewRows {
+	atOnce, err := readsEveryOrder(ctx, q, sales, split, len(rows))
+	if err != nil {
+		return nil, err
+	}
+	if atOnce {
 		return countEveryOrder(ctx, q, sales, split, rows)
 	}
 	counts := make([]int64, len(rows))

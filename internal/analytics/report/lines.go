@@ -35,7 +35,7 @@ func (q *query) linesMeeting(ctx context.Context, condition scope.Condition) (cl
 	case storage.EventCustomer:
 		return cluster.Terms(storage.LineCustomer, condition.Values), nil
 	case storage.LineCurrency:
-		return cluster.Terms(storage.LineCurrency, condition.Values), nil
+		return linesInCurrencies(condition.Values), nil
 	case storage.EventCategory:
 		return q.linesInCategories(ctx, condition.Values)
 	case storage.EventShop:
@@ -44,6 +44,15 @@ func (q *query) linesMeeting(ctx context.Context, condition scope.Condition) (cl
 	return cluster.Query{}, scope.BadRequestf(
 		"orders have no %s; sales can be narrowed by product, category, family, shop, customer or currency",
 		condition.Field)
+}
+
+// linesInCurrencies takes an empty one for the lines that name none, as their row does.
+func linesInCurrencies(currencies []string) cluster.Query {
+	var alternatives []cluster.Query
+	for _, currency := range currencies {
+		alternatives = append(alternatives, inCurrency(currency))
+	}
+	return cluster.Any(alternatives...)
 }
 
 // linesInCategories goes through the catalogue, since a line has no category of its own.

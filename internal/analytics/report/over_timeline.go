@@ -24,7 +24,7 @@ func overTimeline(counted func(*query) cluster.Query, rowsOf timedRowsFunc) answ
 		if err != nil {
 			return Result{}, err
 		}
-		interval, err := line.interval(period.Interval(q.request.Interval))
+		interval, err := line.interval(q.request.interval())
 		if err != nil {
 			return Result{}, err
 		}

@@ -12,6 +12,9 @@ import (
 // DefaultLimit is the number of rows of a report that takes a limit.
 const DefaultLimit = 20
 
+// autoInterval asks for the shortest interval whose rows fit a screen.
+const autoInterval = "auto"
+
 // Scope is here so that asking for a report takes one import.
 type Scope = scope.Scope
 
@@ -66,6 +69,14 @@ func (r Request) Check() error {
 	return r.Scope.Check()
 }
 
+// interval is empty if it is left to the report.
+func (r Request) interval() period.Interval {
+	if r.Interval == autoInterval {
+		return noInterval
+	}
+	return period.Interval(r.Interval)
+}
+
 func (r Request) check(definition Definition) error {
 	given := map[Option]bool{OptionLimit: r.Limit != 0, OptionInterval: r.Interval != "", OptionBy: r.By != ""}
 	for _, option := range Options {
@@ -82,8 +93,8 @@ func (r Request) check(definition Definition) error {
 		return scope.BadRequestf(`compare is "previous" or "year", not %.50q`, r.Compare)
 	case r.Compare != "" && r.Since == "":
 		return scope.BadRequestf("comparing needs a period; give since")
-	case r.Interval != "" && !slices.Contains(period.Intervals, period.Interval(r.Interval)):
-		return scope.BadRequestf("the interval must be one of %v", period.Intervals)
+	case r.interval() != noInterval && !slices.Contains(period.Intervals, r.interval()):
+		return scope.BadRequestf("the interval must be one of %v, or %s", period.Intervals, autoInterval)
 	case r.By != "" && !definition.split.allows(r.By):
 		return scope.BadRequestf("%s can be split by %s", definition.split.subject, eitherOf(definition.split.choices))
 	}

@@ -33,10 +33,14 @@ type salesColumns struct {
 }
 
 func answerSales(ctx context.Context, q *query) (Result, error) {
-	switch {
-	case q.request.By != "" && q.request.Interval != "":
+	if q.request.By != "" && q.request.Interval != "" {
 		return Result{}, scope.BadRequestf(
 			"sales takes by or interval, not both; to follow one product, category or seller over time, give where")
+	}
+	if err := q.includeVariants(ctx); err != nil {
+		return Result{}, err
+	}
+	switch {
 	case q.request.By != "":
 		return answerSalesBy(ctx, q)
 	case q.request.Interval != "":

@@ -20,9 +20,6 @@ func answerSalesBy(ctx context.Context, q *query) (Result, error) {
 	if err := q.chooseComparison(noInterval); err != nil {
 		return Result{}, err
 	}
-	if err := q.includeVariants(ctx); err != nil {
-		return Result{}, err
-	}
 	split, err := chooseSplit(ctx, q, field)
 	if err != nil {
 		return Result{}, err

@@ -16,14 +16,7 @@ var hasTime = cluster.Exists(storage.TimeField)
 
 // answerSalesOverTime has a row for each interval and currency, empty ones too.
 func answerSalesOverTime(ctx context.Context, q *query) (Result, error) {
-	interval := period.Interval(q.request.Interval)
 	q.keyRowsBy("time", "")
-	if err := q.chooseComparison(interval); err != nil {
-		return Result{}, err
-	}
-	if err := q.includeVariants(ctx); err != nil {
-		return Result{}, err
-	}
 	selected, err := q.selectedLines(ctx)
 	if err != nil {
 		return Result{}, err
@@ -35,10 +28,18 @@ func answerSalesOverTime(ctx context.Context, q *query) (Result, error) {
 	if line.span.Since.IsZero() {
 		return Result{Table: &Table{Definition: q.definition, Note: line.note}}, nil
 	}
-	if _, err := line.interval(interval); err != nil {
+	interval, err := line.interval(q.request.interval())
+	if err != nil {
 		return Result{}, err
 	}
-	intervals, err := intervalsIn(ctx, q, line.span)
+	if err := q.chooseComparison(interval); err != nil {
+		return Result{}, err
+	}
+	if q.comparison != nil {
+		line.span = q.comparison.Current
+		selected = cluster.All(selected, storage.During(line.span))
+	}
+	intervals, err := intervalsIn(ctx, q, line.span, interval)
 	if err != nil {
 		return Result{}, err
 	}
@@ -102,10 +103,10 @@ type intervalGrid struct {
 }
 
 // intervalsIn has the cluster lay them out, so that they are the very ones by which it groups.
-func intervalsIn(ctx context.Context, q *query, span period.Period) (intervalGrid, error) {
+func intervalsIn(ctx context.Context, q *query, span period.Period, interval period.Interval) (intervalGrid, error) {
 	calendar := cluster.Calendar{
 		Field:    storage.TimeField,
-		Interval: q.request.Interval,
+		Interval: string(interval),
 		TimeZone: q.selection.Zone.String(),
 	}
 	histogram := &cluster.DateHistogram{
@@ -170,7 +171,7 @@ func addPreviousIntervals(ctx context.Context, q *query, current intervalGrid, k
 	if q.comparison == nil || q.comparison.Previous.Empty() {
 		return nil
 	}
-	previous, err := intervalsIn(ctx, q, q.comparison.Previous)
+	previous, err := intervalsIn(ctx, q, q.comparison.Previous, period.Interval(current.calendar.Interval))
 	if err != nil {
 		return err
 	}

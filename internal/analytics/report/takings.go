@@ -35,6 +35,8 @@ type takings struct {
 	units, revenue float64
 	// goodsSold and goodsReturned are units, without charges and what costs nothing.
 	goodsSold, goodsReturned float64
+	// returns is the number of lines in goodsReturned.
+	returns int64
 }
 
 func (t takings) plus(other takings) takings {
@@ -44,6 +46,7 @@ func (t takings) plus(other takings) takings {
 		revenue:       t.revenue + other.revenue,
 		goodsSold:     t.goodsSold + other.goodsSold,
 		goodsReturned: t.goodsReturned + other.goodsReturned,
+		returns:       t.returns + other.returns,
 	}
 }
 
@@ -144,6 +147,7 @@ func readOtherLines(group cluster.Answer) takings {
 		revenue:       amountIn(group.Answer("sold")) + amountIn(group.Answer("refunded")),
 		goodsSold:     unitsIn(group.Answer("goods_sold")) + back,
 		goodsReturned: back - unitsIn(group.Answer("goods_refunded")),
+		returns:       group.Answer("goods_back").Count() + group.Answer("goods_refunded").Count(),
 	}
 }
 
@@ -152,10 +156,15 @@ func (t takings) columns(orders int64) salesColumns {
 	if orders > 0 {
 		columns.OrderValue = new(roundToHundredths(t.revenue / float64(orders)))
 	}
-	if t.goodsSold > 0 {
-		columns.ReturnRate = new(t.goodsReturned / t.goodsSold)
-	}
+	columns.ReturnRate = t.returnRate()
 	return columns
+}
+
+func (t takings) returnRate() *float64 {
+	if t.goodsSold <= 0 {
+		return nil
+	}
+	return new(t.goodsReturned / t.goodsSold)
 }
 
 func roundToThousandths(number float64) float64 {

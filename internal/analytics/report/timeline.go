@@ -46,7 +46,7 @@ func (q *query) timeline(ctx context.Context) (timeline, error) {
 	if err != nil {
 		return timeline{}, err
 	}
-	return events.timeline(asked.Until, period.Interval(q.request.Interval), now), nil
+	return events.timeline(asked.Until, q.request.interval(), now), nil
 }
 
 // eventExtent is where the selected events lie on either side of some time.
