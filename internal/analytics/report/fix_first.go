@@ -101,6 +101,7 @@ func rankLosses(ctx context.Context, q *query) (ranking, error) {
 		searches = average.shop.searches
 	}
 	slices.SortFunc(queries, byLoss)
+	values := cluster.ValueCount{Count: len(queries), AtLeast: suspected.otherFailures > 0}
 	queries = queries[:min(len(queries), q.request.Limit)]
 
 	rows, err := rowsWithSequels(ctx, q, queries, average)
@@ -108,7 +109,7 @@ func rankLosses(ctx context.Context, q *query) (ranking, error) {
 		return ranking{}, err
 	}
 	note := joinNotes(average.note(), suspected.note(queries, q.request.Limit, average))
-	return ranking{rows: rows, total: searches, note: note}, nil
+	return ranking{rows: rows, total: searches, values: values, note: note}, nil
 }
 
 func byLoss(a, b weighedQuery) int {

@@ -9,6 +9,7 @@ import (
 
 	"recs/internal/analytics/scope"
 	"recs/internal/base/advice"
+	"recs/internal/cluster"
 	"recs/internal/lists/catalog"
 	"recs/internal/storage"
 )
@@ -39,6 +40,7 @@ func answerSalesBy(ctx context.Context, q *query) (Result, error) {
 		return Result{}, err
 	}
 	table := salesTable(q, keys, sums, orders)
+	table.RowCount = q.countRows(ranking{values: cluster.ValueCount{Count: len(all)}})
 	table.Note = noteOnCurrencies(keys, all)
 	if err := addPreviousOrders(ctx, q, split, keys, table.Rows); err != nil {
 		return Result{}, err

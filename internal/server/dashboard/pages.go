@@ -43,6 +43,7 @@ type Panel struct {
 var kinds = []string{
 	"figures", "trend", "ranking", "facet", "recommendations", "coverage", "stages", "runs", "imports",
 	"earnings", "holdout", "method", "rules",
+	"sales-figures", "sales-trend", "sales-ranking", "returns", "fix-first", "query",
 }
 
 // Load gives the built-in pages, extended by a shop's file if path is not empty.

@@ -211,6 +211,8 @@ export function getOverview(query) {
  * @property {string} [drill] the field that filters by a row's key
  * @property {number} total
  * @property {Row[]} [rows]
+ * @property {Period} [period] if it compares
+ * @property {Period} [previous_period]
  * @property {RowCount} [row_count] if count_rows was asked for
  * @property {string} [note]
  */

@@ -5,7 +5,14 @@ import { intervalName, partIntervals } from "./intervals.js";
 import { drill } from "./view.js";
 import { timeZone } from "./zone.js";
 
-/** @typedef {{key: string, name: string, values: number[]}} Series */
+/**
+ * @typedef {object} Series
+ * @property {string} key
+ * @property {string} name
+ * @property {number[]} values
+ * @property {number} [total] where it is not the sum of the values
+ * @property {(value: number) => string} [format] where the values are not counts
+ */
 
 /**
  * @typedef {object} Timeline
@@ -54,7 +61,7 @@ function makeLegend(timeline) {
   const moment = h("li.muted");
   const entries = timeline.series.map((series) => ({
     series,
-    total: series.values.reduce((sum, value) => sum + value),
+    total: series.total ?? series.values.reduce((sum, value) => sum + value),
     reading: h("b"),
   }));
 
@@ -62,7 +69,8 @@ function makeLegend(timeline) {
   function show(point) {
     moment.textContent = point === null ? "In all" : timeLabel(timeline, timeline.times[point]);
     for (const { series, total, reading } of entries) {
-      reading.textContent = number(point === null ? total : series.values[point]);
+      const format = series.format ?? number;
+      reading.textContent = format(point === null ? total : series.values[point]);
     }
   }
 

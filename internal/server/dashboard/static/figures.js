@@ -87,11 +87,11 @@ function tile(metric, overview) {
 
 /**
  * A rate changes by percentage points, and a count by per cent.
- * @param {Metric} metric
+ * @param {Pick<Metric, "isRate" | "lowerIsBetter">} metric
  * @param {number} now
  * @param {number} before
  */
-function change(metric, now, before) {
+export function change(metric, now, before) {
   const share = metric.isRate ? now - before : now / before - 1;
   const rounded = Math.round(1000 * share) / 10;
   const text = metric.isRate ? `${Math.abs(rounded).toFixed(1)} pt` : growth(now, before);

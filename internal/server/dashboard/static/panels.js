@@ -2,12 +2,17 @@
 import { earnings, holdout } from "./earnings.js";
 import { facet } from "./facet.js";
 import { figures } from "./figures.js";
+import { fixes } from "./fixes.js";
 import { recommendations } from "./list-panel.js";
 import { coverage } from "./lists.js";
+import { lookup } from "./lookup.js";
 import { method } from "./method.js";
 import { imports, runs, stages } from "./pipeline.js";
 import { ranking, trend } from "./reports.js";
 import { rules } from "./rules.js";
+import { returns, salesRanking } from "./sales-lists.js";
+import { salesPanel } from "./sales-view.js";
+import { salesFigures, salesTrend } from "./sales.js";
 
 /** @import { Panel } from "./api.js" */
 
@@ -22,6 +27,12 @@ const KINDS = {
   trend: { draw: trend, scoped: true },
   ranking: { draw: ranking, scoped: true },
   facet: { draw: facet, scoped: true },
+  "sales-figures": { draw: salesPanel(salesFigures), scoped: true },
+  "sales-trend": { draw: salesPanel(salesTrend), scoped: true },
+  "sales-ranking": { draw: salesPanel(salesRanking), scoped: true },
+  returns: { draw: salesPanel(returns), scoped: true },
+  "fix-first": { draw: fixes, scoped: true },
+  query: { draw: lookup, scoped: true },
   recommendations: { draw: recommendations, scoped: false },
   earnings: { draw: earnings, scoped: true },
   holdout: { draw: holdout, scoped: true },

@@ -127,7 +127,7 @@ export async function trend(panel) {
  * @param {Series[]} series
  * @returns {Sheet}
  */
-function trendSheet(rows, series) {
+export function trendSheet(rows, series) {
   const cells = rows.map((row, i) => {
     // Spreadsheets read neither the T nor the offset. The key is in the view's zone.
     const time = row.key.slice(0, "YYYY-MM-DDThh:mm".length).replace("T", " ");
@@ -137,12 +137,12 @@ function trendSheet(rows, series) {
 }
 
 /** @param {Row} row of a trend */
-function hasBegun(row) {
+export function hasBegun(row) {
   return hasTimeOfDay(row) ? startOf(row) <= Date.now() : row.key <= dayAt(Date.now());
 }
 
 /** @param {Row} row of a trend */
-function hasTimeOfDay(row) {
+export function hasTimeOfDay(row) {
   return row.key.length > "YYYY-MM-DD".length;
 }
 
@@ -150,7 +150,7 @@ function hasTimeOfDay(row) {
  * When a row of a trend begins, in milliseconds. A bare date is to be read as local midnight.
  * @param {Row} row
  */
-function startOf(row) {
+export function startOf(row) {
   return Date.parse(hasTimeOfDay(row) ? row.key : `${row.key}T00:00`);
 }
 

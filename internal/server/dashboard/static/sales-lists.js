@@ -1,0 +1,129 @@
+// The panels that rank products, categories or shops by their sales, and products by their returns.
+import { getReport } from "./api.js";
+import { h } from "./dom.js";
+import { capitalise, number, perHundred, percent } from "./format.js";
+import { MOST_ROWS, noteOnFile, rowLimit, rowsFooter, uncounted } from "./rows.js";
+import { money, withCurrency } from "./sales-view.js";
+import { drill } from "./view.js";
+import { bar, empty, table } from "./widgets.js";
+
+/** @import { Panel, Report, Row } from "./api.js" */
+/** @import { Sheet } from "./download.js" */
+/** @import { Drawing } from "./panels.js" */
+/** @import { Query } from "./query.js" */
+/** @import { Sales } from "./sales-view.js" */
+
+/**
+ * A column of numbers. One with a currency holds amounts.
+ * @typedef {{key: string, title: string, currency?: string, isRate?: boolean}} Column
+ */
+
+/**
+ * A report's rows as a table. The first column is what they are ranked by.
+ * @typedef {{name: string, query: Query, columns: Column[]}} Listing
+ */
+
+/** @type {Column[]} */
+const RETURN_COLUMNS = [
+  { key: "count", title: "Returns" },
+  { key: "units_returned", title: "Units back" },
+  { key: "return_rate", title: "Of units sold", isRate: true },
+];
+
+/**
+ * @param {Panel} panel
+ * @param {Sales} sales
+ * @returns {Promise<Drawing>}
+ */
+export async function salesRanking(panel, { totals, priced, query }) {
+  const by = panel.by ?? "product";
+  const revenue = { key: "revenue", title: "Revenue", currency: totals.key };
+  const measure = priced ? revenue : { key: "units", title: "Units" };
+  const listing = { name: "sales", query: { ...query, by }, columns: [measure, { key: "count", title: "Orders" }] };
+  const leaders = await leadingRows(listing, rowLimit(panel));
+  if (leaders.rows.every((row) => row.key === "")) {
+    return { body: empty(`No ${by} is known`, `Import a catalogue that gives each product its ${by}.`) };
+  }
+  return drawing(panel, listing, leaders);
+}
+
+/**
+ * @param {Panel} panel
+ * @param {Sales} sales
+ * @returns {Promise<Drawing>}
+ */
+export async function returns(panel, { query }) {
+  const listing = { name: "returns", query, columns: RETURN_COLUMNS };
+  const leaders = await leadingRows(listing, rowLimit(panel));
+  if (leaders.rows.length === 0) {
+    return { body: empty("No returns", "None of these order lines is negative or marked as returned.") };
+  }
+  return drawing(panel, listing, leaders);
+}
+
+/**
+ * @param {Listing} listing
+ * @param {number} limit
+ */
+async function leadingRows({ name, query }, limit) {
+  const report = await getReport(name, { ...query, limit, count_rows: true });
+  const rows = report.rows ?? [];
+  return { report, rows, all: report.row_count ?? uncounted(rows.length, limit) };
+}
+
+/**
+ * @param {Panel} panel
+ * @param {Listing} listing
+ * @param {Awaited<ReturnType<typeof leadingRows>>} leaders
+ * @returns {Drawing}
+ */
+function drawing(panel, listing, { report, rows, all }) {
+  return {
+    body: h("div", {}, rankedTable(report, rows, listing.columns), rowsFooter(panel, rows.length, all)),
+    csv: () => sheet(listing),
+  };
+}
+
+/**
+ * @param {Report} report
+ * @param {Row[]} rows
+ * @param {Column[]} columns
+ */
+function rankedTable(report, rows, columns) {
+  // Returns can leave a row below nothing, which has no bar.
+  const sizes = rows.map((row) => Math.max(row[columns[0].key], 0));
+  const largest = Math.max(...sizes) || 1;
+  const cells = rows.map((row, i) => [
+    h("div.ranked", {}, bar("fill", 0, sizes[i] / largest), drill(report.drill, row)),
+    ...columns.map((column) => text(column, row[column.key])),
+  ]);
+  return table([{ title: capitalise(report.key) }, ...columns.map(({ title }) => ({ title, numeric: true }))], cells);
+}
+
+/**
+ * @param {Column} column
+ * @param {number | null} value
+ */
+function text({ currency, isRate }, value) {
+  if (currency !== undefined) {
+    return money(value, currency);
+  }
+  return isRate ? percent(value) : number(value);
+}
+
+/**
+ * @param {Listing} listing
+ * @returns {Promise<Sheet>}
+ */
+async function sheet(listing) {
+  const { report, rows, all } = await leadingRows(listing, MOST_ROWS);
+  const headings = listing.columns.map(({ title, currency, isRate }) => {
+    return isRate ? `${title} (%)` : withCurrency(title, currency ?? "");
+  });
+  const cells = rows.map((row) => [
+    row.name,
+    row.key,
+    ...listing.columns.map(({ key, isRate }) => (isRate && row[key] != null ? perHundred(row[key]) : row[key])),
+  ]);
+  return { rows: [[capitalise(report.key), "Id", ...headings], ...cells], note: noteOnFile(rows.length, all) };
+}
