@@ -100,6 +100,7 @@ func (d dashboard) checkQueryToFix() {
 
 	d.browser.Do(chromedp.Click(".fixes .query a"))
 	d.awaitText(".lookup .figures", "Searches3Found nothing3")
+	assert.True(d.t, d.has(".lookup canvas"))
 	assert.True(d.t, d.says(".lookup .legend", "Zero results3"))
 	assert.True(d.t, d.says(".next-steps", "Searched nextQuerySearchesmug3"))
 	d.assertWhole()

@@ -33,6 +33,16 @@ func TestAmountsInDifferentCurrenciesAreNotCompared(t *testing.T) {
 	assert.Empty(t, noteOnCurrencies(keys, keys))
 }
 
+func TestReturnsAddUpCurrenciesAndLeaveOutWhatStayedSold(t *testing.T) {
+	rows := returnRows(map[saleKey]takings{
+		{key: "mug", currency: "EUR"}: {goodsSold: 6, goodsReturned: 2, returns: 1},
+		{key: "mug", currency: "JPY"}: {goodsSold: 2},
+		{key: "tea", currency: "EUR"}: {goodsSold: 9},
+	})
+	columns := returnColumns{UnitsReturned: 2, UnitsSold: 8, ReturnRate: new(0.25)}
+	assert.Equal(t, []Row{{Key: "mug", Count: 1, Columns: columns}}, rows)
+}
+
 func TestSalesRefuseAConditionThatOrdersLack(t *testing.T) {
 	q := newQuery(salesReport)
 	q.selection.Conditions = []scope.Condition{{Field: storage.EventQuery, Values: []string{"mug"}}}

@@ -28,6 +28,8 @@ import { empty, table } from "./widgets.js";
 
 const QUERY_PREFIX = "query=";
 const LOST_MEANS = "“Lost” is how many more searches would have succeeded at the shop's average.";
+// A next query that fewer shoppers chose is more likely another errand than a second try.
+const TELLING_SHARE = 0.1;
 const COLUMNS = [
   { title: "Query" },
   { title: "Searches", numeric: true },
@@ -91,7 +93,7 @@ function cells(fix) {
 /** @param {Fix} fix */
 function nextStep(fix) {
   const searched = fix.searched_next?.[0];
-  if (!searched) {
+  if (!searched || searched.count < TELLING_SHARE * fix.followed) {
     return h("span.muted", {}, MISSING);
   }
   const clicked = fix.clicked_next?.[0];

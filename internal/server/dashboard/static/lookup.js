@@ -32,17 +32,15 @@ export async function lookup(panel) {
     return { body: h("div", {}, form(""), h("p.muted", {}, "Or click a query anywhere on this page.")) };
   }
   const query = scope(panel);
-  const [fixes, searches, course] = await Promise.all([
-    getFixes(query),
-    getReport("searches", query),
-    trend({ ...panel, title: `Searches for ${text}`, series: SERIES }),
-  ]);
+  const [fixes, searches] = await Promise.all([getFixes(query), getReport("searches", query)]);
   // The server has folded the text, and a search that was reworded may have brought a row of its own.
   const fix = fixes.rows.find(({ key }) => key === text.toLowerCase()) ?? fixes.rows[0];
   if (!fix) {
     return { body: h("div", {}, form(text), notSearched(text)) };
   }
   const rates = searches.rows?.find(({ key }) => key === fix.key);
+  // This comes last, since a chart is freed unless it goes on the page at once.
+  const course = await trend({ ...panel, title: `Searches for ${text}`, series: SERIES });
   const body = h("div.lookup", {}, form(text), tiles(fix, rates), course.body, nextSteps(fix));
   return { body, csv: course.csv };
 }

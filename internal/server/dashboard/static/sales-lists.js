@@ -26,8 +26,8 @@ import { bar, empty, table } from "./widgets.js";
 /** @type {Column[]} */
 const RETURN_COLUMNS = [
   { key: "count", title: "Returns" },
-  { key: "units_returned", title: "Units back" },
-  { key: "return_rate", title: "Of units sold", isRate: true },
+  { key: "units_returned", title: "Units" },
+  { key: "return_rate", title: "Rate", isRate: true },
 ];
 
 /**

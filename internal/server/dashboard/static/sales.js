@@ -35,7 +35,7 @@ const HEADLINES = [REVENUE, ORDERS, ORDER_VALUE, RETURN_RATE];
 export async function salesFigures(_panel, sales) {
   const before = await previousTotals(sales);
   const tiles = HEADLINES.map((measure) => tile(measure, sales, before));
-  const body = h("div", {}, currencyChoices(sales), h("div.figures", {}, tiles), h("p.muted", {}, caption(sales)));
+  const body = h("div", {}, currencyChoices(sales), h("div.figures.sales", {}, tiles), h("p.muted", {}, caption(sales)));
   return { body, csv: async () => figuresSheet(sales, before) };
 }
 
