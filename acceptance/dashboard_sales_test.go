@@ -73,6 +73,7 @@ func (d dashboard) checkSales() {
 
 	d.show("page=sales&first=2011-03-01&last=2011-03-31", "€45.00▲ 350.0% from €10.00")
 	d.show("page=sales&range=7d", "No sales in these dates")
+	d.show("page=sales&first=2999-01-01&last=2999-01-31", "No sales in these dates")
 }
 
 func (d dashboard) checkCurrencies() {

@@ -23,6 +23,8 @@ import { bar, empty, table } from "./widgets.js";
  * @typedef {{name: string, query: Query, columns: Column[]}} Listing
  */
 
+const RATE_MEANS = "The rate is units returned over units sold. Returns of earlier sales can take it past 100%.";
+
 /** @type {Column[]} */
 const RETURN_COLUMNS = [
   { key: "count", title: "Returns" },
@@ -58,7 +60,8 @@ export async function returns(panel, { query }) {
   if (leaders.rows.length === 0) {
     return { body: empty("No returns", "None of these order lines is negative or marked as returned.") };
   }
-  return drawing(panel, listing, leaders);
+  const { body, csv } = drawing(panel, listing, leaders);
+  return { body: h("div", {}, body, h("p.muted", {}, RATE_MEANS)), csv };
 }
 
 /**

@@ -4,6 +4,7 @@ import { MISSING } from "./format.js";
 import { getSharedReport } from "./together.js";
 import { current, filters, link, range, scope, withFilters } from "./view.js";
 import { empty } from "./widgets.js";
+import { dayAt } from "./zone.js";
 
 /** @import { Panel, Report, Row } from "./api.js" */
 /** @import { Child } from "./dom.js" */
@@ -37,7 +38,7 @@ export function salesPanel(draw) {
       return { body: unfitFilters() };
     }
     const query = scope(panel);
-    const compare = range() === "all" ? null : "previous";
+    const compare = canCompare() ? "previous" : null;
     const report = await getSharedReport("sales", { ...query, compare, limit: MOST_CURRENCIES });
     const currencies = report.rows ?? [];
     if (currencies.length === 0) {
@@ -51,6 +52,12 @@ export function salesPanel(draw) {
       query: currencies.length > 1 ? inCurrency(query, totals.key) : query,
     });
   };
+}
+
+/** Nothing comes before all time, and dates that have not begun have nothing to set beside it. */
+function canCompare() {
+  const firstDay = current().get("first") ?? "";
+  return range() !== "all" && firstDay <= dayAt(Date.now());
 }
 
 /**
