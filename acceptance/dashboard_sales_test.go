@@ -46,8 +46,8 @@ func misspeltSearches() string {
 	return events.String()
 }
 
-// awaitText waits until an element holds a text, and every panel is drawn.
-func (d dashboard) awaitText(selector, text string) {
+// awaitDrawn waits until an element holds a text, and every panel is drawn.
+func (d dashboard) awaitDrawn(selector, text string) {
 	d.t.Helper()
 	d.browser.Await(fmt.Sprintf(`document.querySelector(%q)?.textContent.includes(%q)`, selector, text))
 	d.browser.AwaitPanels(text)
@@ -69,7 +69,7 @@ func (d dashboard) checkSales() {
 
 	// The orders name only the variant.
 	d.browser.Do(chromedp.Click(`a[title="Filter everything by Tee"]`))
-	d.awaitText(".figures", "Revenue€30.00Orders1")
+	d.awaitDrawn(".figures", "Revenue€30.00Orders1")
 
 	d.show("page=sales&first=2011-03-01&last=2011-03-31", "€45.00▲ 350.0% from €10.00")
 	d.show("page=sales&range=7d", "No sales in these dates")
@@ -79,11 +79,11 @@ func (d dashboard) checkSales() {
 func (d dashboard) checkCurrencies() {
 	d.show("page=sales", "nothing is converted")
 	d.browser.Do(chromedp.Click(`.currencies a[href$="currency=JPY"]`))
-	d.awaitText(".figures", "Revenue¥700Orders1")
+	d.awaitDrawn(".figures", "Revenue¥700Orders1")
 	assert.False(d.t, d.says("#panels", "€"))
 
 	d.browser.Do(chromedp.Click(`.currencies a[href$="currency="]`))
-	d.awaitText(".figures", "the orders have no prices")
+	d.awaitDrawn(".figures", "the orders have no prices")
 	assert.True(d.t, d.says("#panels", "ProductUnitsOrdersMug21"))
 	d.assertWhole()
 }
@@ -92,7 +92,7 @@ func (d dashboard) checkUnfitFilter() {
 	d.show("page=sales&where=query=mug&where=category=home", "Sales cannot be filtered by query")
 	assert.False(d.t, d.has(".figures, .failed"))
 	d.browser.Do(chromedp.Click(".panel:first-child .no-sales a"))
-	d.awaitText(".figures", "Revenue€25.00Orders2")
+	d.awaitDrawn(".figures", "Revenue€25.00Orders2")
 }
 
 func (d dashboard) checkQueryToFix() {
@@ -100,7 +100,7 @@ func (d dashboard) checkQueryToFix() {
 	assert.True(d.t, d.says(".panel:first-child tbody", "muggNothing found32mug 3 of 3Clicked next: Mug"))
 
 	d.browser.Do(chromedp.Click(".fixes .query a"))
-	d.awaitText(".lookup .figures", "Searches3Found nothing3")
+	d.awaitDrawn(".lookup .figures", "Searches3Found nothing3")
 	assert.True(d.t, d.has(".lookup canvas"))
 	assert.True(d.t, d.says(".lookup .legend", "Zero results3"))
 	assert.True(d.t, d.says(".next-steps", "Searched nextQuerySearchesmug3"))
@@ -108,7 +108,7 @@ func (d dashboard) checkQueryToFix() {
 
 	d.browser.Run(`document.querySelector("#lookup").value = ""`)
 	d.browser.Do(chromedp.SendKeys("#lookup", " MUG\n"))
-	d.awaitText(".next-steps", "Products clickedProductSearchesMug3")
+	d.awaitDrawn(".next-steps", "Products clickedProductSearchesMug3")
 	assert.True(d.t, d.says(".fixes", "Does well"))
 
 	d.browser.Do(chromedp.SendKeys("#lookup", "s\n"))
