@@ -7,6 +7,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
+
+	"recs/internal/testkit"
 )
 
 // markup would set window.hacked if a page took it for HTML.
@@ -32,6 +34,7 @@ func TestDashboardInABrowser(t *testing.T) {
 
 	d.checkSigningIn()
 	d.onEachScreen("every page", func(d dashboard) { d.checkEveryPage(top) })
+	d.onEachScreen("accessibility", dashboard.checkAccessibility)
 	d.checkFilteringByAClick(top, categories.Get("1.name").Str)
 	d.checkMarkupStaysText()
 	d.show("first=2026-05-01&last=2026-05-20", "% from")
@@ -67,6 +70,26 @@ func (d dashboard) checkEveryPage(top shownCategory) {
 		assert.False(d.t, d.has(".failed, .empty"), page)
 		assert.True(d.t, d.browser.Holds(loadsOnlyItsOwn), page)
 	}
+}
+
+// checkAccessibility draws each page light and dark, since the colours' contrast differs.
+func (d dashboard) checkAccessibility() {
+	axe := testkit.LoadAxe(d.t)
+	const fitsTheScreen = `document.documentElement.scrollWidth <= innerWidth`
+	pages := []string{
+		"overview", "sales", "search", "catalogue", "recommendations&product=SKU-00001", "rules", "explore", "pipeline",
+	}
+	for _, page := range pages {
+		d.show("page="+page, "")
+		for _, scheme := range []string{"dark", "light"} {
+			d.browser.Prefer(scheme)
+			d.browser.AwaitPanels("")
+			assert.Empty(d.t, d.browser.Violations(axe), "%s, %s", page, scheme)
+		}
+		assert.True(d.t, d.browser.Holds(fitsTheScreen), page)
+	}
+	d.browser.Run(`document.querySelector("#panels").append(document.createElement("button"))`)
+	assert.NotEmpty(d.t, d.browser.Violations(axe), "a button without a name must be found")
 }
 
 func (d dashboard) checkFilteringByAClick(clicked shownCategory, otherName string) {

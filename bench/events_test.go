@@ -106,6 +106,7 @@ func (r *rig) compareReports() {
 		"families":   r.timeTopValues("category", "view", "favourite"),
 		"shops":      r.timeTopValues("shop", "view", "favourite"),
 		"sales":      {},
+		"returns":    {},
 	}
 	for _, definition := range report.Definitions {
 		baseline, hasOwn := ownBaselines[definition.Name]
@@ -132,14 +133,9 @@ func (r *rig) timePages() {
 	browser := testkit.NewBrowser(r.b)
 	browser.Open(url + "/?page=pipeline&token=" + adminToken)
 	browser.AwaitPanels("")
-	pages := []string{
-		"overview",
-		"overview&range=all",
-		"search&range=all",
-		"catalogue&range=all",
-		"recommendations",
-		"explore&range=all",
-		"pipeline",
+	pages := []string{"rules", "pipeline"}
+	for _, page := range []string{"overview", "sales", "search", "catalogue", "recommendations", "explore"} {
+		pages = append(pages, page, page+"&range=all")
 	}
 	for _, page := range pages {
 		draw := func() {

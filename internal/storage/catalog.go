@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/singleflight"
+
 	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/assortment"
@@ -20,11 +22,13 @@ type Catalog struct {
 	// target is the index that gets the lists.
 	target  *productIndex
 	imports Document[Imports]
+	// reads is the shop's, so that all its catalogues share it.
+	reads *singleflight.Group
 }
 
 // Catalog is the one at a location.
 func (s *Shop) Catalog(location catalog.Location) *Catalog {
-	c := &Catalog{imports: s.Imports}
+	c := &Catalog{imports: s.Imports, reads: s.catalogReads}
 	if location.Index == "" || location.Index == s.Names.Products() {
 		location.Index = s.Names.Products()
 	} else {
@@ -83,6 +87,17 @@ func (c *Catalog) Read(ctx context.Context, request ProductRequest) (map[string]
 		}
 	}
 	return products, nil
+}
+
+// ReadShared is Read for all products. Callers who ask for one version at once share a map, and must not change it.
+func (c *Catalog) ReadShared(ctx context.Context) (map[string]catalog.Product, error) {
+	version, err := c.Version(ctx)
+	if err != nil {
+		return nil, err
+	}
+	read, err, _ := c.reads.Do(fmt.Sprint(version), func() (any, error) { return c.Read(ctx, ProductRequest{}) })
+	products, _ := read.(map[string]catalog.Product)
+	return products, err
 }
 
 // Find returns up to limit products whose id is the text or whose name holds its words, the best match first.

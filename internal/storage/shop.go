@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"recs/internal/cluster"
 	"recs/internal/lists/rules"
 	"recs/internal/lists/settings"
@@ -43,7 +45,8 @@ type Shop struct {
 	ListCredits    ListCredits
 	CreditProgress Document[CreditProgress]
 
-	client *cluster.Client
+	client       *cluster.Client
+	catalogReads *singleflight.Group
 }
 
 // NewShop is the shop under a prefix.
@@ -86,7 +89,8 @@ func NewShop(client *cluster.Client, prefix string) *Shop {
 		ListCredits:    ListCredits{index: index{client: client, name: names.ListCredits()}},
 		CreditProgress: newDocument[CreditProgress](state, "credits"),
 
-		client: client,
+		client:       client,
+		catalogReads: new(singleflight.Group),
 	}
 }
 

@@ -1,10 +1,13 @@
 package testkit
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
@@ -25,6 +28,19 @@ func LoadAxe(tb testing.TB) Axe {
 	source, err := os.ReadFile(os.Getenv(axeVariable))
 	Need(tb, fmt.Sprintf("%s to name axe-core's axe.min.js", axeVariable), err)
 	return Axe(source)
+}
+
+// Prefer has the open page take a colour scheme, "light" or "dark", and waits until the page has been told.
+func (b *Browser) Prefer(scheme string) {
+	b.tb.Helper()
+	media := emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	}
+	b.Do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+		_, err := cdp.Call(ctx, tab, emulation.SetEmulatedMedia, media)
+		return err
+	}))
+	b.Run(`await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))`)
 }
 
 // Violations are the serious faults of accessibility in the open page.

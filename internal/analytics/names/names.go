@@ -23,6 +23,7 @@ type Labels interface {
 // Products is the catalogue.
 type Products interface {
 	Read(ctx context.Context, request storage.ProductRequest) (map[string]catalog.Product, error)
+	ReadShared(ctx context.Context) (map[string]catalog.Product, error)
 	Find(ctx context.Context, text string, limit int) ([]catalog.Product, error)
 }
 
@@ -134,7 +135,7 @@ func (d Directory) ProductsSoldBy(ctx context.Context, shops []string) ([]string
 
 // Catalogue has every product by its id. A variant has the category and seller of its parent, if it has none.
 func (d Directory) Catalogue(ctx context.Context) (map[string]catalog.Product, error) {
-	stored, err := d.Products.Read(ctx, storage.ProductRequest{})
+	stored, err := d.Products.ReadShared(ctx)
 	if err != nil {
 		return nil, err
 	}

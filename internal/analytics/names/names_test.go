@@ -37,6 +37,10 @@ type fakeProducts struct {
 	err      error
 }
 
+func (f fakeProducts) ReadShared(ctx context.Context) (map[string]catalog.Product, error) {
+	return f.Read(ctx, storage.ProductRequest{})
+}
+
 func (f fakeProducts) Read(context.Context, storage.ProductRequest) (map[string]catalog.Product, error) {
 	byID := make(map[string]catalog.Product)
 	for _, product := range f.products {

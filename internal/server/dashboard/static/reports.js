@@ -16,7 +16,7 @@ import { dayAt } from "./zone.js";
 /** @import { Query } from "./query.js" */
 
 // These reports refuse a limit.
-const UNLIMITED_REPORTS = ["holdout", "trend"];
+const UNLIMITED_REPORTS = ["holdout", "trend", "views"];
 // A ranking shows each of these where some row has it.
 const OPTIONAL_COLUMNS = ["clicks", "revenue"];
 
@@ -105,7 +105,7 @@ async function rankingSheet(name, query) {
  */
 export async function trend(panel) {
   const query = { ...scope(panel), by: panel.by };
-  const report = await getReport("trend", query);
+  const report = await getReport(panel.by ? "views" : "trend", query);
   // Chosen dates can reach into the future, whose zeros would be read as a slump.
   const rows = (report.rows ?? []).filter(hasBegun);
   const series = panel.by ? leadingSeries(rows) : columnSeries(rows, panel.series ?? ["count"]);
