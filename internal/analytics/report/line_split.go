@@ -51,11 +51,12 @@ type catalogue map[string]catalog.Product
 // byProduct counts a variant as its parent.
 func (c catalogue) byProduct() lineSplit {
 	parentOf := func(id string) string { return cmp.Or(c[id].Parent, id) }
+	variants := c.idsBy(func(product catalog.Product) string { return product.Parent })
 	return lineSplit{
 		fields: []string{storage.LineProduct},
 		keyOf:  func(group cluster.Answer) string { return parentOf(group.Key(storage.LineProduct)) },
 		linesOf: func(key string) cluster.Query {
-			ids := c.idsWhere(func(product catalog.Product) bool { return product.Parent == key })
+			ids := slices.Clone(variants[key])
 			if parentOf(key) == key {
 				ids = append(ids, key)
 			}
@@ -66,6 +67,7 @@ func (c catalogue) byProduct() lineSplit {
 
 // byAttribute gives an empty key to the products that lack it, or that the catalogue lacks.
 func (c catalogue) byAttribute(attribute func(catalog.Product) string) lineSplit {
+	ids := c.idsBy(attribute)
 	return lineSplit{
 		fields: []string{storage.LineProduct},
 		keyOf:  func(group cluster.Answer) string { return attribute(c[group.Key(storage.LineProduct)]) },
@@ -77,8 +79,7 @@ func (c catalogue) byAttribute(attribute func(catalog.Product) string) lineSplit
 				}
 				return cluster.Not(cluster.AnyOf(storage.LineProduct, others))
 			}
-			ids := c.idsWhere(func(product catalog.Product) bool { return attribute(product) == key })
-			return cluster.AnyOf(storage.LineProduct, ids)
+			return cluster.AnyOf(storage.LineProduct, ids[key])
 		},
 	}
 }
@@ -100,6 +101,20 @@ func (c catalogue) bySeller() lineSplit {
 }
 
 var lacksSeller = cluster.Not(cluster.Exists(storage.LineSeller))
+
+// idsBy lists the products that have each value of an attribute, sorted as by idsWhere.
+func (c catalogue) idsBy(attribute func(catalog.Product) string) map[string][]string {
+	ids := make(map[string][]string)
+	for id, product := range c {
+		if value := attribute(product); value != "" {
+			ids[value] = append(ids[value], id)
+		}
+	}
+	for _, some := range ids {
+		slices.Sort(some)
+	}
+	return ids
+}
 
 func (c catalogue) idsWhere(wanted func(catalog.Product) bool) []string {
 	var ids []string

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 
+	"recs/internal/cluster"
 	"recs/internal/storage"
 )
 
@@ -33,11 +34,15 @@ func answerReturns(ctx context.Context, q *query) (Result, error) {
 
 // rankReturns asks just what sales by product does, so that the cluster answers one of the two from its cache.
 func rankReturns(ctx context.Context, q *query) (ranking, error) {
-	split, err := chooseSplit(ctx, q, storage.EventProduct)
+	lines, err := q.selectedLines(ctx)
 	if err != nil {
 		return ranking{}, err
 	}
-	lines, err := q.selectedLines(ctx)
+	returned, err := q.orderLines.Count(ctx, cluster.All(lines, cluster.Any(isReturn, cameBack)))
+	if err != nil || returned == 0 {
+		return ranking{}, err
+	}
+	split, err := chooseSplit(ctx, q, storage.EventProduct)
 	if err != nil {
 		return ranking{}, err
 	}
