@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [faults]
+  build-tags: [faults, peers]
 linters:
   default: standard
   enable:

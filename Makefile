@@ -3,7 +3,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X recs/internal/cli.ve
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 BENCH ?= .
 
-.PHONY: build demo test test-faults fuzz lint bench dist docs
+.PHONY: build demo test test-faults test-peers fuzz lint bench dist docs
 
 build:
 	$(BUILD) -o bin/recs ./cmd/recs
@@ -17,6 +17,10 @@ test: build
 
 test-faults: build
 	go test -tags faults -run Fault -count 1 -timeout 60m -v ./acceptance
+
+# This needs Java and Maven. The peers are installed in the user's cache, and listen on loopback.
+test-peers: build
+	tools/with-node go test -tags peers -run Peer -count 1 -parallel 2 -timeout 60m $(TESTFLAGS) ./acceptance
 
 fuzz:
 	go test -run '^$$' -fuzz FuzzTable -fuzztime 30s ./internal/files/input
@@ -33,7 +37,7 @@ fuzz:
 	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/events/archive
 
 lint:
-	go vet -tags faults ./...
+	go vet -tags faults,peers ./...
 	golangci-lint run
 	tsc --project internal/server/dashboard
 
