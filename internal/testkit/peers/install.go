@@ -44,11 +44,16 @@ func Run(tb testing.TB, program string, arguments ...string) string {
 	return string(output)
 }
 
+func mavenInto(tb testing.TB, dir string, arguments ...string) {
+	tb.Helper()
+	Run(tb, "mvn", append(arguments, "--batch-mode", "--quiet", "-DoutputDirectory="+dir)...)
+}
+
 // Artifact gives the path of one of Maven's files, named as GROUP:ARTIFACT:VERSION:PACKAGING.
 func Artifact(tb testing.TB, coordinates string) string {
 	tb.Helper()
 	dir := Installed(tb, strings.ReplaceAll(coordinates, ":", "_"), func(dir string) {
-		Run(tb, "mvn", "--batch-mode", "--quiet", "dependency:copy", "-Dartifact="+coordinates, "-DoutputDirectory="+dir)
+		mavenInto(tb, dir, "dependency:copy", "-Dartifact="+coordinates)
 	})
 	files, err := os.ReadDir(dir)
 	require.NoError(tb, err)
@@ -62,7 +67,7 @@ func Classpath(tb testing.TB, pom string) string {
 	content, err := os.ReadFile(pom)
 	require.NoError(tb, err)
 	dir := Installed(tb, fmt.Sprintf("jars-%08x", crc32.ChecksumIEEE(content)), func(dir string) {
-		Run(tb, "mvn", "--batch-mode", "--quiet", "--file", pom, "dependency:copy-dependencies", "-DoutputDirectory="+dir)
+		mavenInto(tb, dir, "dependency:copy-dependencies", "--file", pom)
 	})
 	return filepath.Join(dir, "*")
 }
