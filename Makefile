@@ -34,6 +34,7 @@ fuzz:
 	go test -run '^$$' -fuzz FuzzFile -fuzztime 30s -fuzzminimizetime 1x ./internal/files/input/parquet
 	go test -run '^$$' -fuzz FuzzFeed -fuzztime 10s -fuzzminimizetime 1x ./internal/files/input
 	go test -run '^$$' -fuzz FuzzCatalogue -fuzztime 10s -fuzzminimizetime 1x ./internal/files/productfile
+	go test -run '^$$' -fuzz FuzzCalls -fuzztime 20s -fuzzminimizetime 1x ./internal/events/flume
 	go test -run '^$$' -fuzz FuzzRecovery -fuzztime 10s ./internal/events/archive
 
 lint:

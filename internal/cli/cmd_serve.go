@@ -14,6 +14,7 @@ import (
 	"recs/internal/base/pause"
 	"recs/internal/events/archive"
 	"recs/internal/events/collector"
+	"recs/internal/events/flume"
 	"recs/internal/events/placement"
 	"recs/internal/lists/holdout"
 	"recs/internal/lists/listcache"
@@ -45,6 +46,7 @@ type serveOptions struct {
 	backlogMiB int
 	rollMiB    int
 	layout     storage.Layout
+	flume      flume.Options
 
 	sync     bool
 	repeat   repeatFlags
@@ -69,6 +71,7 @@ cluster is down. With --sync it also takes the settings of "recs sync".`,
 	opts.addBasicFlags(flags)
 	opts.addAPIFlags(flags)
 	opts.addCollectorFlags(flags)
+	addFlumeFlags(flags, &opts.flume)
 	flags.BoolVar(&opts.sync, "sync", false, "also sync, whenever something changes or by --schedule")
 	opts.repeat.add(flags)
 	addLayoutFlags(flags, &opts.layout)
@@ -138,6 +141,7 @@ func (o *serveOptions) refuseNoEffect(typed typedFlags) error {
 	return typed.refuse(
 		noEffect(!o.sync, "without --sync", append(allSettings(), "schedule", "min-gap")...),
 		noEffect(o.repeat.schedule != "", "with --schedule", "min-gap"),
+		flumeFlagsNeedAnAddress(o.flume),
 	)
 }
 
@@ -179,6 +183,7 @@ func upgradeAndInstall(ctx context.Context, shop *storage.Shop, layout storage.L
 type serveOutput struct {
 	URL       string `json:"url"`
 	Dashboard string `json:"dashboard"`
+	Flume     string `json:"flume,omitempty"`
 }
 
 func runServe(ctx context.Context, env *Env, opts serveOptions) error {
@@ -206,13 +211,27 @@ func serveShop(ctx context.Context, env *Env, opts serveOptions, shop *storage.S
 	if err != nil {
 		return err
 	}
+	var addresses serveOutput
+	if opts.flume.Listen != "" {
+		listener, err := flume.Bind(opts.flume)
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		options.Collector.Listeners = append(options.Collector.Listeners, listener)
+		addresses.Flume = listener.Address()
+	}
 	web, err := server.Listen(ctx, shop, options)
 	if err != nil {
 		return err
 	}
-	addresses := serveOutput{URL: web.URL(), Dashboard: web.DashboardLink()}
+	addresses.URL = web.URL()
+	addresses.Dashboard = web.DashboardLink()
 	// A reader that has gone away is no reason to stop serving.
 	_ = env.out.result(addresses, func() { env.out.linef("Dashboard: %s", addresses.Dashboard) })
+	if addresses.Flume != "" {
+		env.out.notef("Flume: %s", addresses.Flume)
+	}
 	if options.SampleStorefront != nil {
 		env.out.notef("Sample storefront: %s/shop/", addresses.URL)
 	}

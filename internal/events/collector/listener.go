@@ -15,4 +15,11 @@ type Listener interface {
 type Acceptor interface {
 	// Accept takes up to MaxBatch events as JSON Lines. Acknowledge them only once it has returned nil.
 	Accept(body string, sender Sender) (Receipt, error)
+	// CountRejected counts a bad event that the listener has left out itself.
+	CountRejected()
+}
+
+// CountRejected implements Acceptor.
+func (c *Collector) CountRejected() {
+	c.Rejected.Add(1)
 }

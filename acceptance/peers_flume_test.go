@@ -1,0 +1,174 @@
+//go:build peers
+
+package acceptance_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"recs/internal/testkit"
+	"recs/internal/testkit/peers"
+)
+
+const flumeDeflate = "compression-type=deflate"
+
+// serveFlume gives a collector whose cluster is down, and the address at which it listens for Flume.
+func serveFlume(t *testing.T, flags ...string) (s *shop, web *service, address string) {
+	s = offlineShop(t)
+	s.dataDir()
+	address = peers.FreeAddress(t)
+	return s, s.serve(with(flags, "--flume-listen", address)...), address
+}
+
+// archivedFromFlume has an id as often as the archive has its event.
+func (s *shop) archivedFromFlume() []string {
+	var ids []string
+	for _, event := range s.archived() {
+		ids = append(ids, event.Get("body.eventid").Str)
+	}
+	return ids
+}
+
+// checkFlumeDelivers expects all events to be archived, once and in order, with no attempt failing.
+func checkFlumeDelivers(t *testing.T, options peers.FlumeOptions, flags ...string) *service {
+	s, web, address := serveFlume(t, flags...)
+	options.Address = address
+	sender := peers.StartFlumeSender(t, options)
+	sender.Await(func() bool {
+		accepted := web.metric("recs_collector_accepted_events_total")
+		return accepted == strconv.Itoa(options.Events) || sender.Failures() > 0
+	})
+	require.Zero(t, sender.Failures(), "%s\n%s", sender.Output(), web.stderr.String())
+	acknowledged := sender.Stop()
+	assert.Len(t, acknowledged, options.Events)
+	assert.True(t, slices.Equal(acknowledged, s.archivedFromFlume()))
+	assert.NotContains(t, web.stderr.String(), "closed a connection")
+	return web
+}
+
+func checkFlumeIsRefused(t *testing.T, options peers.FlumeOptions, reason string, flags ...string) {
+	s, web, address := serveFlume(t, flags...)
+	options.Address = address
+	sender := peers.StartFlumeSender(t, options)
+	sender.Await(func() bool { return sender.Failures() > 0 })
+	eventually(t, "the log says why", func() bool { return web.hasLogged(reason) })
+	assert.Empty(t, sender.Acknowledged())
+	assert.Empty(t, s.archivedFromFlume())
+}
+
+func TestPeerFlumeSendsInEveryWay(t *testing.T) {
+	keys := newFlumeKeys(t)
+	deflate := []string{flumeDeflate}
+	both := with(keys.flumeSettings(), flumeDeflate)
+	cases := map[string]struct {
+		way      peers.FlumeWay
+		settings []string
+		flags    []string
+	}{
+		"appendBatch":           {},
+		"append":                {way: peers.FlumeAppend},
+		"deflate":               {settings: deflate},
+		"TLS":                   {settings: keys.flumeSettings(), flags: keys.serveFlags()},
+		"TLS and deflate":       {settings: both, flags: keys.serveFlags()},
+		"an allowed address":    {flags: []string{"--flume-allow", "127.0.0.0/30"}},
+		"agent":                 {way: peers.FlumeAgent},
+		"agent, TLS, deflating": {way: peers.FlumeAgent, settings: both, flags: keys.serveFlags()},
+	}
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			checkFlumeDelivers(t, peers.FlumeOptions{Events: 300, Way: c.way, Settings: c.settings}, c.flags...)
+		})
+	}
+
+	mutual := with(keys.serveFlags(), "--flume-client-ca", keys.certificate)
+	t.Run("a client certificate", func(t *testing.T) {
+		options := peers.FlumeOptions{Events: 300, Way: peers.FlumeWithCertificate, JavaOptions: keys.javaOptions()}
+		checkFlumeDelivers(t, options, mutual...)
+	})
+	t.Run("Flume's own client shows no certificate", func(t *testing.T) {
+		options := peers.FlumeOptions{Settings: keys.flumeSettings(), JavaOptions: keys.javaOptions()}
+		checkFlumeIsRefused(t, options, "provide a certificate", mutual...)
+	})
+	t.Run("an address that is not allowed", func(t *testing.T) {
+		checkFlumeIsRefused(t, peers.FlumeOptions{}, "is not in --flume-allow", "--flume-allow", "127.0.0.2")
+	})
+}
+
+func TestPeerFlumeKeepsTheGoodEventsOfAHugeSpoiltBatch(t *testing.T) {
+	web := checkFlumeDelivers(t, peers.FlumeOptions{Events: 25_000, BatchSize: 25_000, Spoil: true})
+	assert.Equal(t, strconv.Itoa(peers.FlumeBadEvents), web.metric("recs_collector_rejected_events_total"))
+	assert.True(t, web.hasLogged("dropped bad events"))
+}
+
+func TestPeerFlumeLosesAndDoublesNothingAcrossKills(t *testing.T) {
+	s := newShop(t)
+	s.ok("setup")
+	s.dataDir()
+	address := peers.FreeAddress(t)
+	web := s.serve("--flume-listen", address)
+	sender := peers.StartFlumeSender(t, peers.FlumeOptions{Address: address, BatchSize: 10, Pause: time.Millisecond})
+	for range 5 {
+		sender.AwaitMore(300)
+		web.end(syscall.SIGKILL)
+		web = s.serve("--flume-listen", address)
+	}
+	sender.AwaitMore(300)
+	acknowledged := slices.Sorted(slices.Values(sender.Stop()))
+	s.dropLeases()
+	web.drainAndStop()
+
+	var indexed []string
+	for _, event := range s.documents(s.Events()) {
+		indexed = append(indexed, event.Get("event_id").Str)
+	}
+	slices.Sort(indexed)
+	assert.True(t, slices.Equal(acknowledged, indexed), "%d acknowledged, %d indexed", len(acknowledged), len(indexed))
+	assert.Equal(t, len(acknowledged), s.count(s.Events()))
+
+	// A batch that was stored, and whose answer was lost, is in the archive twice.
+	archived := slices.Sorted(slices.Values(s.archivedFromFlume()))
+	t.Logf("%d acknowledged, %d archived, %d attempts failed", len(acknowledged), len(archived), sender.Failures())
+	assert.LessOrEqual(t, len(archived), len(acknowledged)+10*sender.Failures())
+	assert.True(t, slices.Equal(acknowledged, slices.Compact(archived)))
+}
+
+// flumeKeys are one key and its self-signed certificate, which serve both ends.
+type flumeKeys struct {
+	store, certificate, key string
+}
+
+const flumeStorePassword = "password"
+
+func newFlumeKeys(t *testing.T) flumeKeys {
+	pair := testkit.NewKeyPair(t)
+	keys := flumeKeys{store: filepath.Join(t.TempDir(), "keys.p12"), certificate: pair.Certificate, key: pair.Key}
+	peers.Run(t, "openssl", "pkcs12", "-export", "-in", keys.certificate, "-inkey", keys.key,
+		"-out", keys.store, "-passout", "pass:"+flumeStorePassword)
+	return keys
+}
+
+func (k flumeKeys) serveFlags() []string {
+	return []string{"--flume-tls-cert", k.certificate, "--flume-tls-key", k.key}
+}
+
+func (k flumeKeys) flumeSettings() []string {
+	return []string{
+		"ssl=true", "truststore=" + k.store, "truststore-type=PKCS12", "truststore-password=" + flumeStorePassword,
+	}
+}
+
+func (k flumeKeys) javaOptions() []string {
+	var options []string
+	for _, store := range []string{"keyStore", "trustStore"} {
+		property := "-Djavax.net.ssl." + store
+		options = append(options, property+"="+k.store, property+"Password="+flumeStorePassword)
+	}
+	return options
+}
