@@ -58,8 +58,8 @@ func (r *responder) respond(ctx context.Context) ([]byte, outcome, error) {
 
 	var answer []byte
 	if !r.greeted {
-		// Flume's releases all encode calls and answers alike, though the namespace and so the hash of
-		// their protocols differ. So whichever the client has is the right one, and none is sent back.
+		// Flume's releases all encode calls and answers alike, though the text and so the hash of
+		// their protocols may differ. So whichever the client has is the right one, and none is sent back.
 		answer = append(answer, matchBoth, null, null, null)
 		r.greeted = true
 	}
