@@ -36,7 +36,10 @@ func Start(tb testing.TB, command *exec.Cmd) *Process {
 	defer func() { require.NoError(tb, log.Close()) }()
 	command.Stdout = log
 	command.Stderr = log
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if command.SysProcAttr == nil {
+		command.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	command.SysProcAttr.Setpgid = true
 	require.NoError(tb, command.Start())
 	go func() {
 		_ = command.Wait()
