@@ -33,7 +33,7 @@ func (s *shop) run(arguments ...string) outcome {
 
 // runWith runs a command in this process, unless there is a built binary to run.
 func (s *shop) runWith(ctx context.Context, stdin string, arguments ...string) outcome {
-	if builtBinary != "" {
+	if builtBinary != "" || s.ownProcesses {
 		return s.runInOwnProcess(ctx, stdin, arguments)
 	}
 	var stdout, stderr syncBuffer

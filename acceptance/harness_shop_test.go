@@ -20,6 +20,8 @@ type shop struct {
 	env map[string]string
 	// standin is nil unless it is what gives the shop its transforms.
 	standin *standin.Server
+	// ownProcesses runs each command in a process that has only the shop's variables.
+	ownProcesses bool
 }
 
 // offlineShop has no cluster to reach.
