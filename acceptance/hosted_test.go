@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"recs/internal/cluster"
+	"recs/internal/storage"
 	"recs/internal/testkit"
 	"recs/internal/testkit/hosted"
 )
@@ -32,7 +34,7 @@ func (s *shop) doMainJob() (doctorsFindings string) {
 	web.post(linesOf(view("1", "gone-1", "A"), view("2", "stays", "A")))
 	web.drainAndStop()
 	assert.Equal(t, 2, s.count(s.Events()))
-	assert.Equal(t, "A:2", s.rows("top-viewed"))
+	assert.Equal(t, "A:2", s.rows("products"))
 
 	assertFields(t, `{"events":1,"order_lines":2,"archive_events":1}`, s.ok("forget", "gone-1"))
 	assert.NotContains(t, s.everythingInTheCluster(), "gone-1")
@@ -62,6 +64,23 @@ func TestTheMainJobOnAnImitationOfServerless(t *testing.T) {
 	findings := s.doMainJob()
 	assert.Contains(t, findings, "Elasticsearch Serverless")
 	assert.Empty(t, project.Refused())
+}
+
+func TestServerlessTellsOneInstallationFromTheNext(t *testing.T) {
+	t.Parallel()
+	s, _ := serverlessShop(t)
+	client, err := cluster.New(cluster.Config{URLs: []string{s.env["RECS_URL"]}, APIKey: hosted.APIKey})
+	require.NoError(t, err)
+	setUp := func() (identity string) {
+		s.ok("setup")
+		identity, err := storage.NewShop(client, s.Prefix).Identity(t.Context())
+		require.NoError(t, err)
+		return identity
+	}
+	first := setUp()
+	assert.Equal(t, first, setUp())
+	s.ok("teardown", "--yes")
+	assert.NotEqual(t, first, setUp())
 }
 
 func amazonShop(t *testing.T) (*shop, *hosted.Amazon) {

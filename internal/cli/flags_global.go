@@ -19,7 +19,7 @@ type globalFlags struct {
 // clusterFlagNames are the flags that say which shop to reach, and how. Scripts give them to every command alike,
 // so only the demo, which would seem to use them, refuses them.
 var clusterFlagNames = []string{
-	"url", "cloud-id", "prefix", "api-key", "username", "password", "ca-file", "timeout", "retry-for",
+	"url", "cloud-id", "prefix", "api-key", "username", "password", "sigv4-region", "ca-file", "timeout", "retry-for",
 }
 
 func (f *globalFlags) add(flags *pflag.FlagSet) {
@@ -36,6 +36,8 @@ func (f *globalFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.cluster.Password, "password", "",
 		"that user's password; RECS_PASSWORD keeps it out of the process list")
 	flags.StringVar(&f.cluster.CloudID, "cloud-id", "", "an Elastic Cloud ID, in place of --url")
+	flags.StringVar(&f.cluster.SigningRegion, "sigv4-region", "",
+		"sign requests for Amazon OpenSearch Service in this `region`, or none (default from a domain's host name)")
 	flags.StringVar(&f.cluster.CAFile, "ca-file", "", "a PEM `file` with the cluster's certificate authority")
 	durationVar(flags, &f.cluster.Timeout, "timeout", cluster.DefaultTimeout, "the limit on one request")
 	durationVar(flags, &f.cluster.Patience, "retry-for", cluster.DefaultPatience, "how long to retry a failing request")

@@ -30,7 +30,7 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	httpTransport, err := config.httpTransport()
+	roundTripper, err := config.roundTripper(addresses)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func New(config Config) (*Client, error) {
 		elastictransport.WithURLs(addresses...),
 		elastictransport.WithAPIKey(config.APIKey),
 		elastictransport.WithBasicAuth(config.Username, config.Password),
-		elastictransport.WithTransport(httpTransport),
+		elastictransport.WithTransport(roundTripper),
 		elastictransport.WithUserAgent("recs"),
 		elastictransport.WithDisableRetry(),
 	)

@@ -32,9 +32,12 @@ type Config struct {
 	APIKey   string
 	Username string
 	Password string
-	CAFile   string
-	Timeout  time.Duration
-	Patience time.Duration
+	// SigningRegion has requests signed for Amazon OpenSearch Service. If it is empty,
+	// they are signed only for a domain's own host name, and only if there are no other credentials.
+	SigningRegion string
+	CAFile        string
+	Timeout       time.Duration
+	Patience      time.Duration
 }
 
 // errBadURL does not repeat the URL, which may hold a password.
@@ -55,6 +58,9 @@ func (c Config) addresses() ([]*url.URL, error) {
 		address, err := parseAddress(text)
 		if err != nil {
 			return nil, err
+		}
+		if isCollection(address) {
+			return nil, errCollection
 		}
 		addresses = append(addresses, address)
 	}
@@ -86,6 +92,22 @@ func cloudURL(cloudID string) (string, error) {
 	}
 	subdomain, _, _ := strings.Cut(services, "$")
 	return "https://" + subdomain + "." + host, nil
+}
+
+// roundTripper looks for AWS credentials only if it signs, and not before its first request.
+func (c Config) roundTripper(addresses []*url.URL) (http.RoundTripper, error) {
+	region, err := c.regionToSignFor(addresses)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := c.httpTransport()
+	if err != nil {
+		return nil, err
+	}
+	if region == "" {
+		return transport, nil
+	}
+	return newSigner(transport, region), nil
 }
 
 func (c Config) httpTransport() (*http.Transport, error) {

@@ -22,6 +22,9 @@ type Error struct {
 var causePaths = []string{"root_cause.0.reason", "caused_by.reason", "failed_shards.0.reason.caused_by.reason"}
 
 func newError(cluster string, status int, reply string) *Error {
+	if reason := gatewayReason(reply); reason != "" {
+		return &Error{Cluster: cluster, Status: status, Type: gatewayRefusal, Reason: reason}
+	}
 	detail := gjson.Get(reply, "error")
 	// A reply that is not the cluster's own, such as a proxy's page, is not repeated: it may echo credentials.
 	reason := cmp.Or(detail.Get("reason").Str, detail.Str, http.StatusText(status))
@@ -36,6 +39,8 @@ func newError(cluster string, status int, reply string) *Error {
 
 func (e *Error) Error() string {
 	switch {
+	case e.Type == gatewayRefusal:
+		return fmt.Sprintf("%s refused the request (%d): %s", e.Cluster, e.Status, e.Reason)
 	case e.Status == http.StatusUnauthorized:
 		return e.Cluster + " refused the credentials (401); set RECS_API_KEY, or RECS_USERNAME and RECS_PASSWORD"
 	case e.Type == "cluster_block_exception":
@@ -93,7 +98,7 @@ func IsConflict(err error) bool {
 // IsDenied reports whether the user lacks a privilege.
 func IsDenied(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && failure.Status == http.StatusForbidden && !failure.Blocked()
+	return ok && failure.Status == http.StatusForbidden && !failure.Blocked() && failure.Type != gatewayRefusal
 }
 
 // IsBlocked reports whether an index takes no writes until an operator acts.

@@ -17,7 +17,7 @@ type Index struct {
 	Settings gjson.Result
 }
 
-// UUID tells an index from any other that had its name.
+// UUID tells an index from any other that had its name. It is empty on Serverless, which hides it.
 func (i Index) UUID() string {
 	return i.Settings.Get("uuid").Str
 }

@@ -53,6 +53,8 @@ func (c *Client) deservesAnotherTry(err error, tries int) bool {
 		return false
 	case c.reached.Load():
 		return true
+	case errors.Is(err, errNoAWSCredentials):
+		return false
 	case isDialFailure(err) || errors.Is(err, context.DeadlineExceeded):
 		// Each try goes to the next node, so every node gets one.
 		return tries < c.nodes

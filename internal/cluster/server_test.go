@@ -78,10 +78,13 @@ func replying(t *testing.T, replies ...reply) (*cluster.Client, *server) {
 	})
 }
 
-func TestServerTellsTheTwoKindsApart(t *testing.T) {
+func TestServerTellsTheKindsApart(t *testing.T) {
 	for want, body := range map[string]string{
 		"Elasticsearch 8.19.1": `{"version":{"number":"8.19.1"}}`,
 		"OpenSearch 3.5.0":     `{"version":{"number":"3.5.0","distribution":"opensearch"}}`,
+
+		"Elasticsearch Serverless":         `{"version":{"number":"8.11.0","build_flavor":"serverless"}}`,
+		"OpenSearch in compatibility mode": `{"version":{"number":"7.10.2"},"tagline":"The OpenSearch Project"}`,
 	} {
 		client, _ := replying(t, ok(body))
 		found, err := client.Server(t.Context())

@@ -24,6 +24,9 @@ func (e *UnreachableError) Error() string {
 // Unwrap gives Err within advice that fits it, which a front door can word.
 func (e *UnreachableError) Unwrap() error {
 	switch {
+	case errors.Is(e.Err, errNoAWSCredentials):
+		return advice.Errorf("cannot sign requests to %s: %w; set AWS_PROFILE or AWS_ACCESS_KEY_ID, or give %s",
+			e.Cluster, e.Err, advice.Set("sigv4-region", NoSigning))
 	case e.untrusted():
 		return e.advise("name the cluster's certificate authority with %s", "ca-file")
 	case e.tooSlow():

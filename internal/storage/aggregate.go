@@ -114,5 +114,5 @@ func (a Aggregator) Aggregatable(ctx context.Context, field string) (bool, error
 // It says no if the user may not ask for the cluster's version.
 func (a Aggregator) HasRandomSampler(ctx context.Context) bool {
 	server, err := a.client.Server(ctx)
-	return err == nil && server.Elasticsearch && server.AtLeast(8, 2, 0)
+	return err == nil && server.Elasticsearch && !server.Serverless && server.AtLeast(8, 2, 0)
 }

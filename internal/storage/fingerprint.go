@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 
 	"recs/internal/cluster"
@@ -27,7 +28,7 @@ func (x index) Fingerprint(ctx context.Context, query cluster.Query) (Fingerprin
 		return fingerprint, err
 	}
 	for _, found := range indices {
-		fingerprint.Indices += found.UUID()
+		fingerprint.Indices += cmp.Or(found.UUID(), found.Name)
 	}
 	fingerprint.Totals, _, err = x.Totals(ctx, query)
 	return fingerprint, err

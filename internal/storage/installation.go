@@ -30,6 +30,8 @@ type Installation struct {
 	Layout   Layout `json:"layout"`
 	// Elasticsearch says that the cluster may have transforms, enrich and random_sampler.
 	Elasticsearch bool `json:"elasticsearch"`
+	// ID is drawn only on Serverless, where no index shows its uuid.
+	ID string `json:"id,omitempty"`
 	// Policy is the enrich policy's name, if the cluster has enrich.
 	Policy string `json:"policy,omitempty"`
 	// NoTransforms is why the pivots are not installed.
@@ -85,7 +87,11 @@ func (s *Shop) Identity(ctx context.Context) (string, error) {
 	if err != nil || len(indices) == 0 {
 		return "", err
 	}
-	return indices[0].UUID(), nil
+	if uuid := indices[0].UUID(); uuid != "" {
+		return uuid, nil
+	}
+	installed, err := s.Installation.Load(ctx)
+	return installed.ID, err
 }
 
 // CheckInstalled fails for a shop that is not installed, where a write

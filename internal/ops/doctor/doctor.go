@@ -59,10 +59,12 @@ func Run(ctx context.Context, shop *storage.Shop, found func(Check)) (Report, er
 
 	add("version", checkVersion(server))
 	add("privileges", checkPrivileges(ctx, client, server, shop.Names))
-	add("disk", checkDisk(ctx, client))
+	if !server.Serverless {
+		add("disk", checkDisk(ctx, client))
+	}
 	add("installation", checkInstallation(ctx, readStatus, shop.Names))
 	add("builtin engine", judgeSelfTest(SelfTest(ctx, shop, settings.EngineBuiltin), Failed))
-	if !server.Elasticsearch {
+	if !server.Elasticsearch || server.Serverless {
 		return report, nil
 	}
 

@@ -59,8 +59,11 @@ func (t selfTest) cleanUp(ctx context.Context) error {
 func (t selfTest) run(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, selfTestTimeout)
 	defer cancel()
-	// There are two shards, because merging their shares is where a pivot's scripts can go wrong.
-	installed, err := install.Ensure(ctx, t.shop, storage.Layout{Shards: 2, Replicas: new(0)})
+	layout, err := t.layout(ctx)
+	if err != nil {
+		return err
+	}
+	installed, err := install.Ensure(ctx, t.shop, layout)
 	if err != nil {
 		return err
 	}
@@ -82,6 +85,19 @@ func (t selfTest) run(ctx context.Context) error {
 		return nil
 	}
 	return t.checkWeighing(ctx)
+}
+
+// layout has two shards where it may, because merging their shares is where a pivot's scripts can go wrong.
+func (t selfTest) layout(ctx context.Context) (storage.Layout, error) {
+	server, err := t.shop.Server(ctx)
+	switch {
+	case err != nil || server.Serverless:
+		return storage.Layout{}, err
+	case server.Elasticsearch:
+		return storage.Layout{Shards: 2, Replicas: new(0)}, nil
+	}
+	// OpenSearch may insist on a copy in each zone.
+	return storage.Layout{Shards: 2}, nil
 }
 
 // checkWeighing runs the second pivot as the ranking auto may, which no shop as small as this one would.

@@ -1,6 +1,9 @@
 package doctor
 
-import "recs/internal/cluster"
+import (
+	"recs/internal/cluster"
+	"recs/internal/storage/install"
+)
 
 type release struct {
 	major, minor, patch int
@@ -47,6 +50,12 @@ var enrichFaults = []enrichFault{
 
 func checkVersion(server cluster.Server) verdict {
 	name := server.String()
+	if server.Serverless {
+		return pass(name + ", where recs computes the lists itself: " + install.NoPivotsOnServerless)
+	}
+	if server.Version == "" {
+		return warn(name + " hides its version; recs needs 2.19 or later")
+	}
 	oldest := oldestOpenSearch
 	if server.Elasticsearch {
 		oldest = oldestElasticsearch

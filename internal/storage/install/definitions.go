@@ -48,6 +48,10 @@ func Requests(names storage.Names, layout storage.Layout, idField string) []clus
 // definitions makes the requests that define one shop's resources.
 type definitions struct {
 	names storage.Names
+	// serverless leaves out the settings that Serverless refuses.
+	serverless bool
+	// zones is 0 unless the cluster wants a copy of each index in each of them.
+	zones int
 }
 
 func put(path string, body any) cluster.Request {
@@ -57,9 +61,9 @@ func put(path string, body any) cluster.Request {
 // indexSettings are keyed by setting name, of which the cluster has hundreds.
 type indexSettings map[string]any
 
-func replicaSettings(layout storage.Layout) indexSettings {
+func (d definitions) replicaSettings(layout storage.Layout) indexSettings {
 	if layout.Replicas == nil {
-		return indexSettings{"auto_expand_replicas": "0-1"}
+		return indexSettings{"auto_expand_replicas": d.replicaRange()}
 	}
 	return indexSettings{"auto_expand_replicas": "false", "number_of_replicas": *layout.Replicas}
 }
@@ -91,10 +95,15 @@ func (d definitions) indexFiles() map[string]string {
 }
 
 func (d definitions) index(file string, layout storage.Layout) indexDefinition {
-	definition := indexDefinition{Settings: replicaSettings(layout)}
+	definition := indexDefinition{Settings: d.replicaSettings(layout)}
 	definition.Settings["number_of_shards"] = cmp.Or(layout.Shards, 1)
 	if err := json.Unmarshal(render(d.names, mappings.Files, file, nil), &definition); err != nil {
 		panic(err)
+	}
+	if d.serverless {
+		for _, name := range managedOnServerless {
+			delete(definition.Settings, name)
+		}
 	}
 	return definition
 }

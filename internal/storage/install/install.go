@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,6 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
-	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
@@ -30,7 +30,7 @@ func Install(ctx context.Context, shop *storage.Shop, layout storage.Layout) (Re
 	in := newInstaller(shop)
 	in.upgrade = true
 	in.relayout = layout != storage.Layout{}
-	return in.run(ctx, layout)
+	return in.runInZones(ctx, layout)
 }
 
 // installer is one installation's state.
@@ -59,10 +59,8 @@ func (in *installer) run(ctx context.Context, layout storage.Layout) (Result, er
 	}
 	in.result.Installation = in.successor(kept)
 	in.result.Layout = layoutOver(layout, kept.Layout)
-	if in.result.Layout.Lifecycle != "" && !in.result.Elasticsearch {
-		return Result{}, advice.Errorf(
-			"%s is for Elasticsearch; on OpenSearch, give your ISM policy an ism_template for %s",
-			advice.Named("lifecycle"), in.shop.Names.Events())
+	if err := checkLayout(in.result.Layout, in.result.Server, in.shop.Names); err != nil {
+		return Result{}, err
 	}
 	for _, step := range []func(context.Context) error{in.indices, in.customerKey, in.pivots, in.enrich} {
 		if err := step(ctx); err != nil {
@@ -86,6 +84,7 @@ func (in *installer) survey(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	in.define.serverless = in.result.Server.Serverless
 	in.existing, err = inventoryOf(in.shop).all(ctx, in.result.Server)
 	if err != nil {
 		return err
@@ -127,6 +126,9 @@ func (in *installer) successor(kept storage.Installation) storage.Installation {
 		Revision:      revision,
 		Elasticsearch: in.result.Server.Elasticsearch,
 		ChangedAt:     kept.ChangedAt,
+	}
+	if in.result.Server.Serverless {
+		next.ID = cmp.Or(kept.ID, rand.Text())
 	}
 	isFormat1 := func(r Resource) bool { return r.Kind == KindIndex && r.mark.Format == 1 }
 	switch {
@@ -186,6 +188,10 @@ func (in *installer) applyTogether(ctx context.Context, requests ...cluster.Requ
 func (in *installer) pivots(ctx context.Context) error {
 	if !in.result.Elasticsearch {
 		in.result.NoTransforms = "OpenSearch lacks Elasticsearch's transforms"
+		return nil
+	}
+	if in.result.Server.Serverless {
+		in.result.NoTransforms = NoPivotsOnServerless
 		return nil
 	}
 	for _, request := range in.define.pivots() {
@@ -299,7 +305,7 @@ func (in *installer) needsReplacing(resource Resource) bool {
 
 func (in *installer) replace(ctx context.Context, resource Resource, request cluster.Request) error {
 	if definition, isIndex := request.Body.(indexDefinition); isIndex {
-		if err := in.send(ctx, put(resource.path()+"/_settings", replicaSettings(in.result.Layout))); err != nil {
+		if err := in.setReplicas(ctx, resource); err != nil {
 			return err
 		}
 		request = put(resource.path()+"/_mapping", in.define.laterMappings(resource.Name, definition))
@@ -311,6 +317,13 @@ func (in *installer) replace(ctx context.Context, resource Resource, request clu
 		}
 	}
 	return in.send(ctx, request)
+}
+
+func (in *installer) setReplicas(ctx context.Context, index Resource) error {
+	if in.define.serverless {
+		return nil
+	}
+	return in.send(ctx, put(index.path()+"/_settings", in.define.replicaSettings(in.result.Layout)))
 }
 
 func (in *installer) send(ctx context.Context, request cluster.Request) error {

@@ -46,6 +46,6 @@ func Ensure(ctx context.Context, shop *storage.Shop, layout storage.Layout) (sto
 			return installed, err
 		}
 	}
-	result, err := newInstaller(shop).run(ctx, layout)
+	result, err := newInstaller(shop).runInZones(ctx, layout)
 	return result.Installation, err
 }
