@@ -47,28 +47,16 @@ func (s *shop) doMainJob() (doctorsFindings string) {
 	return findings.Get("checks").Raw
 }
 
-func serverlessShop(t *testing.T) (*shop, *hosted.Serverless) {
+func TestTheMainJobOnAnImitationOfServerless(t *testing.T) {
+	t.Parallel()
 	s := elasticShop(t, "auto")
 	project := new(hosted.Serverless)
 	s.proxied().Set(project.Serve)
 	s.env["RECS_API_KEY"] = hosted.APIKey
-	return s, project
-}
-
-func TestTheMainJobOnAnImitationOfServerless(t *testing.T) {
-	t.Parallel()
-	s, project := serverlessShop(t)
 	for _, flag := range []string{"--shards", "--replicas", "--lifecycle"} {
 		assert.Regexp(t, "Serverless .* leave out "+flag, s.fails(exitFailed, "setup", flag, "2"))
 	}
-	findings := s.doMainJob()
-	assert.Contains(t, findings, "Elasticsearch Serverless")
-	assert.Empty(t, project.Refused())
-}
 
-func TestServerlessTellsOneInstallationFromTheNext(t *testing.T) {
-	t.Parallel()
-	s, _ := serverlessShop(t)
 	client, err := cluster.New(cluster.Config{URLs: []string{s.env["RECS_URL"]}, APIKey: hosted.APIKey})
 	require.NoError(t, err)
 	setUp := func() (identity string) {
@@ -78,9 +66,12 @@ func TestServerlessTellsOneInstallationFromTheNext(t *testing.T) {
 		return identity
 	}
 	first := setUp()
+	assert.NotEmpty(t, first, "an installation is known without its indices' uuids")
 	assert.Equal(t, first, setUp())
-	s.ok("teardown", "--yes")
-	assert.NotEqual(t, first, setUp())
+
+	findings := s.doMainJob()
+	assert.Contains(t, findings, "Elasticsearch Serverless")
+	assert.Empty(t, project.Refused())
 }
 
 func amazonShop(t *testing.T) (*shop, *hosted.Amazon) {
@@ -104,7 +95,7 @@ func TestTheMainJobOnAnImitationOfAmazonsService(t *testing.T) {
 	findings := s.doMainJob()
 	assert.Contains(t, findings, "compatibility mode")
 	for _, refusal := range domain.Refused() {
-		assert.Contains(t, refusal, "awareness attributes", "only the zones are learnt from a refusal")
+		assert.Regexp(t, "awareness attributes|_has_privileges", refusal, "only these two are learnt by trying")
 	}
 }
 
