@@ -46,19 +46,6 @@ func misspeltSearches() string {
 	return events.String()
 }
 
-// awaitDrawn waits until an element holds a text, and every panel is drawn.
-func (d dashboard) awaitDrawn(selector, text string) {
-	d.t.Helper()
-	d.browser.Await(fmt.Sprintf(`document.querySelector(%q)?.textContent.includes(%q)`, selector, text))
-	d.browser.AwaitPanels(text)
-}
-
-func (d dashboard) assertWhole() {
-	d.t.Helper()
-	assert.False(d.t, d.has(".failed"))
-	assert.True(d.t, d.browser.Holds(`document.documentElement.scrollWidth <= innerWidth`), "the page fits its screen")
-}
-
 func (d dashboard) checkSales() {
 	d.show("page=sales", "Revenue€55.00Orders3Order value€18.33Return rate11.1%")
 	assert.True(d.t, d.says(".sales-charts", "Order value€18.33"), "order values are not added up")
@@ -69,7 +56,7 @@ func (d dashboard) checkSales() {
 
 	// The orders name only the variant.
 	d.browser.Do(chromedp.Click(`a[title="Filter everything by Tee"]`))
-	d.awaitDrawn(".figures", "Revenue€30.00Orders1")
+	d.awaitText(".figures", "Revenue€30.00Orders1")
 
 	d.show("page=sales&first=2011-03-01&last=2011-03-31", "€45.00▲ 350.0% from €10.00")
 	d.show("page=sales&range=7d", "No sales in these dates")
@@ -79,11 +66,11 @@ func (d dashboard) checkSales() {
 func (d dashboard) checkCurrencies() {
 	d.show("page=sales", "nothing is converted")
 	d.browser.Do(chromedp.Click(`.currencies a[href$="currency=JPY"]`))
-	d.awaitDrawn(".figures", "Revenue¥700Orders1")
+	d.awaitText(".figures", "Revenue¥700Orders1")
 	assert.False(d.t, d.says("#panels", "€"))
 
 	d.browser.Do(chromedp.Click(`.currencies a[href$="currency="]`))
-	d.awaitDrawn(".figures", "the orders have no prices")
+	d.awaitText(".figures", "the orders have no prices")
 	assert.True(d.t, d.says("#panels", "ProductUnitsOrdersMug21"))
 	d.assertWhole()
 }
@@ -92,7 +79,7 @@ func (d dashboard) checkUnfitFilter() {
 	d.show("page=sales&where=query=mug&where=category=home", "Sales cannot be filtered by query")
 	assert.False(d.t, d.has(".figures, .failed"))
 	d.browser.Do(chromedp.Click(".panel:first-child .no-sales a"))
-	d.awaitDrawn(".figures", "Revenue€25.00Orders2")
+	d.awaitText(".figures", "Revenue€25.00Orders2")
 }
 
 func (d dashboard) checkQueryToFix() {
@@ -100,7 +87,7 @@ func (d dashboard) checkQueryToFix() {
 	assert.True(d.t, d.says(".panel:first-child tbody", "muggNothing found32mug 3 of 3Clicked next: Mug"))
 
 	d.browser.Do(chromedp.Click(".fixes .query a"))
-	d.awaitDrawn(".lookup .figures", "Searches3Found nothing3")
+	d.awaitText(".lookup .figures", "Searches3Found nothing3")
 	assert.True(d.t, d.has(".lookup canvas"))
 	assert.True(d.t, d.says(".lookup .legend", "Zero results3"))
 	assert.True(d.t, d.says(".next-steps", "Searched nextQuerySearchesmug3"))
@@ -108,7 +95,7 @@ func (d dashboard) checkQueryToFix() {
 
 	d.browser.Run(`document.querySelector("#lookup").value = ""`)
 	d.browser.Do(chromedp.SendKeys("#lookup", " MUG\n"))
-	d.awaitDrawn(".next-steps", "Products clickedProductSearchesMug3")
+	d.awaitText(".next-steps", "Products clickedProductSearchesMug3")
 	assert.True(d.t, d.says(".fixes", "Does well"))
 
 	d.browser.Do(chromedp.SendKeys("#lookup", "s\n"))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
 
 	"recs/internal/testkit"
 )
@@ -58,4 +59,39 @@ func (d dashboard) has(selector string) bool {
 func (d dashboard) says(selector, text string) bool {
 	d.t.Helper()
 	return d.browser.Holds(fmt.Sprintf(`document.querySelector(%q).textContent.includes(%q)`, selector, text))
+}
+
+// visit goes to another view without loading the scripts again.
+func (d dashboard) visit(query, text string) {
+	d.t.Helper()
+	d.browser.Run(fmt.Sprintf(`history.pushState(null, "", %q); dispatchEvent(new Event("popstate"))`, "?"+query))
+	d.browser.AwaitPanels(text)
+}
+
+// press clicks an element once it is there, wherever the page has scrolled to.
+func (d dashboard) press(selector string) {
+	d.t.Helper()
+	d.browser.Await(fmt.Sprintf(`!document.querySelector("[aria-busy]") && !!document.querySelector(%q)`, selector))
+	d.browser.Run(fmt.Sprintf(`document.querySelector(%q).click()`, selector))
+}
+
+func (d dashboard) fillIn(selector, value string) {
+	d.t.Helper()
+	d.browser.Run(fmt.Sprintf(`const field = document.querySelector(%q);
+		field.value = %q;
+		field.dispatchEvent(new Event("input"));
+		field.dispatchEvent(new Event("change"));`, selector, value))
+}
+
+// awaitText waits until an element holds a text, and no panel is loading.
+func (d dashboard) awaitText(selector, text string) {
+	d.t.Helper()
+	const holds = `!document.querySelector("[aria-busy]") && !!document.querySelector(%q)?.textContent.includes(%q)`
+	d.browser.Await(fmt.Sprintf(holds, selector, text))
+}
+
+func (d dashboard) assertWhole() {
+	d.t.Helper()
+	assert.False(d.t, d.has(".failed"))
+	assert.True(d.t, d.browser.Holds(`document.documentElement.scrollWidth <= innerWidth`), "the page fits its screen")
 }

@@ -1,6 +1,6 @@
 // A field that finds products while their name or id is typed.
 import { messageOf } from "./api.js";
-import { MAX_FIND_LENGTH, findProducts } from "./desk-api.js";
+import { MAX_FIND_LENGTH, findProducts } from "./lists-api.js";
 import { h } from "./dom.js";
 import { number } from "./format.js";
 

@@ -1,6 +1,6 @@
 // The panel that shows any list, and from which rules are made.
 import { messageOf } from "./api.js";
-import { findProducts, getList, lookUpProducts } from "./desk-api.js";
+import { findProducts, getList, lookUpProducts } from "./lists-api.js";
 import { h } from "./dom.js";
 import { noLists } from "./empty.js";
 import { Finder } from "./finder.js";
@@ -11,7 +11,7 @@ import { current, go, link } from "./view.js";
 import { empty } from "./widgets.js";
 
 /** @import { Product } from "./api.js" */
-/** @import { Anchor, Entry } from "./desk-api.js" */
+/** @import { Anchor, Entry } from "./lists-api.js" */
 /** @import { Drawing } from "./panels.js" */
 
 /**

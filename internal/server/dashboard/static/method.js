@@ -1,6 +1,6 @@
 // The panel that says how lists are ranked, and what is left out of them.
 import { getStatus } from "./api.js";
-import { lookUpProducts } from "./desk-api.js";
+import { lookUpProducts } from "./lists-api.js";
 import { h } from "./dom.js";
 import { noLists } from "./empty.js";
 import { number, percent } from "./format.js";

@@ -1,10 +1,10 @@
 // The kinds of panel. pages.go accepts the same names.
+import { coverage } from "./coverage.js";
 import { earnings, holdout } from "./earnings.js";
 import { facet } from "./facet.js";
 import { figures } from "./figures.js";
 import { fixes } from "./fixes.js";
 import { recommendations } from "./list-panel.js";
-import { coverage } from "./lists.js";
 import { lookup } from "./lookup.js";
 import { method } from "./method.js";
 import { imports, runs, stages } from "./pipeline.js";

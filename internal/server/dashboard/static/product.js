@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 import { capitalise } from "./format.js";
 
 /** @import { Product } from "./api.js" */
-/** @import { Entry } from "./desk-api.js" */
+/** @import { Entry } from "./lists-api.js" */
 
 /**
  * The name with the id, since several products may have one name.

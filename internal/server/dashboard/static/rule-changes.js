@@ -1,10 +1,10 @@
 // Adds and removes rules, and offers to undo the last change.
 import { messageOf } from "./api.js";
-import { deleteRule, postRule } from "./desk-api.js";
+import { deleteRule, postRule } from "./lists-api.js";
 import { h } from "./dom.js";
 import { go } from "./view.js";
 
-/** @import { Draft, Rule } from "./desk-api.js" */
+/** @import { Draft, Rule } from "./lists-api.js" */
 
 // It is in the page from the start, since a screen reader announces only changes to a status.
 const toast = h("div", { id: "change", role: "status" });

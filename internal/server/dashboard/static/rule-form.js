@@ -7,7 +7,7 @@ import { previewOf } from "./rule-preview.js";
 import { ownZone } from "./zone.js";
 
 /** @import { Product } from "./api.js" */
-/** @import { Anchor, Draft } from "./desk-api.js" */
+/** @import { Anchor, Draft } from "./lists-api.js" */
 
 const KINDS = {
   pin: "Pin: put it first",

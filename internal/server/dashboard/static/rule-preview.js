@@ -1,10 +1,10 @@
 // A list as it would be under a rule that is not yet saved.
 import { messageOf } from "./api.js";
-import { getList } from "./desk-api.js";
+import { getList } from "./lists-api.js";
 import { h } from "./dom.js";
 import { productLabel } from "./product.js";
 
-/** @import { Anchor, Draft, Entry } from "./desk-api.js" */
+/** @import { Anchor, Draft, Entry } from "./lists-api.js" */
 
 /**
  * It never rejects.

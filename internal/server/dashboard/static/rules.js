@@ -1,5 +1,5 @@
 // The panel of rules and their history.
-import { getRules, lookUpProducts } from "./desk-api.js";
+import { getRules, lookUpProducts } from "./lists-api.js";
 import { h } from "./dom.js";
 import { capitalise, number } from "./format.js";
 import { productLabel } from "./product.js";
@@ -10,7 +10,7 @@ import { current, link } from "./view.js";
 import { ago, empty } from "./widgets.js";
 
 /** @import { Product } from "./api.js" */
-/** @import { Rule } from "./desk-api.js" */
+/** @import { Rule } from "./lists-api.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Drawing } from "./panels.js" */
 

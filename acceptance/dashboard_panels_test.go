@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-const framePanels = `[{"id": "carts", "panels": [
+const pageOfCarts = `[{"id": "carts", "panels": [
 	{"kind": "facet", "title": "By category", "field": "category", "where": ["type=cart"]},
 	{"kind": "facet", "title": "By shop", "field": "shop"},
 	{"kind": "ranking", "title": "Viewed", "report": "products"},
@@ -18,8 +18,8 @@ const framePanels = `[{"id": "carts", "panels": [
 	{"kind": "trend", "title": "Events"}
 ]}]`
 
-// frameEvents are views of 26 products late on 1 May in UTC, three carts, and one search on the day before.
-func frameEvents() string {
+// viewsAndCarts are views of 26 products late on 1 May in UTC, three carts, and one search on the day before.
+func viewsAndCarts() string {
 	const view = `{"type":"view","product_id":%q,"category":"cups","shop":"ann","timestamp":"2026-05-01T22:00:00Z"}`
 	const cart = `{"type":"cart","product_id":"P%d","category":"pots","shop":"bob","timestamp":"2026-05-01T10:00:00Z"}`
 	lines := []string{
@@ -37,11 +37,11 @@ func frameEvents() string {
 	return strings.Join(lines, "\n")
 }
 
-func TestTheDashboardsFrame(t *testing.T) {
+func TestPanelsFollowTheViewInABrowser(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.load(frameEvents())
-	d := dashboardOf(s.serve("--panels", s.file("panels.json", framePanels)))
+	s.load(viewsAndCarts())
+	d := dashboardOf(s.serve("--panels", s.file("panels.json", pageOfCarts)))
 	d.show("token="+adminToken, "Click-through rate")
 
 	d.onEachScreen("wrong figures", func(d dashboard) {
@@ -51,13 +51,6 @@ func TestTheDashboardsFrame(t *testing.T) {
 		d.checkDatesAndZones()
 		d.checkFailures()
 	})
-}
-
-// visit goes to another view without loading the scripts again.
-func (d dashboard) visit(query, text string) {
-	d.t.Helper()
-	d.browser.Run(fmt.Sprintf(`history.pushState(null, "", %q); dispatchEvent(new Event("popstate"))`, "?"+query))
-	d.browser.AwaitPanels(text)
 }
 
 // nthPanel counts from 1.

@@ -19,7 +19,7 @@ const (
 	listOfMug   = "page=recommendations&product=MUG"
 )
 
-const deskOrders = `order_id,product_id,name,customer_id
+const mugOrders = `order_id,product_id,name,customer_id
 1,MUG,Mug,ann
 1,TEA,Tea,ann
 1,POST,Postage,ann
@@ -29,7 +29,7 @@ const deskOrders = `order_id,product_id,name,customer_id
 3,POT,Pot,cy
 `
 
-var deskEvents = linesOf(
+var creditedEvents = linesOf(
 	`{"type":"shown","session_id":"a","placement":"cart","items":[{"product_id":"TEA","source":"bought_together"}]}`,
 	`{"type":"view","session_id":"a","placement":"cart","product_id":"TEA","timestamp":"2026-05-01T10:00:00Z"}`,
 	`{"type":"purchase","session_id":"a","order_id":"9","currency":"EUR","timestamp":"2026-05-01T10:05:00Z",`+
@@ -37,7 +37,7 @@ var deskEvents = linesOf(
 	`{"type":"shown","session_id":"b","placement":"cart","visitor":"b","holdout":true,"items":[]}`,
 )
 
-func deskCatalogue(picture string) string {
+func picturedCatalogue(picture string) string {
 	var file strings.Builder
 	file.WriteString("id,name,category,image\nMUG,Mug,Kitchen,\nPOT,Pot,Kitchen,\n")
 	file.WriteString("CREAM,Crème,Food,\nCUP,マグカップ,Kitchen,\n")
@@ -48,7 +48,7 @@ func deskCatalogue(picture string) string {
 	return file.String()
 }
 
-func TestTheMerchandisersDeskInABrowser(t *testing.T) {
+func TestListsAndRulesInABrowser(t *testing.T) {
 	t.Parallel()
 	var referred atomic.Bool
 	pictures := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -60,8 +60,8 @@ func TestTheMerchandisersDeskInABrowser(t *testing.T) {
 	}))
 	defer pictures.Close()
 	s := newShop(t)
-	s.ok("import", s.file("orders.csv", deskOrders), s.file("products.csv", deskCatalogue(pictures.URL)),
-		s.file("events.ndjson", deskEvents), "--sync")
+	s.ok("import", s.file("orders.csv", mugOrders), s.file("products.csv", picturedCatalogue(pictures.URL)),
+		s.file("events.ndjson", creditedEvents), "--sync")
 	s.env["RECS_VIEWER_TOKEN"] = viewerToken
 	web := s.serve()
 	d := dashboardOf(web)
@@ -76,26 +76,6 @@ func TestTheMerchandisersDeskInABrowser(t *testing.T) {
 
 	d.show("token="+viewerToken, "")
 	d.onEachScreen("a viewer", dashboard.checkViewer)
-}
-
-// press clicks an element once it is there, wherever the page has scrolled to.
-func (d dashboard) press(selector string) {
-	d.t.Helper()
-	d.browser.Await(fmt.Sprintf(`!document.querySelector("[aria-busy]") && !!document.querySelector(%q)`, selector))
-	d.browser.Run(fmt.Sprintf(`document.querySelector(%q).click()`, selector))
-}
-
-func (d dashboard) fillIn(selector, value string) {
-	d.t.Helper()
-	d.browser.Run(fmt.Sprintf(`const field = document.querySelector(%q);
-		field.value = %q;
-		field.dispatchEvent(new Event("input"));
-		field.dispatchEvent(new Event("change"));`, selector, value))
-}
-
-func (d dashboard) awaitText(selector, text string) {
-	d.t.Helper()
-	d.browser.Await(fmt.Sprintf(`document.querySelector(%q).innerText.includes(%q)`, selector, text))
 }
 
 func (d dashboard) checkSigningInThroughAnOutage() {

@@ -1,5 +1,5 @@
-// The routes of the pages Recommendations and Rules.
-import { address, get, request } from "./api.js";
+// The routes of products, lists and rules.
+import { get, request } from "./api.js";
 
 /** @import { Product } from "./api.js" */
 
@@ -87,5 +87,5 @@ export async function postRule({ kind, product, for: list, from, until, note }) 
 
 /** @param {Rule} rule */
 export async function deleteRule(rule) {
-  await request(address(`rules/${encodeURIComponent(rule.id)}`, {}), { method: "DELETE" });
+  await request(`v1/rules/${encodeURIComponent(rule.id)}`, { method: "DELETE" });
 }
