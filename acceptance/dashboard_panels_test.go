@@ -53,29 +53,15 @@ func TestPanelsFollowTheViewInABrowser(t *testing.T) {
 	})
 }
 
-// nthPanel counts from 1.
-func nthPanel(n int) string {
-	return fmt.Sprintf("#panels > :nth-child(%d)", n)
-}
-
 func (d dashboard) checkLongListsAndTheirFiles() {
 	viewed := nthPanel(3)
 	d.show("page=carts", "10 of 26")
-	assert.True(d.t, d.browser.Holds(`[...document.querySelectorAll("html, .scroll")]
-		.every((area) => area.scrollWidth <= area.clientWidth)`), "a long name wraps")
+	d.assertWhole()
 	assert.True(d.t, d.says(nthPanel(5), "Nothing of this kind"))
 	assert.False(d.t, d.has(nthPanel(4)+" td a"), "no filter selects the searches that ended on a page")
 
-	d.browser.Run(`HTMLAnchorElement.prototype.click = () => {};
-		URL.createObjectURL = (file) => {
-			const decoder = new TextDecoder("utf-8", {ignoreBOM: true});
-			file.arrayBuffer().then((bytes) => window.saved = decoder.decode(bytes));
-			return "";
-		}`)
-	d.browser.Do(chromedp.Click(viewed + " header button"))
-	d.browser.Await(`"saved" in window`)
 	const start = "\uFEFFProduct,Views,Share (%)\r\n" + `"=""00017""",1,3.85` + "\r\n'=1+1,1,3.85\r\nCrème"
-	assert.True(d.t, d.browser.Holds(fmt.Sprintf(`saved.startsWith(%q)`, start)))
+	d.assertDownloadBegins(viewed, start)
 	assert.True(d.t, d.browser.Holds(`saved.trim().split("\n").length === 27`))
 
 	d.browser.Do(chromedp.Click(viewed + " .more a"))

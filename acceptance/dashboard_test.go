@@ -75,7 +75,6 @@ func (d dashboard) checkEveryPage(top shownCategory) {
 // checkAccessibility draws each page light and dark, since the colours' contrast differs.
 func (d dashboard) checkAccessibility() {
 	axe := testkit.LoadAxe(d.t)
-	const fitsTheScreen = `document.documentElement.scrollWidth <= innerWidth`
 	pages := []string{
 		"overview", "sales", "search", "catalogue", "recommendations&product=SKU-00001", "rules", "explore", "pipeline",
 	}
@@ -86,7 +85,7 @@ func (d dashboard) checkAccessibility() {
 			d.browser.AwaitPanels("")
 			assert.Empty(d.t, d.browser.Violations(axe), "%s, %s", page, scheme)
 		}
-		assert.True(d.t, d.browser.Holds(fitsTheScreen), page)
+		d.assertWhole()
 	}
 	d.browser.Run(`document.querySelector("#panels").append(document.createElement("button"))`)
 	assert.NotEmpty(d.t, d.browser.Violations(axe), "a button without a name must be found")

@@ -93,5 +93,25 @@ func (d dashboard) awaitText(selector, text string) {
 func (d dashboard) assertWhole() {
 	d.t.Helper()
 	assert.False(d.t, d.has(".failed"))
-	assert.True(d.t, d.browser.Holds(`document.documentElement.scrollWidth <= innerWidth`), "the page fits its screen")
+	const fits = `[...document.querySelectorAll("html, .scroll")].every((area) => area.scrollWidth <= area.clientWidth)`
+	assert.True(d.t, d.browser.Holds(fits), "the page and its tables fit the screen")
+}
+
+// nthPanel counts from 1.
+func nthPanel(n int) string {
+	return fmt.Sprintf("#panels > :nth-child(%d)", n)
+}
+
+// assertDownloadBegins leaves the text of a panel's CSV in window.saved.
+func (d dashboard) assertDownloadBegins(panel, start string) {
+	d.t.Helper()
+	d.browser.Run(`HTMLAnchorElement.prototype.click = () => {};
+		URL.createObjectURL = (file) => {
+			const decoder = new TextDecoder("utf-8", {ignoreBOM: true});
+			file.arrayBuffer().then((bytes) => window.saved = decoder.decode(bytes));
+			return "";
+		}`)
+	d.press(panel + " header button")
+	d.browser.Await(`"saved" in window`)
+	assert.True(d.t, d.browser.Holds(fmt.Sprintf(`saved.startsWith(%q)`, start)))
 }

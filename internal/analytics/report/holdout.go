@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 
 	"recs/internal/analytics/lift"
 	"recs/internal/analytics/scope"
@@ -69,7 +68,7 @@ func answerHoldout(ctx context.Context, q *query) (Result, error) {
 	table := groups.table(doubts)
 	table.Definition = q.definition
 	if backlog.Deleting || backlog.Events > 0 {
-		table.Note = joinNotes(table.Note, "The figures have yet to catch up with the newest events or deletions.")
+		table.addCaveat("The figures have yet to catch up with the newest events or deletions.")
 	}
 	return Result{Table: table}, nil
 }
@@ -78,7 +77,7 @@ func answerHoldout(ctx context.Context, q *query) (Result, error) {
 func (g visitorGroups) table(doubts []string) *Table {
 	table := &Table{Rows: []Row{}, Total: g.withLists.visitors + g.heldOut.visitors}
 	findings := g.findings()
-	table.Note = strings.Join(g.inWords(findings, doubts), " ")
+	g.explain(table, findings, doubts)
 	if table.Total+g.inBoth == 0 {
 		return table
 	}

@@ -47,6 +47,8 @@ in_both_groups,in_both_groups,3,,,,,,,
 	unfair.Definition = holdoutReport
 	assert.NotContains(t, asCSV(Result{Table: unfair})+unfair.Note, "higher")
 	assert.Contains(t, unfair.Note, "A doubt.")
+	assert.Equal(t, unfair.Note, unfair.Caveat)
+	assert.Empty(t, table.Caveat, "the rows tell all that the note does")
 }
 
 func TestTheHoldoutSaysItsFindingInWords(t *testing.T) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"recs/internal/analytics/lift"
 	"recs/internal/base/advice"
@@ -14,31 +15,41 @@ const (
 	manyInBoth = 0.05
 )
 
-// inWords says what a merchandiser should take from the figures.
-func (g visitorGroups) inWords(findings []finding, doubts []string) []string {
-	var sentences []string
-	switch {
-	case len(doubts) > 0:
-		sentences = append([]string{"The split is unfair, so the lift cannot be trusted."}, doubts...)
-	case g.heldOut.visitors == 0:
-		sentences = append(sentences, fmt.Sprintf("No held-out visitor has met a list's place. That takes %s, "+
-			"and pages that name their visitor and record what they show.",
-			advice.Run("serve", advice.Set("holdout", "10"))))
-	case g.withLists.visitors == 0:
-		sentences = append(sentences, "Every visitor was held out, so there is nobody to compare them with.")
-	case g.withLists.buyers+g.heldOut.buyers == 0:
-		sentences = append(sentences, "It is too early to tell: none of these visitors has bought. "+
-			"A purchase counts only if it names the same visitor as the lists.")
-	default:
+// explain notes what a merchandiser should take from the figures.
+func (g visitorGroups) explain(table *Table, findings []finding, doubts []string) {
+	table.addCaveat(g.whyNoVerdict(doubts))
+	if table.Caveat == "" {
 		for _, f := range findings[:min(len(findings), findingsInWords)] {
-			sentences = append(sentences, f.inWords())
+			table.Note = joinNotes(table.Note, f.inWords())
 		}
 	}
 	if float64(g.inBoth) > manyInBoth*float64(g.heldOut.visitors) {
-		sentences = append(sentences, fmt.Sprintf("Visitors seen in both groups are left out, and %d are enough "+
+		table.addCaveat(fmt.Sprintf("Visitors seen in both groups are left out, and %d are enough "+
 			"to tilt the result. Check that every list is asked for with its visitor.", g.inBoth))
 	}
-	return sentences
+}
+
+// whyNoVerdict is empty if the groups can be compared.
+func (g visitorGroups) whyNoVerdict(doubts []string) string {
+	switch {
+	case len(doubts) > 0:
+		return "The split is unfair, so the lift cannot be trusted. " + strings.Join(doubts, " ")
+	case g.heldOut.visitors == 0:
+		return fmt.Sprintf("No held-out visitor has met a list's place. That takes %s, "+
+			"and pages that name their visitor and record what they show.",
+			advice.Run("serve", advice.Set("holdout", "10")))
+	case g.withLists.visitors == 0:
+		return "Every visitor was held out, so there is nobody to compare them with."
+	case g.withLists.buyers+g.heldOut.buyers == 0:
+		return "It is too early to tell: none of these visitors has bought. " +
+			"A purchase counts only if it names the same visitor as the lists."
+	}
+	return ""
+}
+
+func (t *Table) addCaveat(caveat string) {
+	t.Note = joinNotes(t.Note, caveat)
+	t.Caveat = joinNotes(t.Caveat, caveat)
 }
 
 func (f finding) inWords() string {

@@ -150,6 +150,7 @@ func countShown(ctx context.Context, q *query, field string) (map[string]int64, 
 // rankProductEarnings reads the earnings of just the products that were shown most, if those fill the report.
 func rankProductEarnings(ctx context.Context, q *query) (ranking, error) {
 	top := cluster.Top{Field: storage.EventProduct, Limit: q.request.Limit, Include: q.onlyKeys}
+	top.CountValues = q.request.CountRows
 	for _, condition := range q.selection.Conditions {
 		if condition.Field == storage.EventProduct && top.Include == nil {
 			// A list that has the product has others too.
@@ -165,11 +166,13 @@ func rankProductEarnings(ctx context.Context, q *query) (ranking, error) {
 		shown[bucket.Key] = bucket.Count
 	}
 	products := cluster.Exists(storage.EventProduct)
+	var values cluster.ValueCount
 	if len(shown) == top.Limit {
+		values = cluster.ValuesAmong(buckets)
 		products = cluster.Terms(storage.EventProduct, slices.Sorted(maps.Keys(shown)))
 	}
 	earned, err := readEarnings(ctx, q, storage.EventProduct, products)
-	return ranking{rows: earned.rank(shown).rows, total: total}, err
+	return ranking{rows: earned.rank(shown).rows, total: total, values: values}, err
 }
 
 // earnings are by the key of their row.

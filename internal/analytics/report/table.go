@@ -21,6 +21,8 @@ type Table struct {
 	RowCount cluster.ValueCount `json:"row_count,omitzero"`
 	Compared
 	Note string `json:"note,omitempty"`
+	// Caveat is the part of the holdout's Note that its rows do not tell.
+	Caveat string `json:"caveat,omitempty"`
 }
 
 // unnamed is the name of the row whose key is empty, such as that of the lines with no category.

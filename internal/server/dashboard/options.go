@@ -20,7 +20,7 @@ var optionsByKind = map[string][]string{
 	"ranking": {"where", "report", "limit"},
 	"facet":   {"where", "field", "limit"},
 
-	"earnings":      {"where"},
+	"earnings":      {"where", "limit"},
 	"sales-figures": {"where"},
 	"sales-trend":   {"where"},
 	"sales-ranking": {"where", "by", "limit"},

@@ -8,7 +8,7 @@ import { queryString } from "./query.js";
  * @param {string} path
  * @param {Query} query
  */
-export function address(path, query) {
+function address(path, query) {
   return `v1/${path}${queryString(query)}`;
 }
 
@@ -65,6 +65,21 @@ export async function get(path, query = {}) {
   return body;
 }
 
+/** @type {Map<string, ReturnType<typeof get>>} */
+const underWay = new Map();
+
+/**
+ * get, with one request for all panels that ask the same at once. They must not change the answer.
+ * @param {string} path
+ * @param {Query} [query]
+ */
+function getShared(path, query = {}) {
+  const url = address(path, query);
+  const answer = underWay.get(url) ?? get(path, query).finally(() => underWay.delete(url));
+  underWay.set(url, answer);
+  return answer;
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
@@ -100,6 +115,7 @@ export function getLayout() {
  * @property {string} [why]
  * @property {string} [newest_order]
  * @property {string} [newest_event]
+ * @property {string[]} charges ids of what is sold but is no product
  * @property {Counts} counts
  * @property {boolean} [counts_incomplete] some could not be read, and stand at 0
  * @property {Stage[]} stages
@@ -134,18 +150,12 @@ export function getLayout() {
  * @property {boolean} [deleted]
  */
 
-/** @type {Promise<Status> | null} */
-let statusUnderWay = null;
-
 /**
- * The status, even if parts of it could not be read. Panels that ask together share one request.
+ * The status, even if parts of it could not be read.
  * @returns {Promise<Status>}
  */
 export function getPartialStatus() {
-  statusUnderWay ??= get("status").finally(() => {
-    statusUnderWay = null;
-  });
-  return statusUnderWay;
+  return getShared("status");
 }
 
 /**
@@ -161,14 +171,6 @@ export async function getStatus() {
 }
 
 /** @typedef {{id: string, name: string}} Product */
-
-/**
- * @param {string} [text] a name or an id to look for
- * @returns {Promise<{products: Product[], total: number}>}
- */
-export function getProducts(text) {
-  return get("products", { q: text });
-}
 
 /**
  * A rate is null where there is nothing to divide by.
@@ -215,6 +217,7 @@ export function getOverview(query) {
  * @property {Period} [previous_period]
  * @property {RowCount} [row_count] if count_rows was asked for
  * @property {string} [note]
+ * @property {string} [caveat] the part of the note that the rows do not tell
  */
 
 /**
@@ -223,7 +226,7 @@ export function getOverview(query) {
  * @returns {Promise<Report>}
  */
 export function getReport(name, query) {
-  return get(`reports/${name}`, query);
+  return getShared(`reports/${name}`, query);
 }
 
 /** @typedef {Counted & {low: number, high: number, within?: FacetValue[]}} FacetValue */

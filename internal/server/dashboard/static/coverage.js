@@ -1,15 +1,16 @@
 // The panel that tells how many products have lists.
-import { getProducts, getStatus } from "./api.js";
+import { getStatus } from "./api.js";
 import { h } from "./dom.js";
 import { noLists } from "./empty.js";
 import { number, percent } from "./format.js";
+import { findProducts } from "./lists-api.js";
 import { figure } from "./widgets.js";
 
 /** @import { Drawing } from "./panels.js" */
 
 /** @returns {Promise<Drawing>} */
 export async function coverage() {
-  const [{ counts }, { total }] = await Promise.all([getStatus(), getProducts()]);
+  const [{ counts }, { total }] = await Promise.all([getStatus(), findProducts("", 1)]);
   if (total === 0) {
     return { body: noLists() };
   }

@@ -1,5 +1,4 @@
 // Saves a panel as a CSV file that a spreadsheet opens rightly.
-import { request } from "./api.js";
 import { h } from "./dom.js";
 
 /**
@@ -27,14 +26,10 @@ const URL_LIFE_MS = 60_000;
 /**
  * Resolves to what the reader should know about the file, which may be nothing.
  * @param {string} title
- * @param {string | (() => Promise<Sheet>)} source the address of a CSV, or what makes the sheet
+ * @param {() => Promise<Sheet>} makeSheet
  */
-export async function download(title, source) {
-  if (typeof source === "string") {
-    save(title, await request(source));
-    return "";
-  }
-  const sheet = await source();
+export async function download(title, makeSheet) {
+  const sheet = await makeSheet();
   save(title, sheet.rows.map(line).join(""));
   return sheet.note ?? "";
 }

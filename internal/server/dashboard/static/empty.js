@@ -1,7 +1,7 @@
 // What several panels say when they have nothing to show.
 import { getPartialStatus } from "./api.js";
 import { h } from "./dom.js";
-import { filters, link, range } from "./view.js";
+import { allTimeLink, clearFiltersLink, filters, range } from "./view.js";
 import { empty } from "./widgets.js";
 
 /** @import { Status } from "./api.js" */
@@ -27,10 +27,10 @@ export function noEvents() {
     return empty("Nothing yet", "Send events to /v1/events, or run ", h("code", {}, "recs import events"), ".");
   }
   if (filters().length > 0) {
-    return empty("Nothing matches", link({ where: null, label: null }, {}, "Clear the filters"));
+    return empty("Nothing matches", clearFiltersLink());
   }
   if (range() !== "all") {
-    return empty("Nothing in these dates", link({ range: "all", first: null, last: null }, {}, "Show all time"));
+    return empty("Nothing in these dates", allTimeLink());
   }
   return empty("Nothing of this kind", "None of the shop's events counts here.");
 }

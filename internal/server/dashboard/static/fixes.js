@@ -2,8 +2,7 @@
 import { h } from "./dom.js";
 import { noEvents } from "./empty.js";
 import { MISSING, capitalise, number } from "./format.js";
-import { MOST_ROWS, noteOnFile, rowLimit, rowsFooter, uncounted } from "./rows.js";
-import { getSharedReport } from "./together.js";
+import { MOST_ROWS, leadingRows, noteOnFile, rowLimit, rowsFooter } from "./rows.js";
 import { drill, filters, scope } from "./view.js";
 import { empty, table } from "./widgets.js";
 
@@ -48,9 +47,8 @@ export function pickedQueries() {
  * @param {number} [limit]
  */
 export async function getFixes(query, limit) {
-  const report = await getSharedReport("fix-first", { ...query, limit, count_rows: true });
-  const rows = /** @type {Fix[]} */ (/** @type {unknown} */ (report.rows ?? []));
-  return { report, rows, all: report.row_count ?? uncounted(rows.length, limit ?? Infinity) };
+  const { report, rows, all } = await leadingRows("fix-first", query, limit);
+  return { report, rows: /** @type {Fix[]} */ (/** @type {unknown} */ (rows)), all };
 }
 
 /**

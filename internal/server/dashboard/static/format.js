@@ -1,8 +1,10 @@
 // Numbers, times and words as text, in the reader's locale.
-import { timeZone } from "./zone.js";
+import { isMidnight, timeZone } from "./zone.js";
 
 /** Stands for a value that is not known. */
 export const MISSING = "–";
+
+const CURRENCY_CODE = /^[A-Z]{3}$/i;
 
 const UNITS = [
   { name: "days", seconds: 86400 },
@@ -23,7 +25,30 @@ export function percent(share) {
   if (share == null || !Number.isFinite(share)) {
     return MISSING;
   }
-  return share.toLocaleString(undefined, { style: "percent", minimumFractionDigits: 1 });
+  return (perThousand(share) / 1000).toLocaleString(undefined, { style: "percent", minimumFractionDigits: 1 });
+}
+
+/**
+ * A share as exactly as percent shows it: 0.12345 is 123.
+ * @param {number} share
+ */
+export function perThousand(share) {
+  return Math.round(share * 1000);
+}
+
+/**
+ * @param {number | null | undefined} amount
+ * @param {string} currency which may be empty, or any text that an export had
+ */
+export function money(amount, currency) {
+  if (amount == null) {
+    return MISSING;
+  }
+  if (CURRENCY_CODE.test(currency)) {
+    return amount.toLocaleString(undefined, { style: "currency", currency });
+  }
+  const digits = amount.toLocaleString(undefined, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+  return `${digits} ${currency}`.trim();
 }
 
 /**
@@ -60,11 +85,6 @@ export function period({ since, until }) {
   }
   const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short", timeZone: timeZone() });
   return format.formatRange(start, end);
-}
-
-/** @param {number} milliseconds */
-function isMidnight(milliseconds) {
-  return new Date(milliseconds).toLocaleTimeString("sv", { timeZone: timeZone() }) === "00:00:00";
 }
 
 /**

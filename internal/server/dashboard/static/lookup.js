@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { getFixes, pickedQueries } from "./fixes.js";
 import { number, percent } from "./format.js";
 import { trend } from "./reports.js";
-import { drill, filters, go, link, range, scope, withFilters } from "./view.js";
+import { allTimeLink, drill, filters, go, range, scope, withFilters } from "./view.js";
 import { bar, empty, figure, table } from "./widgets.js";
 
 /** @import { Counted, Panel, Row } from "./api.js" */
@@ -67,7 +67,7 @@ function pick(text) {
 function notSearched(text) {
   const title = `No search for “${text}”`;
   if (range() !== "all") {
-    return empty(`${title} in these dates`, link({ range: "all", first: null, last: null }, {}, "Show all time"));
+    return empty(`${title} in these dates`, allTimeLink());
   }
   return empty(title, filters().length > 1 ? "Try without the other filters." : "Only the whole query matches.");
 }

@@ -13,7 +13,7 @@ import { ago } from "./widgets.js";
 /** @typedef {{orders: number, plain_recall: number, gain: number}} Trial */
 /** @typedef {{method: string, trial?: Trial}} Method */
 /** @typedef {{products: Method, carts: Method, decided_at?: string}} Auto */
-/** @typedef {Status & {auto?: Auto, charges: string[], settings: {ranking: string}}} RankingStatus */
+/** @typedef {Status & {auto?: Auto, settings: {ranking: string}}} RankingStatus */
 
 const NAMED_CHARGES = 50;
 

@@ -5,7 +5,7 @@ import { download } from "./download.js";
 import { Failure } from "./failure.js";
 import { keepingFocus } from "./focus.js";
 import { drawPanel, isScoped } from "./panels.js";
-import { filters, link, withFilters } from "./view.js";
+import { clearFiltersLink, filters, link } from "./view.js";
 import { empty } from "./widgets.js";
 
 /** @import { Page, Panel } from "./api.js" */
@@ -136,7 +136,7 @@ function failure(panel, error, retry) {
   const { status, detail } = error instanceof Failure ? error : new Failure("");
   const body = h("div.failed", { role: "alert" }, empty("This could not be loaded", messageOf(error)));
   if (status === 400 && isScoped(panel) && filters().length > 0) {
-    body.append(link(withFilters([]), {}, "Clear the filters"));
+    body.append(clearFiltersLink());
   } else {
     body.append(h("button", { onclick: retry }, "Try again"));
   }

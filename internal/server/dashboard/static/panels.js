@@ -1,9 +1,10 @@
 // The kinds of panel. pages.go accepts the same names.
 import { coverage } from "./coverage.js";
-import { earnings, holdout } from "./earnings.js";
+import { earnings } from "./earnings.js";
 import { facet } from "./facet.js";
 import { figures } from "./figures.js";
 import { fixes } from "./fixes.js";
+import { holdout } from "./holdout.js";
 import { recommendations } from "./list-panel.js";
 import { lookup } from "./lookup.js";
 import { method } from "./method.js";
@@ -15,10 +16,11 @@ import { salesPanel } from "./sales-view.js";
 import { salesFigures, salesTrend } from "./sales.js";
 
 /** @import { Panel } from "./api.js" */
+/** @import { Sheet } from "./download.js" */
 
 /**
- * What a panel draws. csv is the address of the same as a download, or makes it. note is shown above all panels.
- * @typedef {{body: Node, csv?: string | (() => Promise<import("./download.js").Sheet>), note?: string}} Drawing
+ * What a panel draws. csv makes the same as a sheet. note is shown above all panels.
+ * @typedef {{body: Node, csv?: () => Promise<Sheet>, note?: string}} Drawing
  */
 
 /** @type {Record<string, {draw: (panel: Panel) => Promise<Drawing>, scoped: boolean}>} */

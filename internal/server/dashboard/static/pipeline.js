@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { noLists } from "./empty.js";
 import { DATA_UNAVAILABLE } from "./failure.js";
 import { MISSING, duration, number } from "./format.js";
-import { ago, empty, figure, table } from "./widgets.js";
+import { ago, empty, figure, stackingTable } from "./widgets.js";
 
 /** @import { Import, Stage, Status, SyncRun } from "./api.js" */
 /** @import { Drawing } from "./panels.js" */
@@ -36,8 +36,8 @@ const RUN_COLUMNS = [
 ];
 
 const IMPORT_COLUMNS = [
-  { title: "Began" },
   { title: "Files" },
+  { title: "Began" },
   { title: "Imported", numeric: true },
   { title: "Rejected", numeric: true },
 ];
@@ -51,7 +51,8 @@ export async function stages() {
     ...newestTiles(status),
   ];
   const rows = status.stages.map(stageRow);
-  return { body: h("div", {}, h("div.figures", {}, tiles), problemsOf(status), table(STAGE_COLUMNS, rows)) };
+  const body = h("div", {}, h("div.figures", {}, tiles), problemsOf(status), stackingTable(STAGE_COLUMNS, rows));
+  return { body };
 }
 
 /** @param {Status} status */
@@ -98,7 +99,7 @@ export async function runs() {
     return { body: noLists() };
   }
   const rows = status.runs.slice(0, RECENT_ROWS).map(runRow);
-  return { body: table(RUN_COLUMNS, rows) };
+  return { body: stackingTable(RUN_COLUMNS, rows) };
 }
 
 /** @param {SyncRun} run */
@@ -114,7 +115,7 @@ export async function imports() {
     return { body: empty("No imports yet", "Files that ", h("code", {}, "recs import"), " loads are listed here.") };
   }
   const rows = status.imports.slice(0, RECENT_ROWS).map(importRow);
-  return { body: table(IMPORT_COLUMNS, rows) };
+  return { body: stackingTable(IMPORT_COLUMNS, rows) };
 }
 
 /** @param {Import} entry */
@@ -125,7 +126,7 @@ function importRow(entry) {
   if (entry.first_reject) {
     files.append(h("small", {}, `First rejected: ${entry.first_reject}`));
   }
-  return [ago(entry.at), files, number(entry.imported), number(entry.rejected)];
+  return [files, ago(entry.at), number(entry.imported), number(entry.rejected)];
 }
 
 /** @param {string} path */

@@ -4,19 +4,17 @@ import { chart } from "./chart.js";
 import { h } from "./dom.js";
 import { noEvents } from "./empty.js";
 import { capitalise, number, perHundred, percent } from "./format.js";
-import { MOST_ROWS, noteOnFile, rowLimit, rowsFooter, uncounted } from "./rows.js";
+import { MOST_ROWS, leadingRows, noteOnFile, rowLimit, rowsFooter } from "./rows.js";
 import { drill, scope } from "./view.js";
 import { bar, table } from "./widgets.js";
 import { dayAt } from "./zone.js";
 
 /** @import { Panel, Report, Row } from "./api.js" */
 /** @import { Series } from "./chart.js" */
-/** @import { Sheet } from "./download.js" */
+/** @import { Cell, Sheet } from "./download.js" */
 /** @import { Drawing } from "./panels.js" */
 /** @import { Query } from "./query.js" */
 
-// These reports refuse a limit.
-const UNLIMITED_REPORTS = ["holdout", "trend", "views"];
 // A ranking shows each of these where some row has it.
 const OPTIONAL_COLUMNS = ["clicks", "revenue"];
 
@@ -37,18 +35,6 @@ export async function ranking(panel) {
     csv: () => rankingSheet(name, query),
     note: report.note,
   };
-}
-
-/**
- * @param {string} name
- * @param {Query} query
- * @param {number} limit
- */
-async function leadingRows(name, query, limit) {
-  const limited = !UNLIMITED_REPORTS.includes(name);
-  const report = await getReport(name, limited ? { ...query, limit, count_rows: true } : query);
-  const rows = report.rows ?? [];
-  return { report, rows, all: report.row_count ?? uncounted(rows.length, limited ? limit : Infinity) };
 }
 
 /** @param {Row[]} rows */
@@ -124,7 +110,7 @@ export async function trend(panel) {
 
 /**
  * @param {Row[]} rows
- * @param {Series[]} series
+ * @param {{name: string, values: Cell[]}[]} series
  * @returns {Sheet}
  */
 export function trendSheet(rows, series) {

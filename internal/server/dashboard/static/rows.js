@@ -1,10 +1,14 @@
 // How many rows a list shows, and how many it has.
+import { getReport } from "./api.js";
 import { h } from "./dom.js";
 import { number } from "./format.js";
 import { current, link } from "./view.js";
 
 /** @import { Panel, RowCount } from "./api.js" */
+/** @import { Query } from "./query.js" */
 
+// These reports refuse a limit.
+const UNLIMITED_REPORTS = ["holdout", "trend", "views"];
 const DEFAULT_ROWS = 10;
 const MORE_FACTOR = 5;
 // More would make a page that nobody reads; the CSV has them.
@@ -12,6 +16,20 @@ const MOST_SHOWN = 1000;
 
 /** The greatest limit that the API takes. */
 export const MOST_ROWS = 10_000;
+
+/**
+ * A report's first rows, and how many it has in all.
+ * @param {string} name
+ * @param {Query} query
+ * @param {number} [limit] or else the report's own
+ */
+export async function leadingRows(name, query, limit) {
+  const takesLimit = !UNLIMITED_REPORTS.includes(name);
+  const report = await getReport(name, takesLimit ? { ...query, limit, count_rows: true } : query);
+  const rows = report.rows ?? [];
+  const cutAt = takesLimit && limit ? limit : Infinity;
+  return { report, rows, all: report.row_count ?? uncounted(rows.length, cutAt) };
+}
 
 /**
  * The panel's own limit, or the greater one that the reader asked for.

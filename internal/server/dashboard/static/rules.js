@@ -8,6 +8,7 @@ import { addRule, changeButton, hasEnded, removeRule } from "./rule-changes.js";
 import { openRuleForm } from "./rule-form.js";
 import { current, link } from "./view.js";
 import { ago, empty } from "./widgets.js";
+import { isMidnight, ownZone } from "./zone.js";
 
 /** @import { Product } from "./api.js" */
 /** @import { Rule } from "./lists-api.js" */
@@ -99,19 +100,14 @@ function stateOf(rule) {
 function datesOf(rule) {
   const parts = [];
   if (rule.from) {
-    const from = new Date(rule.from);
-    parts.push(`from ${(isMidnight(from) ? DAY : TIME).format(from)}`);
+    const from = Date.parse(rule.from);
+    parts.push(`from ${(isMidnight(from, ownZone()) ? DAY : TIME).format(from)}`);
   }
   if (rule.until) {
-    const until = new Date(rule.until);
-    parts.push(isMidnight(until) ? `to the end of ${DAY.format(until.getTime() - 1)}` : `until ${TIME.format(until)}`);
+    const until = Date.parse(rule.until);
+    parts.push(isMidnight(until, ownZone()) ? `to the end of ${DAY.format(until - 1)}` : `until ${TIME.format(until)}`);
   }
   return capitalise(parts.join(" "));
-}
-
-/** @param {Date} time */
-function isMidnight(time) {
-  return time.getTime() === new Date(time).setHours(0, 0, 0, 0);
 }
 
 /** @param {Rule} rule */

@@ -1,35 +1,30 @@
 // The panels that rank products, categories or shops by their sales, and products by their returns.
-import { getReport } from "./api.js";
 import { h } from "./dom.js";
-import { capitalise, number, perHundred, percent } from "./format.js";
-import { MOST_ROWS, noteOnFile, rowLimit, rowsFooter, uncounted } from "./rows.js";
-import { money, withCurrency } from "./sales-view.js";
+import { capitalise } from "./format.js";
+import { asCell, asText, sheetHeading } from "./measures.js";
+import { MOST_ROWS, leadingRows, noteOnFile, rowLimit, rowsFooter } from "./rows.js";
 import { drill } from "./view.js";
 import { bar, empty, table } from "./widgets.js";
 
 /** @import { Panel, Report, Row } from "./api.js" */
 /** @import { Sheet } from "./download.js" */
+/** @import { Measure } from "./measures.js" */
 /** @import { Drawing } from "./panels.js" */
 /** @import { Query } from "./query.js" */
 /** @import { Sales } from "./sales-view.js" */
 
 /**
- * A column of numbers. One with a currency holds amounts.
- * @typedef {{key: string, title: string, currency?: string, isRate?: boolean}} Column
- */
-
-/**
  * A report's rows as a table. The first column is what they are ranked by.
- * @typedef {{name: string, query: Query, columns: Column[]}} Listing
+ * @typedef {{name: string, query: Query, columns: Measure[]}} Listing
  */
 
 const RATE_MEANS = "The rate is units returned over units sold. Returns of earlier sales can take it past 100%.";
 
-/** @type {Column[]} */
+/** @type {Measure[]} */
 const RETURN_COLUMNS = [
-  { key: "count", title: "Returns" },
-  { key: "units_returned", title: "Units" },
-  { key: "return_rate", title: "Rate", isRate: true },
+  { key: "count", label: "Returns" },
+  { key: "units_returned", label: "Units" },
+  { key: "return_rate", label: "Rate", isRate: true },
 ];
 
 /**
@@ -39,10 +34,10 @@ const RETURN_COLUMNS = [
  */
 export async function salesRanking(panel, { totals, priced, query }) {
   const by = panel.by ?? "product";
-  const revenue = { key: "revenue", title: "Revenue", currency: totals.key };
-  const measure = priced ? revenue : { key: "units", title: "Units" };
-  const listing = { name: "sales", query: { ...query, by }, columns: [measure, { key: "count", title: "Orders" }] };
-  const leaders = await leadingRows(listing, rowLimit(panel));
+  const revenue = { key: "revenue", label: "Revenue", currency: totals.key };
+  const measure = priced ? revenue : { key: "units", label: "Units" };
+  const listing = { name: "sales", query: { ...query, by }, columns: [measure, { key: "count", label: "Orders" }] };
+  const leaders = await leadingRows(listing.name, listing.query, rowLimit(panel));
   if (leaders.rows.every((row) => row.key === "")) {
     return { body: empty(`No ${by} is known`, `Import a catalogue that gives each product its ${by}.`) };
   }
@@ -56,22 +51,12 @@ export async function salesRanking(panel, { totals, priced, query }) {
  */
 export async function returns(panel, { query }) {
   const listing = { name: "returns", query, columns: RETURN_COLUMNS };
-  const leaders = await leadingRows(listing, rowLimit(panel));
+  const leaders = await leadingRows(listing.name, listing.query, rowLimit(panel));
   if (leaders.rows.length === 0) {
     return { body: empty("No returns", "None of these order lines is negative or marked as returned.") };
   }
   const { body, csv } = drawing(panel, listing, leaders);
   return { body: h("div", {}, body, h("p.muted", {}, RATE_MEANS)), csv };
-}
-
-/**
- * @param {Listing} listing
- * @param {number} limit
- */
-async function leadingRows({ name, query }, limit) {
-  const report = await getReport(name, { ...query, limit, count_rows: true });
-  const rows = report.rows ?? [];
-  return { report, rows, all: report.row_count ?? uncounted(rows.length, limit) };
 }
 
 /**
@@ -90,7 +75,7 @@ function drawing(panel, listing, { report, rows, all }) {
 /**
  * @param {Report} report
  * @param {Row[]} rows
- * @param {Column[]} columns
+ * @param {Measure[]} columns
  */
 function rankedTable(report, rows, columns) {
   // Returns can leave a row below nothing, which has no bar.
@@ -98,20 +83,10 @@ function rankedTable(report, rows, columns) {
   const largest = Math.max(...sizes) || 1;
   const cells = rows.map((row, i) => [
     h("div.ranked", {}, bar("fill", 0, sizes[i] / largest), drill(report.drill, row)),
-    ...columns.map((column) => text(column, row[column.key])),
+    ...columns.map((column) => asText(column, row[column.key])),
   ]);
-  return table([{ title: capitalise(report.key) }, ...columns.map(({ title }) => ({ title, numeric: true }))], cells);
-}
-
-/**
- * @param {Column} column
- * @param {number | null} value
- */
-function text({ currency, isRate }, value) {
-  if (currency !== undefined) {
-    return money(value, currency);
-  }
-  return isRate ? percent(value) : number(value);
+  const headings = columns.map(({ label }) => ({ title: label, numeric: true }));
+  return table([{ title: capitalise(report.key) }, ...headings], cells);
 }
 
 /**
@@ -119,14 +94,12 @@ function text({ currency, isRate }, value) {
  * @returns {Promise<Sheet>}
  */
 async function sheet(listing) {
-  const { report, rows, all } = await leadingRows(listing, MOST_ROWS);
-  const headings = listing.columns.map(({ title, currency, isRate }) => {
-    return isRate ? `${title} (%)` : withCurrency(title, currency ?? "");
-  });
+  const { report, rows, all } = await leadingRows(listing.name, listing.query, MOST_ROWS);
+  const headings = listing.columns.map(sheetHeading);
   const cells = rows.map((row) => [
     row.name,
     row.key,
-    ...listing.columns.map(({ key, isRate }) => (isRate && row[key] != null ? perHundred(row[key]) : row[key])),
+    ...listing.columns.map((column) => asCell(column, row[column.key])),
   ]);
   return { rows: [[capitalise(report.key), "Id", ...headings], ...cells], note: noteOnFile(rows.length, all) };
 }

@@ -1,8 +1,7 @@
 // What the panels of sales have in common: the currency shown, its totals, and why there may be none.
+import { getReport } from "./api.js";
 import { h } from "./dom.js";
-import { MISSING } from "./format.js";
-import { getSharedReport } from "./together.js";
-import { current, filters, link, range, scope, withFilters } from "./view.js";
+import { allTimeLink, clearFiltersLink, current, filters, link, range, scope, withFilters } from "./view.js";
 import { empty } from "./widgets.js";
 import { dayAt } from "./zone.js";
 
@@ -25,7 +24,6 @@ const ORDER_FIELDS = [
   "product", "product_id", "category", "family", "shop", "seller", "seller_id", "customer", "customer_id", "currency",
 ];
 const MOST_CURRENCIES = 200;
-const CURRENCY_CODE = /^[A-Z]{3}$/i;
 
 /**
  * Makes a kind of panel, which is drawn only where the view has sales.
@@ -39,7 +37,7 @@ export function salesPanel(draw) {
     }
     const query = scope(panel);
     const compare = canCompare() ? "previous" : null;
-    const report = await getSharedReport("sales", { ...query, compare, limit: MOST_CURRENCIES });
+    const report = await getReport("sales", { ...query, compare, limit: MOST_CURRENCIES });
     const currencies = report.rows ?? [];
     if (currencies.length === 0) {
       return { body: noSales() };
@@ -93,10 +91,10 @@ function unfitFilters() {
 
 function noSales() {
   if (range() !== "all") {
-    return instead("No sales in these dates", link({ range: "all", first: null, last: null }, {}, "Show all time"));
+    return instead("No sales in these dates", allTimeLink());
   }
   if (filters().length > 0) {
-    return instead("No sales match", link(withFilters([]), {}, "Clear the filters"));
+    return instead("No sales match", clearFiltersLink());
   }
   return instead("No sales yet", "Sales come from orders. Run ", h("code", {}, "recs import orders.csv"), ".");
 }
@@ -108,28 +106,4 @@ function noSales() {
  */
 function instead(title, ...advice) {
   return h("div.no-sales", {}, empty(title, ...advice));
-}
-
-/**
- * @param {number | null | undefined} amount
- * @param {string} currency which may be empty, or any text that an export had
- */
-export function money(amount, currency) {
-  if (amount == null) {
-    return MISSING;
-  }
-  if (CURRENCY_CODE.test(currency)) {
-    return amount.toLocaleString(undefined, { style: "currency", currency });
-  }
-  const digits = amount.toLocaleString(undefined, { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-  return `${digits} ${currency}`.trim();
-}
-
-/**
- * A heading for a spreadsheet's column of amounts.
- * @param {string} title
- * @param {string} currency
- */
-export function withCurrency(title, currency) {
-  return currency ? `${title} (${currency})` : title;
 }

@@ -83,6 +83,14 @@ export function withFilters(list) {
   };
 }
 
+export function clearFiltersLink() {
+  return link(withFilters([]), {}, "Clear the filters");
+}
+
+export function allTimeLink() {
+  return link({ range: "all", first: null, last: null }, {}, "Show all time");
+}
+
 /**
  * A value that filters everything when it is clicked. With no field that can filter, it is plain text.
  * @param {string | undefined} field

@@ -21,11 +21,22 @@ export function table(columns, rows) {
 }
 
 /**
+ * A table too wide for a phone, where each row becomes its first cell with the others labelled beneath.
+ * @param {Column[]} columns
+ * @param {Child[][]} rows
+ */
+export function stackingTable(columns, rows) {
+  return h("div.stacking", {}, table(columns, rows));
+}
+
+/**
  * @param {Column[]} columns
  * @param {Child[]} row
  */
 function tableRow(columns, row) {
-  const cells = row.map((cell, i) => h(columns[i].numeric ? "td.number" : "td", {}, cell));
+  const cells = row.map((cell, i) => {
+    return h(columns[i].numeric ? "td.number" : "td", { "data-label": columns[i].title }, cell);
+  });
   return h("tr", {}, cells);
 }
 

@@ -26,3 +26,8 @@ export function isZoneKnown() {
     return false;
   }
 }
+
+/** @param {number} milliseconds */
+export function isMidnight(milliseconds, zone = timeZone()) {
+  return new Date(milliseconds).toLocaleTimeString("sv", { timeZone: zone }) === "00:00:00";
+}
