@@ -110,6 +110,8 @@ func (d dashboard) checkListsAndEarnings() {
 	d.awaitText(".entries", "Pot")
 	d.press(`a[href*="list=best-sellers"]`)
 	d.awaitText(".entries li", "Mug")
+
+	d.visit("page=sales&range=all", "Postage Charge")
 }
 
 func (d dashboard) checkFinder() {

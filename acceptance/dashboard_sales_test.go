@@ -25,6 +25,7 @@ func TestTheSalesAndSearchPages(t *testing.T) {
 		"5,MUG,1,700,JPY,2011-03-05T10:00:00Z",
 		"6,MUG,2,,,2011-03-05T10:00:00Z",
 	))
+	d.checkShopWithoutEvents()
 	d.onEachScreen("sales of long ago, with no events", dashboard.checkSales)
 	d.onEachScreen("currencies", dashboard.checkCurrencies)
 	d.onEachScreen("a filter that orders lack", dashboard.checkUnfitFilter)
@@ -44,6 +45,14 @@ func misspeltSearches() string {
 		events.WriteString(strings.ReplaceAll(visit, `"S"`, fmt.Sprintf(`"s%d"`, shopper)))
 	}
 	return events.String()
+}
+
+func (d dashboard) checkShopWithoutEvents() {
+	d.show("", "Revenue€55.00")
+	d.show("page=overview", "Nothing yet")
+	assert.True(d.t, d.has("#notice[hidden]"))
+	assert.False(d.t, d.browser.Holds(`document.body.innerText.includes("Click a name")`))
+	d.show("page=pipeline", "Newest orderMar 5, 2011")
 }
 
 func (d dashboard) checkSales() {

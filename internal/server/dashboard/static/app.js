@@ -1,10 +1,10 @@
 // Starts the dashboard, and draws it again whenever the view changes.
-import { getLayout, getPartialStatus, messageOf, request } from "./api.js";
+import { getLayout, messageOf, request } from "./api.js";
 import { byId } from "./dom.js";
 import { drawControls, listenToControls } from "./controls.js";
-import { lookForFirstEvents, noteEvents } from "./empty.js";
 import { drawPage, notify } from "./page.js";
 import { reader } from "./reader.js";
+import { lacksEvents, learnStatus } from "./shop.js";
 import { MONTH_MS, current, defaults } from "./view.js";
 import { timeZone } from "./zone.js";
 
@@ -16,8 +16,12 @@ const REFRESH_MS = 20_000;
 let pages = [];
 
 function draw() {
-  lookForFirstEvents();
-  const page = pages.find(({ id }) => id === current().get("page")) ?? pages[0];
+  if (lacksEvents()) {
+    // The first may arrive while the dashboard is open.
+    learnStatus();
+  }
+  const chosen = current().get("page") ?? defaults.page;
+  const page = pages.find(({ id }) => id === chosen) ?? pages[0];
   drawControls(page);
   drawPage(pages, page, draw);
 }
@@ -67,10 +71,12 @@ function withPanelKeys(page) {
 
 async function start() {
   tidyAddress();
-  const [layout, status] = await Promise.all([getLayout(), getPartialStatus().catch(() => null)]);
-  noteEvents(status);
+  const [layout, status] = await Promise.all([getLayout(), learnStatus()]);
   if (!hasRecentEvents(status)) {
     defaults.range = "all";
+  }
+  if (lacksEvents() && status?.counts.order_items) {
+    defaults.page = "sales";
   }
   reader.isViewer = layout.viewer === true;
   pages = layout.pages.map(withPanelKeys);

@@ -85,14 +85,18 @@ function makeLegend(timeline) {
  * @param {Timeline} timeline
  * @param {number} seconds
  */
-function timeLabel({ times, hourly }, seconds) {
+function timeLabel(timeline, seconds) {
   const date = new Date(seconds * 1000);
-  if (hourly) {
+  if (timeline.hourly) {
     return date.toLocaleString(undefined, { weekday: "short", hour: "numeric", timeZone: timeZone() });
   }
-  const span = times[times.length - 1] - times[0];
-  const year = span > NEARLY_A_YEAR_SECONDS || times.length === 1 ? "numeric" : undefined;
+  const year = namesYears(timeline) ? "numeric" : undefined;
   return date.toLocaleString(undefined, { day: "numeric", month: "short", year });
+}
+
+/** @param {Timeline} timeline */
+function namesYears({ times }) {
+  return times.length === 1 || times[times.length - 1] - times[0] > NEARLY_A_YEAR_SECONDS;
 }
 
 /**
@@ -177,10 +181,23 @@ function timeAxis(timeline) {
     ...ticksAtPoints,
     grid: { show: false },
     size: 32,
-    space: 90,
+    space: namesYears(timeline) ? 110 : 90,
     incrs: steps.map((hours) => hours * 3600),
-    values: (_plot, ticks) => ticks.map((tick) => timeLabel(timeline, tick)),
+    values: (_plot, ticks) => tickLabels(timeline, ticks),
   };
+}
+
+/**
+ * @param {Timeline} timeline
+ * @param {number[]} ticks
+ */
+function tickLabels(timeline, ticks) {
+  const dates = ticks.map((tick) => new Date(tick * 1000));
+  const areMonths = !timeline.hourly && dates.length > 1 && dates.every((date) => date.getDate() === 1);
+  if (areMonths) {
+    return dates.map((date) => date.toLocaleString(undefined, { month: "short", year: "numeric" }));
+  }
+  return ticks.map((tick) => timeLabel(timeline, tick));
 }
 
 /** @returns {uPlot.Axis} */

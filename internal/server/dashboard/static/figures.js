@@ -1,7 +1,7 @@
 // The panel of headline figures, each compared with the period before.
 import { getOverview } from "./api.js";
 import { h } from "./dom.js";
-import { noEvents } from "./empty.js";
+import { emptyReport } from "./empty.js";
 import { comparedPeriods, headline, headlineSheet } from "./measures.js";
 import { range, scope } from "./view.js";
 
@@ -29,7 +29,7 @@ export async function figures(panel) {
   const query = { ...scope(panel), compare: range() === "all" ? null : "previous" };
   const overview = await getOverview(query);
   if (overview.events === 0) {
-    return { body: noEvents(), note: overview.note };
+    return emptyReport(overview.note);
   }
   const now = { period: overview.period, values: /** @type {Figures} */ (overview) };
   const before = overview.previous && { period: overview.previous_period, values: overview.previous };

@@ -2,7 +2,7 @@
 import { getReport } from "./api.js";
 import { chart } from "./chart.js";
 import { h } from "./dom.js";
-import { noEvents } from "./empty.js";
+import { emptyReport } from "./empty.js";
 import { capitalise, number, perHundred, percent } from "./format.js";
 import { MOST_ROWS, leadingRows, noteOnFile, rowLimit, rowsFooter } from "./rows.js";
 import { drill, scope } from "./view.js";
@@ -28,7 +28,7 @@ export async function ranking(panel) {
   const query = scope(panel);
   const { report, rows, all } = await leadingRows(name, query, rowLimit(panel));
   if (rows.length === 0) {
-    return { body: noEvents(), note: report.note };
+    return emptyReport(report.note);
   }
   return {
     body: h("div", {}, rankingTable(report, rows), rowsFooter(panel, rows.length, all)),
@@ -96,7 +96,7 @@ export async function trend(panel) {
   const rows = (report.rows ?? []).filter(hasBegun);
   const series = panel.by ? leadingSeries(rows) : columnSeries(rows, panel.series ?? ["count"]);
   if (report.total === 0 || rows.length === 0 || series.length === 0) {
-    return { body: noEvents(), note: report.note };
+    return emptyReport(report.note);
   }
   const body = chart({
     title: panel.title,

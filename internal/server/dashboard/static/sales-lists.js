@@ -3,6 +3,7 @@ import { h } from "./dom.js";
 import { capitalise } from "./format.js";
 import { asCell, asText, sheetHeading } from "./measures.js";
 import { MOST_ROWS, leadingRows, noteOnFile, rowLimit, rowsFooter } from "./rows.js";
+import { isCharge } from "./shop.js";
 import { drill } from "./view.js";
 import { bar, empty, table } from "./widgets.js";
 
@@ -82,11 +83,24 @@ function rankedTable(report, rows, columns) {
   const sizes = rows.map((row) => Math.max(row[columns[0].key], 0));
   const largest = Math.max(...sizes) || 1;
   const cells = rows.map((row, i) => [
-    h("div.ranked", {}, bar("fill", 0, sizes[i] / largest), drill(report.drill, row)),
+    h("div.ranked", {}, bar("fill", 0, sizes[i] / largest), nameOf(report, row)),
     ...columns.map((column) => asText(column, row[column.key])),
   ]);
   const headings = columns.map(({ label }) => ({ title: label, numeric: true }));
   return table([{ title: capitalise(report.key) }, ...headings], cells);
+}
+
+/**
+ * Charges keep their rows, since the revenue includes them.
+ * @param {Report} report
+ * @param {Row} row
+ */
+function nameOf(report, row) {
+  const name = drill(report.drill, row);
+  if (report.key !== "product" || !isCharge(row.key)) {
+    return name;
+  }
+  return h("span", {}, name, " ", h("span.tag.warn", { title: "Shipping, a fee or a discount" }, "Charge"));
 }
 
 /**

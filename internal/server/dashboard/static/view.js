@@ -25,7 +25,7 @@ const FILTER_FIELDS = [
 ];
 
 /** What holds when the URL does not say. */
-export const defaults = { range: "30d" };
+export const defaults = { page: "overview", range: "30d" };
 
 export function current() {
   return new URLSearchParams(location.search);
@@ -109,7 +109,7 @@ export function drill(field, value, within = []) {
   for (const step of steps) {
     list = withFilter(list, step.field, step.value);
   }
-  return link(withFilters(list), { title: `Filter everything by ${value.name}` }, value.name);
+  return link(withFilters(list), { class: "drill", title: `Filter everything by ${value.name}` }, value.name);
 }
 
 /**

@@ -4,6 +4,8 @@ import { duration } from "./format.js";
 
 /** @import { Child } from "./dom.js" */
 
+const RECENT_SECONDS = 30 * 86_400;
+
 /**
  * A numeric column is aligned to the right.
  * @typedef {{title: string, numeric?: boolean}} Column
@@ -72,11 +74,17 @@ export function figure(label, value, remark) {
   return h("div.figure", {}, h("span.label", {}, label), h("strong", {}, value), h("span.remark", {}, remark));
 }
 
-/** @param {string | undefined} time */
+/**
+ * How long ago a recent time was, and the date of any other.
+ * @param {string | undefined} time
+ */
 export function ago(time) {
   if (!time) {
     return "never";
   }
   const seconds = Math.max((Date.now() - Date.parse(time)) / 1000, 0);
-  return h("time", { datetime: time, title: new Date(time).toLocaleString() }, `${duration(seconds)} ago`);
+  const date = new Date(time);
+  const isRecent = seconds < RECENT_SECONDS;
+  const text = isRecent ? `${duration(seconds)} ago` : date.toLocaleDateString(undefined, { dateStyle: "medium" });
+  return h("time", { datetime: time, title: date.toLocaleString() }, text);
 }
