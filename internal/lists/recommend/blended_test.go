@@ -77,11 +77,9 @@ func TestACustomersListSaysWhyItIsNotTheirOwn(t *testing.T) {
 	assert.Empty(t, why(whoOrdered(order(1, "PILLOW"))))
 }
 
-func TestPlainCountsAreNotCalledTheRankingsScores(t *testing.T) {
+func TestAReasonCountsOrdersUnderAnyRanking(t *testing.T) {
 	shop := bedShop()
 	shop.Offer().Model.Choice.Products.Prior = 3
 	request := recommend.Request{Explain: true}
-	assert.Contains(t, ask(t, shop, request, "PILLOW").Recommendations[0].Why, "its auto score")
-	counted := ask(t, shop.ReadingCounts(), request, "PILLOW")
-	assert.Equal(t, "Bought together in 4 orders.", counted.Recommendations[0].Why)
+	assert.Equal(t, "Bought together in 4 orders.", ask(t, shop, request, "PILLOW").Recommendations[0].Why)
 }

@@ -52,14 +52,10 @@ func whyBought(q *query, item Item) string {
 	if q.blend != nil {
 		return cmp.Or(q.whyHinted(item, orders), q.whyBoughtWithCart(item, orders)+".")
 	}
-	reason := "Bought together in " + orders
 	if len(q.anchors) > 1 {
-		reason = q.whyBoughtWithCart(item, orders)
+		return q.whyBoughtWithCart(item, orders) + "."
 	}
-	if q.readsCounts || q.settings.Plain() && q.offer.Model.Choice.Products.IsPlain() {
-		return reason + "."
-	}
-	return fmt.Sprintf("%s; its %s score is %.4g.", reason, q.settings.Ranking, item.Score)
+	return "Bought together in " + orders + "."
 }
 
 func (q *query) whyBoughtWithCart(item Item, orders string) string {

@@ -45,8 +45,6 @@ type Recommender struct {
 	findables func() []findable
 	// searches is nil where none are known.
 	searches Searches
-	// readsCounts says that the reader's scores are plain counts, whatever the ranking.
-	readsCounts bool
 }
 
 // New does not copy the offer, which must be that of the settings. Its only rules are the settings' pins.
@@ -65,13 +63,6 @@ func (r *Recommender) WithCustomers(customers Customers) *Recommender {
 	knowing := *r
 	knowing.customers = customers
 	return &knowing
-}
-
-// ReadingCounts is the same recommender, for a reader whose pairs are plain counts under any ranking.
-func (r *Recommender) ReadingCounts() *Recommender {
-	counting := *r
-	counting.readsCounts = true
-	return &counting
 }
 
 // WithRules is the same recommender under other rules, which is cheap. The settings' pins come after theirs.

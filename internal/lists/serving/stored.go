@@ -115,7 +115,7 @@ func (s *Stored) All(ctx context.Context, whole bool) (recommend.Memory, error) 
 
 // Live is a recommender whose pairs are plain counts from the orders index as it is now.
 func (s *Stored) Live() *recommend.Recommender {
-	return s.Recommender(liveReader{Reader: s, stored: s}).ReadingCounts()
+	return s.Recommender(liveReader{Reader: s, stored: s})
 }
 
 type liveReader struct {

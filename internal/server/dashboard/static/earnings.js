@@ -2,7 +2,7 @@
 import { h } from "./dom.js";
 import { MISSING, capitalise, money, number } from "./format.js";
 import { asText, sheetHeading } from "./measures.js";
-import { productLabel, sourceLabel } from "./product.js";
+import { productLabel } from "./product.js";
 import { MOST_ROWS, leadingRows, noteOnFile, rowLimit, rowsFooter } from "./rows.js";
 import { allTimeLink, clearFiltersLink, current, drill, filters, link, range, scope } from "./view.js";
 import { empty, figure, stackingTable } from "./widgets.js";
@@ -154,4 +154,12 @@ async function sheet(by, query) {
   ]);
   const headings = [capitalise(by), ...(hasIds ? ["Id"] : []), ...columns.map(sheetHeading)];
   return { rows: [headings, ...cells], note: noteOnFile(rows.length, all) };
+}
+
+/**
+ * Spells a source for people: "bought_together" is "Bought together".
+ * @param {string} source
+ */
+function sourceLabel(source) {
+  return capitalise(source.replaceAll("_", " "));
 }

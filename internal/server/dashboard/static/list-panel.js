@@ -4,7 +4,7 @@ import { findProducts, getList, lookUpProducts } from "./lists-api.js";
 import { h } from "./dom.js";
 import { noLists } from "./empty.js";
 import { Finder } from "./finder.js";
-import { picture, pictureAddress, productLabel, sourceLabel } from "./product.js";
+import { picture, pictureAddress, productLabel } from "./product.js";
 import { reader } from "./reader.js";
 import { openRuleForm } from "./rule-form.js";
 import { current, go, link } from "./view.js";
@@ -175,8 +175,8 @@ function entries(list, anchor, named) {
   const [listOf] = (anchor.product ?? []).map(named);
   const items = list.map((entry) => {
     const name = link({ product: entry.id, list: null, customer: null }, {}, productLabel(entry));
-    const tag = h(entry.source === "bought_together" ? "span.tag.strong" : "span.tag", {}, sourceLabel(entry.source));
-    const about = h("div.about", {}, name, h("div.muted", {}, tag, " ", entry.why));
+    const reason = entry.source === "pinned" ? h("span.tag.strong", {}, "Pinned") : entry.why;
+    const about = h("div.about", {}, name, h("div.muted", {}, reason));
     return h("li", {}, hasPictures && picture(entry), about, !reader.isViewer && ruleButtons(entry, anchor, listOf));
   });
   return h("ol.entries", {}, items);

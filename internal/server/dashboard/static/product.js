@@ -1,6 +1,5 @@
 // How a product and a list's entry are shown.
 import { h } from "./dom.js";
-import { capitalise } from "./format.js";
 
 /** @import { Product } from "./api.js" */
 /** @import { Entry } from "./lists-api.js" */
@@ -14,14 +13,6 @@ export function productLabel({ id, name }) {
     return h("span.product", {}, h("bdi", {}, id));
   }
   return h("span.product", {}, h("bdi", {}, name), " ", h("bdi.id", {}, id));
-}
-
-/**
- * Spells a source for people: "bought_together" is "Bought together".
- * @param {string} source
- */
-export function sourceLabel(source) {
-  return capitalise(source.replaceAll("_", " "));
 }
 
 /**
