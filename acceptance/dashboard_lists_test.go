@@ -91,7 +91,7 @@ func (d dashboard) checkListsAndEarnings() {
 	d.show(listOfMug+"&range=all", "Bought together")
 	assert.True(d.t, d.says(".earnings .figures", "€9.00"))
 	assert.True(d.t, d.says("#panels", "Too early to tell"))
-	assert.True(d.t, d.says(".holdout", "nobody to compare"))
+	assert.True(d.t, d.says(".holdout", "none of these visitors has bought"))
 	d.assertWhole()
 	d.assertDownloadBegins(nthPanel(1),
 		"\uFEFFPlacement,Revenue (EUR),Purchases,Carts,Clicks,Lists shown\r\ncart,9,1,0,1,1\r\n")

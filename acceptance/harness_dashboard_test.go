@@ -113,5 +113,6 @@ func (d dashboard) assertDownloadBegins(panel, start string) {
 		}`)
 	d.press(panel + " header button")
 	d.browser.Await(`"saved" in window`)
+	d.browser.Run(`delete HTMLAnchorElement.prototype.click`)
 	assert.True(d.t, d.browser.Holds(fmt.Sprintf(`saved.startsWith(%q)`, start)))
 }
