@@ -2,7 +2,6 @@ package standin
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
@@ -16,59 +15,16 @@ type checkpoint struct {
 	upperBound int64
 }
 
-// run is a started transform's life. Refusals fail it at once; outages are retried.
-func (s *Server) run(ctx context.Context, t *transform) {
-	s.mutex.Lock()
-	done := t.done
-	trigger := t.trigger
-	s.mutex.Unlock()
-	defer close(done)
-
-	isNudged := false
-	for ctx.Err() == nil {
-		s.enter(t, stateIndexing, "")
-		err := s.advance(ctx, t, isNudged)
-		if isFinal(err) && ctx.Err() == nil {
-			s.enter(t, stateFailed, err.Error())
-			return
-		}
-		if err == nil && !t.definition.isContinuous() {
-			break
-		}
-		s.enter(t, stateStarted, "")
-		select {
-		case <-ctx.Done():
-		case <-trigger:
-			isNudged = true
-		case <-time.After(t.definition.frequency()):
-			isNudged = false
-		}
-	}
-	s.enter(t, stateStopped, "")
-}
-
-func isFinal(err error) bool {
-	refused, ok := errors.AsType[refusal](err)
-	return ok && refused.status < http.StatusTooManyRequests
-}
-
-// enter changes a transform's state, except that one which is stopping can only become stopped.
-func (s *Server) enter(t *transform, state, reason string) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if t.state == stateStopping && state != stateStopped {
-		return
-	}
-	t.state = state
-	t.reason = reason
-}
-
 // advance makes the next checkpoint. There is none on a source without changes, nor for a batch transform that has run.
 func (s *Server) advance(ctx context.Context, t *transform, isNudged bool) error {
 	s.mutex.Lock()
 	last := t.last
 	nudgedDelay := s.NudgedDelay
+	isBusy := time.Now().Before(s.BusyUntil)
 	s.mutex.Unlock()
+	if isBusy {
+		return refuse(http.StatusTooManyRequests, "es_rejected_execution_exception", "the search queue is full")
+	}
 	next := checkpoint{number: last.number + 1}
 	if t.definition.isContinuous() {
 		delay := t.definition.delay()
@@ -88,7 +44,11 @@ func (s *Server) advance(ctx context.Context, t *transform, isNudged bool) error
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	t.last = next
+	t.task.failures = 0
 	return nil
 }
 

@@ -1,7 +1,9 @@
 package standin
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"slices"
 
@@ -11,6 +13,9 @@ import (
 )
 
 const pipelinePath = "/_ingest/pipeline/"
+
+// maxPipelineBytes is the default of ingest.pipeline.max_pipeline_size, which also bounds the request's body.
+const maxPipelineBytes = 1 << 20
 
 type pipeline struct {
 	Description string      `json:"description,omitzero"`
@@ -56,6 +61,14 @@ for (one in value instanceof List ? value : [value]) {
 if (match != null) { ctx[params.target] = new HashMap(match); }`
 
 func (s *Server) putPipeline(r *http.Request) (any, error) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, err
+	}
+	if len(body) > maxPipelineBytes {
+		return nil, illegalArgument("a pipeline of [%d] bytes is too large", len(body))
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	var given pipeline
 	if err := decode(r, &given); err != nil {
 		return nil, err

@@ -28,6 +28,10 @@ func (s *Server) pivot(ctx context.Context, t *transform, filters ...any) error 
 		}
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		t.task.failures = 0
 		for _, bucket := range buckets {
 			t.documentsProcessed += bucket.Get("doc_count").Int()
 		}

@@ -21,8 +21,12 @@ type groupSearch struct {
 func (g groupSearch) eachPage(ctx context.Context, cluster backend, visit func(buckets []gjson.Result) error) error {
 	var after jsontext.Value
 	for {
-		page, err := g.page(ctx, cluster, after)
+		// A stop is noticed only once the search has been answered.
+		page, err := g.page(context.WithoutCancel(ctx), cluster, after)
 		if err != nil {
+			return err
+		}
+		if err := ctx.Err(); err != nil {
 			return err
 		}
 		buckets := page.Get("buckets").Array()

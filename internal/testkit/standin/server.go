@@ -20,6 +20,8 @@ type Server struct {
 	// Elasticsearch has nothing like it. It spares a test most of the wait, while the first checkpoint and
 	// those of the schedule still fall short by the whole delay.
 	NudgedDelay time.Duration
+	// BusyUntil is the time before which each try of a transform is answered with 429.
+	BusyUntil time.Time
 	// OnExecute runs in the midst of each execution of a policy.
 	OnExecute func()
 	// OnDocument may change what a transform is about to write, or fail the transform.
@@ -32,6 +34,8 @@ type Server struct {
 	mutex      sync.Mutex
 	transforms map[string]*transform
 	policies   map[string]*policy
+	// scheduled has the one task that is triggered under each transform's id.
+	scheduled map[string]*task
 	// enrichPipelines are the pipelines that have an enrich processor, as they were given.
 	enrichPipelines map[string]pipeline
 }
@@ -43,6 +47,7 @@ func New(backendURL string) *Server {
 		backend:         backend{url: backendURL},
 		transforms:      make(map[string]*transform),
 		policies:        make(map[string]*policy),
+		scheduled:       make(map[string]*task),
 		enrichPipelines: make(map[string]pipeline),
 	}
 	s.listener = httptest.NewServer(s.routes())
@@ -86,8 +91,8 @@ func (s *Server) Change(change func(*Server)) {
 func (s *Server) Close() {
 	s.mutex.Lock()
 	for _, t := range s.transforms {
-		if t.cancel != nil {
-			t.cancel()
+		if t.task != nil {
+			t.task.cancel()
 		}
 	}
 	s.mutex.Unlock()

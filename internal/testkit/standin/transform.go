@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -18,21 +19,16 @@ const (
 type transform struct {
 	definition definition
 
-	state string
-	// reason says why it failed.
-	reason string
 	// last is the zero checkpoint until one has completed.
 	last               checkpoint
 	documentsProcessed int64
 
-	// These belong to the latest start.
-	cancel  context.CancelFunc
-	done    chan struct{}
-	trigger chan struct{}
+	// task is nil while it is stopped.
+	task *task
 }
 
 func (t *transform) wrongState() error {
-	return conflict("transform [%s] is %s", t.definition.ID, t.state)
+	return conflict("transform [%s] is %s", t.definition.ID, t.task.state)
 }
 
 func (s *Server) putTransform(r *http.Request) (any, error) {
@@ -53,7 +49,7 @@ func (s *Server) putTransform(r *http.Request) (any, error) {
 	if s.transforms[given.ID] != nil {
 		return nil, alreadyExists("Transform with id [%s] already exists", given.ID)
 	}
-	s.transforms[given.ID] = &transform{definition: given, state: stateStopped}
+	s.transforms[given.ID] = &transform{definition: given}
 	return acknowledged, nil
 }
 
@@ -99,45 +95,45 @@ func getTransform(t *transform, _ url.Values) (any, error) {
 }
 
 func (s *Server) start(t *transform, _ url.Values) (any, error) {
-	if t.state != stateStopped {
+	if t.task != nil {
 		return nil, t.wrongState()
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	t.state = stateStarted
-	t.cancel = cancel
-	t.done = make(chan struct{})
-	t.trigger = make(chan struct{})
-	go s.run(ctx, t)
+	s.launch(t)
 	return acknowledged, nil
 }
 
+// stop lets a page in flight finish. A forced one does not wait for that, even if it is asked to.
 func (s *Server) stop(t *transform, query url.Values) (any, error) {
-	if t.state == stateStopped {
+	own := t.task
+	if own == nil {
 		return acknowledged, nil
 	}
-	if t.state == stateFailed {
-		if query.Get("force") != "true" {
-			return nil, t.wrongState()
-		}
-		t.state = stateStopped
-		t.reason = ""
-		return acknowledged, nil
+	isForced := query.Get("force") == "true"
+	if own.state == stateFailed && !isForced {
+		return nil, t.wrongState()
 	}
 
-	t.state = stateStopping
-	t.cancel()
+	own.cancel()
+	if own.state == stateIndexing || own.state == stateStopping {
+		own.state = stateStopping
+	} else {
+		s.end(t, own)
+	}
+	if isForced {
+		t.task = nil
+		return acknowledged, nil
+	}
 	if query.Get("wait_for_completion") == "true" {
-		// The run needs the mutex to come to its end.
-		done := t.done
+		// The task needs the mutex to come to its end.
 		s.mutex.Unlock()
-		<-done
+		<-own.done
 		s.mutex.Lock()
 	}
 	return acknowledged, nil
 }
 
 func reset(t *transform, _ url.Values) (any, error) {
-	if t.state != stateStopped {
+	if t.task != nil {
 		return nil, t.wrongState()
 	}
 	t.last = checkpoint{}
@@ -146,17 +142,20 @@ func reset(t *transform, _ url.Values) (any, error) {
 }
 
 func (s *Server) deleteTransform(t *transform, _ url.Values) (any, error) {
-	if t.state != stateStopped {
+	if t.task != nil {
 		return nil, t.wrongState()
 	}
 	delete(s.transforms, t.definition.ID)
 	return acknowledged, nil
 }
 
-// scheduleNow is dropped, not queued, unless the transform is idle.
+// scheduleNow is dropped, not queued, unless the transform is idle. It cuts a back-off short, and forgives no failure.
 func scheduleNow(t *transform, _ url.Values) (any, error) {
+	if t.task == nil {
+		return acknowledged, nil
+	}
 	select {
-	case t.trigger <- struct{}{}:
+	case t.task.nudge <- struct{}{}:
 	default:
 	}
 	return acknowledged, nil
@@ -174,16 +173,16 @@ func (s *Server) stats(r *http.Request) (any, error) {
 	if t.definition.isContinuous() && t.last.number > 0 {
 		last["time_upper_bound_millis"] = t.last.upperBound
 	}
+	current := cmp.Or(t.task, &task{state: stateStopped})
 	stats := object{
 		"id":            t.definition.ID,
-		"state":         t.state,
-		"stats":         object{"documents_processed": t.documentsProcessed},
+		"state":         current.state,
+		"stats":         object{"documents_processed": t.documentsProcessed, "trigger_count": current.triggers},
 		"checkpointing": object{"last": last},
-		"health":        object{"status": "green"},
+		"health":        current.health(),
 	}
-	if t.state == stateFailed {
-		stats["reason"] = t.reason
-		stats["health"] = object{"status": "red"}
+	if current.state == stateFailed {
+		stats["reason"] = current.reason
 	}
 	return object{"count": 1, "transforms": []object{stats}}, nil
 }
