@@ -72,6 +72,9 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 	if err != nil {
 		return err
 	}
+	if err := install.CheckSearchable(ctx, shop); err != nil {
+		return err
+	}
 	if err := keepSettings(ctx, shop, result.Installation, change); err != nil {
 		return err
 	}
@@ -91,6 +94,9 @@ func keepSettings(
 	}
 	wanted, err := shop.Settings.Changed(ctx, kept, change)
 	if err != nil {
+		return err
+	}
+	if err := install.CheckProducts(ctx, shop, wanted); err != nil {
 		return err
 	}
 	// The shop's index may be made later.

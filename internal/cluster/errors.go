@@ -43,6 +43,9 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("%s refused the request (%d): %s", e.Cluster, e.Status, e.Reason)
 	case e.Status == http.StatusUnauthorized:
 		return e.Cluster + " refused the credentials (401); set RECS_API_KEY, or RECS_USERNAME and RECS_PASSWORD"
+	case e.isTooExpensive():
+		return fmt.Sprintf("%s refuses a query that recs needs: %s; set %s to true in the cluster's settings, "+
+			"or give recs a cluster of its own", e.Cluster, strings.TrimSuffix(e.Reason, "."), expensiveQueries)
 	case e.Type == "cluster_block_exception":
 		return fmt.Sprintf("%s blocks this request: %s; free disk space or lift the block, then run the command again",
 			e.Cluster, e.Reason)

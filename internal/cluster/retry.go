@@ -81,7 +81,7 @@ func Passing(err error) bool {
 
 func (e *Error) retryable() bool {
 	// These lie in the request, though their status may blame the server.
-	if e.Type == "script_exception" || e.Type == "too_many_buckets_exception" {
+	if e.Type == "script_exception" || e.Type == "too_many_buckets_exception" || e.isTooExpensive() {
 		return false
 	}
 	return e.Status == http.StatusTooManyRequests ||

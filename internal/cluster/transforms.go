@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"net/http"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 	"github.com/tidwall/gjson"
@@ -25,6 +26,10 @@ type TransformStats struct {
 	Processed  int64  `json:"-"`
 	// CoveredUntil bounds the stamps that the last checkpoint has read, exclusively.
 	CoveredUntil int64 `json:"-"`
+	// Tries counts the times that it has looked for work.
+	Tries int64 `json:"-"`
+	// Failures counts the tries that failed since it last wrote. By default the eleventh fails the transform.
+	Failures int64 `json:"-"`
 }
 
 // Transform is one of Elasticsearch's transforms, which need not exist.
@@ -46,7 +51,13 @@ func (t Transform) Stats(ctx context.Context) (TransformStats, error) {
 	}
 	stats := gjson.Get(reply, "transforms.0")
 	issue := stats.Get("health.issues.0")
+	var failures int64
+	for _, count := range stats.Get("health.issues.#.count").Array() {
+		failures += count.Int()
+	}
 	return TransformStats{
+		Tries:        stats.Get("stats.trigger_count").Int(),
+		Failures:     failures,
 		State:        stats.Get("state").Str,
 		Reason:       cmp.Or(stats.Get("reason").Str, issue.Get("details").Str, issue.Get("issue").Str),
 		Processed:    stats.Get("stats.documents_processed").Int(),
@@ -65,9 +76,16 @@ func (t Transform) Start(ctx context.Context) error {
 }
 
 // Stop returns once it has stopped, even if it failed or is absent.
+//
+// Force is only for one that failed or hangs. It does not wait for a page in flight, which may then be written
+// late, and whose task keeps the next one under this id from ever being scheduled.
 func (t Transform) Stop(ctx context.Context) error {
-	stop := esapi.TransformStopTransformRequest{TransformID: t.ID, Force: new(true), WaitForCompletion: new(true)}
+	stop := esapi.TransformStopTransformRequest{TransformID: t.ID, WaitForCompletion: new(true)}
 	_, err := t.client.send(ctx, stop)
+	if IsConflict(err) || StatusOf(err) == http.StatusRequestTimeout {
+		stop.Force = new(true)
+		_, err = t.client.send(ctx, stop)
+	}
 	return IgnoreNotFound(err)
 }
 
@@ -89,8 +107,8 @@ func (t Transform) Delete(ctx context.Context) error {
 	return IgnoreNotFound(err)
 }
 
-// Nudge asks an idle one to look for changes now. Servers before 8.7
-// refuse, which only costs the wait for the next scheduled look.
+// Nudge asks an idle one to look for changes now, even if it is backing off after a failure.
+// Servers before 8.7 refuse, which only costs the wait for the next scheduled look.
 func (t Transform) Nudge(ctx context.Context) {
 	_, _ = t.client.once(ctx, esapi.TransformScheduleNowTransformRequest{TransformID: t.ID})
 }

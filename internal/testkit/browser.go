@@ -57,7 +57,8 @@ func (b *Browser) Run(statements string) {
 }
 
 func findChromium() (string, error) {
-	names := []string{"chromium", "google-chrome", "chromium-browser"}
+	// Ubuntu 24.04 lets Chrome make its sandbox, but not the Chromium that GitHub's runners have beside it.
+	names := []string{"google-chrome", "chromium", "chromium-browser"}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, nil

@@ -43,8 +43,8 @@ type engineChoice struct {
 	earlier string
 }
 
-// maxPipelineBytes bounds the variants that `auto` puts in a pipeline: it is sent in one request, which
-// a proxy may hold to 1 MiB, and every node keeps it in memory.
+// maxPipelineBytes bounds the variants that `auto` puts in a pipeline: Elasticsearch holds one to 1 MiB,
+// as a proxy may its request, and every node keeps it in memory.
 const maxPipelineBytes = 700 << 10
 
 func (r run) chooseEngine(ctx context.Context, in inputs) (engineChoice, error) {
@@ -156,6 +156,10 @@ func (r run) selfTest(ctx context.Context) (storage.SelfTest, error) {
 	}
 	verdict, err := r.shop.SelfTest.Load(ctx)
 	if err != nil || verdict.Server == server.String() {
+		return verdict, err
+	}
+	// Such a cluster would fail both engines, and the verdict would outlast the setting.
+	if err := install.CheckSearchable(ctx, r.shop); err != nil {
 		return verdict, err
 	}
 	zerolog.Ctx(ctx).Info().Msgf("testing the transform engine on %s, once", server)

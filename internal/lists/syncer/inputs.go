@@ -10,6 +10,7 @@ import (
 	"recs/internal/lists/freshness"
 	"recs/internal/lists/settings"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 )
 
 // inputs are what a sync starts from, besides the order lines.
@@ -38,6 +39,9 @@ func (r run) readInputs(ctx context.Context) (in inputs, err error) {
 		return in, err
 	}
 	if err := checkKeptLengths(in.choices.Settings.Options); err != nil {
+		return in, err
+	}
+	if err := install.CheckProducts(ctx, r.shop, in.choices.Settings); err != nil {
 		return in, err
 	}
 

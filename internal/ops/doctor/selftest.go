@@ -67,6 +67,9 @@ func (t selfTest) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := install.CheckSearchable(ctx, t.shop); err != nil {
+		return err
+	}
 	if err := t.write(ctx, t.shop.Products.Name(), knownProducts); err != nil {
 		return err
 	}

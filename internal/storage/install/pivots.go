@@ -3,7 +3,9 @@ package install
 import (
 	"context"
 	"fmt"
+	"net/http"
 
+	"recs/internal/base/advice"
 	"recs/internal/cluster"
 	"recs/internal/lists/rank"
 	"recs/internal/storage"
@@ -34,7 +36,15 @@ func (p Pivots) ResetBaskets(ctx context.Context, parents map[string]string, gen
 	if err := p.Baskets.Reset(ctx); err != nil {
 		return fmt.Errorf("reset %s (`recs setup` installs it): %w", p.Baskets.ID, err)
 	}
-	return send(ctx, p.client, p.define.ordersPipeline(parents, generation))
+	err := send(ctx, p.client, p.define.ordersPipeline(parents, generation))
+	// The cluster took the same pipeline without variants when it was installed.
+	status := cluster.StatusOf(err)
+	if len(parents) > 0 && (status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge) {
+		return advice.Errorf("%w; the catalogue's %d variants must fit in that pipeline, so use %s, "+
+			"or raise ingest.pipeline.max_pipeline_size or your proxy's limit",
+			err, len(parents), advice.Set("engine", "builtin"))
+	}
+	return err
 }
 
 // ListsPivot is what a sync asks of the second pivot.
