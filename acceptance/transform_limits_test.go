@@ -3,10 +3,12 @@ package acceptance_test
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"recs/internal/testkit/standin"
 )
@@ -15,9 +17,9 @@ func TestFullRegroupingWaitsForThePageInFlight(t *testing.T) {
 	t.Parallel()
 	s := elasticShop(t, "transform")
 	s.load(baskets(1, "A B"), "--sync")
-	began := make(chan struct{})
+	var hasBegun atomic.Bool
 	slowPage := sync.OnceFunc(func() {
-		close(began)
+		hasBegun.Store(true)
 		time.Sleep(3 * time.Second)
 	})
 	s.needStandin(func(front *standin.Server) {
@@ -27,7 +29,10 @@ func TestFullRegroupingWaitsForThePageInFlight(t *testing.T) {
 		}
 	})
 	s.load(baskets(2, "A C"))
-	<-began
+	require.Eventually(t, func() bool {
+		s.Transform(s.BasketsTransform()).Nudge(t.Context())
+		return hasBegun.Load()
+	}, time.Minute, 50*time.Millisecond)
 
 	assert.NotContains(t, s.syncVerbosely("--full"), "restarting")
 	assert.Equal(t, "B:1 C:1", s.lists()["A"])
@@ -57,10 +62,9 @@ func TestVariantsThatFitNoPipeline(t *testing.T) {
 	if s.standin == nil {
 		t.Skip("only the newest Elasticsearch limits a pipeline")
 	}
-	// Long ids fill a pipeline as 31,000 usual ones do, in a tenth of the time.
-	variant := func(number int) string { return fmt.Sprintf("v%0400d", number) }
+	variant := func(number int) string { return fmt.Sprintf("variant-%016d", number) }
 	catalogue := []string{"sku,name,parent_id"}
-	for number := range 3000 {
+	for number := range 32_000 {
 		catalogue = append(catalogue, fmt.Sprintf("%s,Shirt,shirt-%d", variant(number), number/10))
 	}
 	s.load(linesOf(catalogue...))
@@ -71,7 +75,7 @@ func TestVariantsThatFitNoPipeline(t *testing.T) {
 	assert.Contains(t, s.ok("status").Get("why").Str, "too many for a pipeline")
 
 	refusal := s.fails(exitFailed, "sync", "--engine", "transform")
-	assert.Contains(t, refusal, "3000 variants")
+	assert.Contains(t, refusal, "32000 variants")
 	assert.Contains(t, refusal, "ingest.pipeline.max_pipeline_size")
 	assert.Contains(t, refusal, "--engine builtin")
 	s.ok("sync")

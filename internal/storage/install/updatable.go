@@ -17,7 +17,7 @@ import (
 // was inferred for a semantic_text field apart from its text.
 const newSemanticFormat = 8_524_000
 
-// CheckProducts refuses a shop's own index that Elasticsearch would not let a sync follow or patch.
+// CheckProducts refuses a shop's own index that the cluster would not let a sync follow or patch.
 // It passes one that does not exist yet.
 func CheckProducts(ctx context.Context, shop *storage.Shop, chosen settings.Settings) error {
 	catalog := shop.Catalog(chosen.Products)
@@ -30,6 +30,13 @@ func CheckProducts(ctx context.Context, shop *storage.Shop, chosen settings.Sett
 	}
 	for _, index := range indices {
 		if err := checkUpdatable(index, chosen.NoPatch, shop.Names); err != nil {
+			return err
+		}
+		if len(index.NestedPaths(chosen.Products.SourceID())) == 0 {
+			continue
+		}
+		// Ids in a nested field are found by a query that counts as expensive. Any id shows that.
+		if _, err := catalog.FindsByID(ctx, []string{"0"}); cluster.IsTooExpensive(err) {
 			return err
 		}
 	}
@@ -50,7 +57,8 @@ func checkUpdatable(index cluster.Index, noPatch bool, names storage.Names) erro
 		return nil
 	}
 	return advice.Errorf("%s fills the semantic_text field %s by copy_to, in the format from before "+
-		"Elasticsearch 8.18, which refuses partial updates; reindex it on 8.18 or later, or use %s with the %s pipeline",
+		"Elasticsearch 8.18, which refuses partial updates; "+
+		"reindex it on 8.18 or later, or use %s with the %s pipeline",
 		index.Name, field, advice.Named("no-patch"), names.Products())
 }
 
