@@ -47,6 +47,7 @@ func printCollectors(out *printer, collectors []status.Collector) {
 		return
 	}
 	out.table(collectorsTable(out, collectors))
+	printUploads(out, collectors)
 }
 
 func collectorsTable(out *printer, collectors []status.Collector) *table {

@@ -10,8 +10,8 @@ import (
 
 func newCollectorsRemoveCommand(env *Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "remove ID",
-		Short:   "Say that a collector's data folder is gone for good",
+		Use:     "remove ID|URL",
+		Short:   "Say that a collector's data folder, or a remote archive, is gone for good",
 		Example: "  recs collectors remove k3x9qa2m",
 		Args:    needsOne("one collector's id"),
 		RunE: func(cmd *cobra.Command, ids []string) error {
@@ -33,6 +33,6 @@ func runCollectorsRemove(ctx context.Context, env *Env, id string) error {
 		return err
 	}
 	return env.out.result(collectorsRemoveOutput{Removed: id}, func() {
-		env.out.linef("Collector %s is no longer listed. Its files were not touched.", id)
+		env.out.linef("%s is no longer listed. Its files were not touched.", id)
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/events/remote"
 	"recs/internal/files/importer"
 	"recs/internal/files/input"
 	"recs/internal/lists/settings"
@@ -124,7 +125,7 @@ func runImport(ctx context.Context, env *Env, opts importOptions, arguments []st
 }
 
 func importFiles(ctx context.Context, env *Env, opts importOptions, paths []string, change settings.Change) error {
-	files, leftOut, err := input.Find(paths, env.Stdin)
+	files, leftOut, err := findInputs(ctx, env, paths)
 	if err != nil {
 		return err
 	}
@@ -171,7 +172,7 @@ func importFiles(ctx context.Context, env *Env, opts importOptions, paths []stri
 }
 
 func followLog(ctx context.Context, env *Env, opts importOptions, paths []string) error {
-	oneFile := len(paths) == 1 && paths[0] != "-"
+	oneFile := len(paths) == 1 && paths[0] != "-" && !remote.IsURL(paths[0])
 	ofEvents := opts.importer.Kind == "" || opts.importer.Kind == importer.Events
 	if !oneFile || !ofEvents || opts.dryRun {
 		return usagef("--follow takes one log file of events, and no --dry-run")

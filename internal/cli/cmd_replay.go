@@ -9,6 +9,7 @@ import (
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
 	"recs/internal/events/placement"
+	"recs/internal/events/remote"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
 )
@@ -27,7 +28,8 @@ func newReplayCommand(env *Env) *cobra.Command {
 		Long: `Index again the events that one or more archives received in a span of time, so that
 they gain new fields or refill a cluster. Events that were deleted or have expired stay out.`,
 		Example: `  recs replay --since 2026-03-01 --until 2026-03-02 --timezone Europe/Athens
-  recs replay /backup/web-1 /backup/web-2`,
+  recs replay /backup/web-1 /backup/web-2
+  recs replay hdfs://namenode:8020/searchevents`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, archives []string) error {
 			return runReplay(cmd.Context(), env, opts, archives)
@@ -68,9 +70,13 @@ func runReplay(ctx context.Context, env *Env, opts replayOptions, archives []str
 		return err
 	}
 	if len(archives) == 0 {
-		archives = []string{archive.Dir(env.dataDir(ctx, shop, opts.dataDir))}
+		archives, err = archivesOf(env.dataDir(ctx, shop, opts.dataDir))
+		if err != nil {
+			return err
+		}
 	}
-	source, err := delivery.NewReplay(archives, span)
+	survey := func(place string) (archive.Contents, error) { return remote.Survey(ctx, place, env.Getenv) }
+	source, err := delivery.NewReplay(archives, survey, span)
 	if err != nil {
 		return err
 	}

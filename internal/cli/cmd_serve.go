@@ -16,6 +16,7 @@ import (
 	"recs/internal/events/collector"
 	"recs/internal/events/flume"
 	"recs/internal/events/placement"
+	"recs/internal/events/remote"
 	"recs/internal/lists/holdout"
 	"recs/internal/lists/listcache"
 	"recs/internal/lists/settings"
@@ -47,6 +48,7 @@ type serveOptions struct {
 	rollMiB    int
 	layout     storage.Layout
 	flume      flume.Options
+	archiveURL string
 
 	sync     bool
 	repeat   repeatFlags
@@ -135,6 +137,9 @@ func (o *serveOptions) addCollectorFlags(flags *pflag.FlagSet) {
 		"delete months of indexed events older than this (default: keep all)")
 	retentionVar(flags, &events.ArchiveRetention, "archive-retention",
 		"delete archive files older than this (default: keep all)")
+	flags.StringVar(&o.archiveURL, "archive-url", "", "upload each closed archive file to this hdfs:// or s3:// `URL`")
+	flags.BoolVar(&events.RemoveUploaded, "remove-uploaded", false,
+		"delete the local copy of an archive file once its upload is checked")
 }
 
 func (o *serveOptions) refuseNoEffect(typed typedFlags) error {
@@ -142,6 +147,7 @@ func (o *serveOptions) refuseNoEffect(typed typedFlags) error {
 		noEffect(!o.sync, "without --sync", append(allSettings(), "schedule", "min-gap")...),
 		noEffect(o.repeat.schedule != "", "with --schedule", "min-gap"),
 		flumeFlagsNeedAnAddress(o.flume),
+		noEffect(o.archiveURL == "", "without --archive-url", "remove-uploaded"),
 	)
 }
 
@@ -157,6 +163,12 @@ func (o *serveOptions) serverOptions(ctx context.Context, env *Env, shop *storag
 	pages, err := dashboard.Load(o.panels)
 	if err != nil {
 		return server.Options{}, asUsage(err)
+	}
+	if o.archiveURL != "" {
+		options.Collector.Remote, err = remote.Open(o.archiveURL, env.Getenv)
+		if err != nil {
+			return server.Options{}, asUsage(err)
+		}
 	}
 	options.Pages = pages
 	options.Version = buildVersion()

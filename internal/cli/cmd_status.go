@@ -83,6 +83,7 @@ func printStatus(out *printer, state status.Status) {
 			out.table(detail)
 		}
 	}
+	printUploads(out, state.Collectors)
 	for _, problem := range state.Problems {
 		out.linef("\nProblem: %s", problem)
 	}

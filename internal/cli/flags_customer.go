@@ -23,7 +23,7 @@ type customerFlags struct {
 func (f *customerFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.dataDir, "data-dir", "",
 		"a collector's data `folder` as seen from here, if it is not where the collector saw it")
-	flags.StringArrayVar(&f.archives, "archive", nil, "a `folder` with a copy of an archive")
+	flags.StringArrayVar(&f.archives, "archive", nil, "a `folder` or URL with a copy of an archive")
 	// A configured exclusion counts before any sync has kept it.
 	flags.StringSliceVar(&f.excluded, "exclude-customers", nil, "as for sync")
 	flags.Lookup("exclude-customers").Hidden = true
@@ -43,6 +43,7 @@ func (f *customerFlags) request(ctx context.Context, env *Env, shop *storage.Sho
 		Customer:     id,
 		DataDir:      dataDir,
 		Archives:     f.archives,
+		Getenv:       env.Getenv,
 		CustomerPath: env.sections.events.CustomerPath(),
 		Change:       func(given *settings.Settings) { given.ExcludeCustomers = f.excluded },
 		Spelling:     advice.AsFlag,

@@ -79,6 +79,8 @@ type folderScrub struct {
 	tombstones *storage.Tombstones
 	// before is the collectors as they were before the tombstone.
 	before storage.Collectors
+	// confirmedURLs has, by a collector's id, the remote archive that it has scrubbed itself.
+	confirmedURLs map[string]string
 }
 
 func (s *folderScrub) matcher(customerPath string) datadir.Matcher {
@@ -95,6 +97,7 @@ func (s *folderScrub) run(ctx context.Context) (datadir.Scrubbed, error) {
 	if err != nil {
 		return scrubbed, err
 	}
+	s.confirmedURLs = make(map[string]string)
 	for _, f := range folders {
 		one, err := s.scrub(ctx, f)
 		if err != nil {
@@ -102,10 +105,13 @@ func (s *folderScrub) run(ctx context.Context) (datadir.Scrubbed, error) {
 		}
 		scrubbed.Add(one)
 	}
-	for _, dir := range s.request.Archives {
+	for _, dir := range s.request.localArchives() {
 		scrubbed.Add(s.scrubCopy(ctx, dir))
 	}
-	return scrubbed, nil
+	// These come last, when no folder has the customer left to upload.
+	uploads, err := s.scrubUploads(ctx, folders)
+	scrubbed.Add(uploads)
+	return scrubbed, err
 }
 
 // scrubCopy takes a copy of an archive, or of a whole data folder.
@@ -145,6 +151,7 @@ func (s *folderScrub) scrub(ctx context.Context, f folder) (datadir.Scrubbed, er
 	began := time.Now()
 	for {
 		if f.entry.Scrub.Revision >= s.tombstones.ForgetRevision {
+			s.confirmedURLs[f.id] = f.entry.Upload.URL
 			return s.confirmed(f), nil
 		}
 		scrubbed, done := s.scrubIfStopped(ctx, f)

@@ -19,8 +19,10 @@ type Request struct {
 	Customer string
 	// DataDir is a collector's folder as this machine sees it, or empty.
 	DataDir string
-	// Archives are further copies of archives.
+	// Archives are further copies of archives, as folders or URLs.
 	Archives []string
+	// Getenv gives the credentials for archives in HDFS or S3.
+	Getenv func(string) string
 	// CustomerPath is where the shop's own records name their customer.
 	CustomerPath string
 	// Change is the settings that the next sync would be given.

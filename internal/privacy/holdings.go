@@ -12,6 +12,7 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/events/archive"
 	"recs/internal/events/datadir"
+	"recs/internal/events/remote"
 	"recs/internal/privacy/erase"
 	"recs/internal/storage"
 )
@@ -74,7 +75,7 @@ func Find(ctx context.Context, shop *storage.Shop, request Request) (Holdings, e
 	if err != nil {
 		return h, err
 	}
-	return h, h.readFolders(collectors, request, sameCustomer(tombstones.Key, request.Customer))
+	return h, h.readArchives(ctx, collectors, request, sameCustomer(tombstones.Key, request.Customer))
 }
 
 func (h *Holdings) noteClosed(ctx context.Context, events storage.Events) error {
@@ -108,32 +109,41 @@ func oldestFirst(ctx context.Context, from documents, query cluster.Query) ([]js
 	return values, err
 }
 
-func (h *Holdings) readFolders(collectors storage.Collectors, request Request, isTheirs func(string) bool) error {
+func (h *Holdings) readArchives(
+	ctx context.Context, collectors storage.Collectors, request Request, isTheirs func(string) bool,
+) error {
 	folders, err := findFolders(collectors, request.DataDir)
 	if err != nil {
 		return err
 	}
-	for _, dir := range request.Archives {
+	for _, dir := range request.localArchives() {
 		folders = append(folders, folder{path: dir})
+	}
+	var copies remote.Copies
+	read := func(place, name string, match datadir.Matcher) {
+		contents, err := remote.Survey(ctx, place, request.Getenv)
+		if err == nil {
+			contents.Archived = slices.DeleteFunc(contents.Archived, copies.Repeats)
+			err = h.readArchive(contents, match)
+		}
+		if err != nil {
+			h.Unreached = append(h.Unreached, fmt.Sprintf("%s: %v", name, err))
+		}
 	}
 	for _, f := range folders {
 		if f.path == "" {
 			h.Unreached = append(h.Unreached, f.String()+": its folder cannot be seen from here")
 			continue
 		}
-		match := datadir.NewMatcher(isTheirs, request.CustomerPath, f.entry.CustomerPath)
-		if err := h.readArchive(f.path, match); err != nil {
-			h.Unreached = append(h.Unreached, fmt.Sprintf("%s: %v", f, err))
-		}
+		read(f.path, f.String(), datadir.NewMatcher(isTheirs, request.CustomerPath, f.entry.CustomerPath))
+	}
+	for _, url := range findUploads(collectors, folders, request) {
+		read(url, nameOfUpload(url, collectors), datadir.NewMatcher(isTheirs, customerPaths(collectors, request)...))
 	}
 	return nil
 }
 
-func (h *Holdings) readArchive(dir string, match datadir.Matcher) error {
-	contents, err := archive.Survey(dir)
-	if err != nil {
-		return err
-	}
+func (h *Holdings) readArchive(contents archive.Contents, match datadir.Matcher) error {
 	for _, unreadable := range contents.Unreadable {
 		h.Unreached = append(h.Unreached, unreadable.Error())
 	}

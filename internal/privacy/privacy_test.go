@@ -154,7 +154,8 @@ func TestTheWayToAQueueWithinACopyIsWordedForTheCaller(t *testing.T) {
 func TestHoldingsHaveOnlyTheCustomersLinesAndOwnUpToUnseenFolders(t *testing.T) {
 	var holdings Holdings
 	elsewhere := listed("b", storage.Collector{Host: "web", Folder: filepath.Join(t.TempDir(), "absent")})
-	require.NoError(t, holdings.readFolders(elsewhere, Request{DataDir: newDataDir(t, "a")}, sameCustomer("k", "ann")))
+	request := Request{DataDir: newDataDir(t, "a")}
+	require.NoError(t, holdings.readArchives(t.Context(), elsewhere, request, sameCustomer("k", "ann")))
 	assert.Equal(t, []jsontext.Value{jsontext.Value(annsLine)}, holdings.Archived)
 	require.Len(t, holdings.Unreached, 1)
 	assert.Contains(t, holdings.Unreached[0], "on web): its folder cannot be seen from here")

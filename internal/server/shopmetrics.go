@@ -56,6 +56,14 @@ var (
 		name: "recs_collector_oldest_waiting_seconds",
 		help: "The age of the oldest event that is queued or set aside.",
 	}
+	uploadBacklog = metric{
+		name: "recs_archive_upload_backlog_bytes",
+		help: "The bytes of closed archive files that are not uploaded yet.",
+	}
+	uploadLag = metric{
+		name: "recs_archive_upload_lag_seconds",
+		help: "The age of the oldest closed archive file that is not uploaded yet.",
+	}
 )
 
 // eventCounters are the collector's totals since the process began.
@@ -82,6 +90,8 @@ func (m collectorMetrics) Collect(out chan<- prometheus.Metric) {
 	out <- backlogBytes.sample(float64(health.BacklogBytes))
 	out <- setAsideEvents.sample(float64(health.SetAside))
 	out <- oldestWaiting.sample(health.Wait().Seconds())
+	out <- uploadBacklog.sample(float64(health.Upload.Bytes))
+	out <- uploadLag.sample(health.Upload.Wait().Seconds())
 }
 
 var (

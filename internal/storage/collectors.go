@@ -6,6 +6,8 @@ import "time"
 // it is stopped, since its archive may hold a customer who is forgotten meanwhile.
 type Collectors struct {
 	ByID map[string]Collector `json:"by_id"`
+	// ArchiveURLs are all that any collector has uploaded to. They outlast their collectors, as the files there do.
+	ArchiveURLs []string `json:"archive_urls,omitempty"`
 }
 
 // Collector is what a collector last said of itself.
@@ -26,6 +28,19 @@ type Collector struct {
 	// SetAside is the number of events that an index refuses for now, and SetAsideReason the last reason.
 	SetAside       int64  `json:"set_aside"`
 	SetAsideReason string `json:"set_aside_reason,omitempty"`
+
+	Upload Upload `json:"upload,omitzero"`
+}
+
+// Upload is where a collector sends its closed files, and how far behind it is.
+type Upload struct {
+	// URL holds no secret.
+	URL string `json:"url"`
+	// WaitingFiles are closed and not uploaded, and OldestWaiting is when the oldest was last written.
+	WaitingFiles  int64     `json:"waiting_files"`
+	OldestWaiting time.Time `json:"oldest_waiting,omitzero"`
+	// Failure is why uploads fail.
+	Failure string `json:"failure,omitempty"`
 }
 
 // Scrub is how far a collector has come in erasing forgotten customers from its files.

@@ -88,21 +88,33 @@ func (s *survey) addEntry(path string, kind fs.FileMode) error {
 
 func (s *survey) addFile(path string) error {
 	name := filepath.Base(path)
-	file, inHourFolder := fileAt(path)
-	switch {
-	case isDraft(name):
+	if isDraft(name) {
 		s.found.Drafts = append(s.found.Drafts, path)
-	case packedName.MatchString(name):
-		return fmt.Errorf("%s is packed, and recs unpacks only gzip and zstd; unpack it, or move it away", path)
-	case inHourFolder:
+		return nil
+	}
+	file, holdsLines, err := Recognise(path, nil)
+	switch {
+	case err != nil:
+		return err
+	case isWaiting(path) && strings.Contains(name, closedSuffix):
+		s.found.Waiting = append(s.found.Waiting, file)
+	case holdsLines:
 		s.found.Archived = append(s.found.Archived, file)
-	case !strings.Contains(name, closedSuffix):
-	case isWaiting(path):
-		s.found.Waiting = append(s.found.Waiting, File{Path: path})
-	case mayHoldLines(path):
-		s.found.Archived = append(s.found.Archived, File{Path: path})
 	}
 	return nil
+}
+
+// Recognise tells a file of archive lines by its path, or else by its first line. It fails
+// for one that may hold them and cannot be looked into. fetch is nil for a file on this machine.
+func Recognise(path string, fetch input.Fetcher) (file File, holdsLines bool, err error) {
+	name := filepath.Base(path)
+	if packedName.MatchString(name) {
+		return File{}, false,
+			fmt.Errorf("%s is packed, and recs unpacks only gzip and zstd; unpack it, or move it away", path)
+	}
+	dated, inHourFolder := fileAt(path)
+	file = File{Path: path, Hour: dated.Hour, Fetch: fetch}
+	return file, inHourFolder || strings.Contains(name, closedSuffix) && file.mayHoldLines(), nil
 }
 
 func isWaiting(path string) bool {
@@ -112,9 +124,9 @@ func isWaiting(path string) bool {
 }
 
 // mayHoldLines is true also of a file that cannot be read, whose reader then says why.
-func mayHoldLines(path string) bool {
+func (f File) mayHoldLines() bool {
 	holds := true
-	file := input.File{Name: path}
+	file := input.File{Name: f.Path, Fetch: f.Fetch}
 	_ = file.Bytes(func(content *bufio.Reader) error {
 		start, _ := content.Peek(len(lineOpening))
 		holds = IsLine(string(start))

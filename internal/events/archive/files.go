@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"recs/internal/files/input"
@@ -19,7 +20,8 @@ const (
 	closedSuffix = ".jsonl"
 	// OpenSuffix ends the name of a file that is still being written.
 	OpenSuffix = ".tmp"
-	hourLayout = "2006/01/02/15"
+	// HourLayout gives the folder of an hour.
+	HourLayout = "2006/01/02/15"
 )
 
 // The group may read, for a program that carries closed files on.
@@ -43,7 +45,12 @@ type File struct {
 	Path string
 	// Hour is that of receipt, for a file in its hour's folder, and otherwise zero.
 	Hour time.Time
+	// Fetch is set for a file that is not on this machine, which can only be read.
+	Fetch input.Fetcher
 }
+
+// IsAsClosed reports whether the file has the ending that a collector gave it on closing it.
+func (f File) IsAsClosed() bool { return strings.HasSuffix(f.Path, closedSuffix) }
 
 // IsOpen reports whether a collector may still be writing the file.
 func (f File) IsOpen() bool { return strings.HasSuffix(f.Path, OpenSuffix) }
@@ -81,7 +88,7 @@ func fileAt(path string) (File, bool) {
 	if match == nil {
 		return File{}, false
 	}
-	hour, err := time.Parse(hourLayout, match[1])
+	hour, err := time.Parse(HourLayout, match[1])
 	return File{Path: path, Hour: hour}, err == nil
 }
 
@@ -120,8 +127,8 @@ func (f File) EachLine(visit func(line string) error) error {
 	return err
 }
 
-func (File) read(path string, visit func(line string) error) error {
-	file := input.File{Name: path}
+func (f File) read(path string, visit func(line string) error) error {
+	file := input.File{Name: path, Fetch: f.Fetch}
 	return file.Bytes(func(content *bufio.Reader) error {
 		for {
 			line, err := content.ReadString('\n')
@@ -138,29 +145,42 @@ func (File) read(path string, visit func(line string) error) error {
 	})
 }
 
-// Expire deletes the closed files that were received before a time, and the folders that this empties.
-func Expire(dir string, before time.Time) (deleted int, err error) {
+// Expire deletes the closed files that were received before a time, and for which mayGo holds.
+func Expire(dir string, before time.Time, mayGo func(File) bool) (deleted int, err error) {
 	files, err := List(dir)
 	if err != nil {
 		return 0, err
 	}
 	for _, file := range files {
-		if file.IsOpen() || file.Hour.Add(time.Hour).After(before) {
+		if file.IsOpen() || file.Hour.Add(time.Hour).After(before) || !mayGo(file) {
 			continue
 		}
-		if err := os.Remove(file.Path); err != nil {
+		if err := file.Remove(); err != nil {
 			return deleted, err
 		}
 		deleted++
-		removeEmptyFolders(filepath.Dir(file.Path))
 	}
 	return deleted, nil
 }
 
+// Remove deletes a file in its hour's folder, and the folders that this empties.
+func (f File) Remove() error {
+	if err := os.Remove(f.Path); err != nil {
+		return err
+	}
+	folderMutex.Lock()
+	defer folderMutex.Unlock()
+	removeEmptyFolders(filepath.Dir(f.Path))
+	return nil
+}
+
+// folderMutex keeps a folder that a Writer has made for its next file from being removed as empty.
+var folderMutex sync.Mutex
+
 // removeEmptyFolders goes up from an hour's folder to its year's. Removing one that is not empty fails, harmlessly.
 func removeEmptyFolders(hour string) {
 	folder := hour
-	for range strings.Count(hourLayout, "/") + 1 {
+	for range strings.Count(HourLayout, "/") + 1 {
 		_ = os.Remove(folder)
 		folder = filepath.Dir(folder)
 	}

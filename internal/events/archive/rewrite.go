@@ -52,7 +52,7 @@ func (f File) Scrub(drop func(line string) bool) (dropped int64, err error) {
 		if err := copyAccess(original, draft); err != nil {
 			return fmt.Errorf("keep its owner: %w", err)
 		}
-		return f.copyWithout(draft, drop)
+		return f.CopyWithout(draft, drop)
 	})
 	if err != nil {
 		return 0, err
@@ -69,7 +69,8 @@ func copyAccess(original fs.FileInfo, draft *os.File) error {
 	return draft.Chmod(original.Mode().Perm())
 }
 
-func (f File) copyWithout(out io.Writer, drop func(line string) bool) error {
+// CopyWithout writes all lines but those for which drop holds, compressed as the file is.
+func (f File) CopyWithout(out io.Writer, drop func(line string) bool) error {
 	compressed, err := compressing(out, filepath.Ext(f.Path))
 	if err != nil {
 		return err

@@ -27,6 +27,8 @@ type Options struct {
 	DataDir   string
 	RollBytes int64
 	RollAfter time.Duration
+	// OnClose, if set, is called after each file is closed, and must not wait.
+	OnClose func()
 }
 
 // Writer appends to the archive. Appends that arrive together share one write and one sync.
@@ -229,11 +231,8 @@ func newFileName(now time.Time) string {
 func (w *Writer) begin() error {
 	now := time.Now().UTC()
 	name := newFileName(now)
-	folder := filepath.Join(Dir(w.options.DataDir), now.Format(hourLayout))
-	if err := os.MkdirAll(folder, dirPermissions); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(filepath.Join(folder, name+OpenSuffix), os.O_WRONLY|os.O_CREATE|os.O_EXCL, filePermissions)
+	folder := filepath.Join(Dir(w.options.DataDir), now.Format(HourLayout))
+	file, err := createIn(folder, name+OpenSuffix)
 	if err != nil {
 		return err
 	}
@@ -248,6 +247,15 @@ func (w *Writer) begin() error {
 		w.rollAt = nextHour
 	}
 	return nil
+}
+
+func createIn(folder, name string) (*os.File, error) {
+	folderMutex.Lock()
+	defer folderMutex.Unlock()
+	if err := os.MkdirAll(folder, dirPermissions); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(filepath.Join(folder, name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, filePermissions)
 }
 
 // enqueue links a new file into the queue, and makes both of its names outlast a crash.
@@ -283,5 +291,8 @@ func (w *Writer) roll() {
 	}
 	w.closeErr = errors.Join(w.closeErr, w.file.Close(), publish(w.file.Name(), w.open.durable))
 	w.setOpen(nil, "")
+	if w.options.OnClose != nil {
+		w.options.OnClose()
+	}
 	signal(w.committed)
 }

@@ -20,6 +20,7 @@ import (
 	"recs/internal/events/datadir"
 	"recs/internal/events/delivery"
 	"recs/internal/events/normalize"
+	"recs/internal/events/remote"
 	"recs/internal/storage"
 )
 
@@ -43,6 +44,9 @@ type Options struct {
 	MaxBacklog int64
 	// Retention and ArchiveRetention are 0 to keep everything.
 	Retention, ArchiveRetention time.Duration
+	// Remote, if set, gets each closed file. RemoveUploaded then deletes the local copy.
+	Remote         *remote.Archive
+	RemoveUploaded bool
 	// Install makes sure that the shop is installed and up to date. It is called now and then.
 	Install func(context.Context) error
 	Catalog delivery.FreshCatalog
@@ -59,6 +63,8 @@ type Collector struct {
 	queue   *archive.Queue
 	limits  *limits
 	readers sync.Pool
+	// uploader is nil without a remote archive.
+	uploader *remote.Uploader
 
 	// accepting is held for reading by each request, so that new tombstones can wait for those under way.
 	accepting  sync.RWMutex
@@ -89,17 +95,23 @@ func Open(shop *storage.Shop, options Options) (*Collector, error) {
 		return nil, err
 	}
 	options.DataDir = dataDir
+	var uploader *remote.Uploader
+	if options.Remote != nil {
+		uploader = remote.NewUploader(options.Remote, dataDir, options.RemoveUploaded)
+		options.OnClose = uploader.Notice
+	}
 	writer, err := archive.Open(options.Options)
 	if err != nil {
 		return nil, advice.Errorf("%w; name another with %s", err, advice.Named("data-dir"))
 	}
 
 	c := &Collector{
-		shop:    shop,
-		options: options,
-		writer:  writer,
-		queue:   writer.Queue(),
-		limits:  newLimits(options.MaxRate, options.VisitorRate),
+		shop:     shop,
+		options:  options,
+		writer:   writer,
+		queue:    writer.Queue(),
+		limits:   newLimits(options.MaxRate, options.VisitorRate),
+		uploader: uploader,
 	}
 	c.readers.New = func() any { return newRequestReader(options.Events) }
 	if err := c.readFolder(); err != nil {
@@ -114,6 +126,9 @@ func (c *Collector) readFolder() error {
 		return err
 	}
 	c.label = label
+	if err := c.labelArchiveURL(); err != nil {
+		return err
+	}
 
 	tally, err := c.writer.SetAside().Tally()
 	if err != nil {
@@ -152,6 +167,8 @@ type Health struct {
 	SetAsideReason string
 	// Full says that no more events are accepted.
 	Full bool
+	// Upload is what awaits the remote archive.
+	Upload remote.Lag
 }
 
 // Wait is how long the oldest event has waited.
@@ -175,6 +192,7 @@ func (c *Collector) Health() Health {
 		SetAside:       setAside.tally.Events,
 		SetAsideReason: setAside.reason,
 		Full:           c.full(),
+		Upload:         c.uploadLag(),
 	}
 }
 

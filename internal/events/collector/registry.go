@@ -3,6 +3,7 @@ package collector
 import (
 	"context"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -123,6 +124,12 @@ func (r *registry) current() (entry storage.Collector, registered bool) {
 	entry = r.entry
 	entry.SetAside = health.SetAside
 	entry.SetAsideReason = health.SetAsideReason
+	entry.Upload = storage.Upload{
+		URL:           r.collector.archiveURL(),
+		WaitingFiles:  health.Upload.Files,
+		OldestWaiting: health.Upload.Oldest.UTC(),
+		Failure:       health.Upload.Failure,
+	}
 	if health.Wait() > noticeableWait || !entry.Running {
 		entry.OldestWaiting = health.OldestWaiting.UTC()
 	}
@@ -146,6 +153,9 @@ func (r *registry) publish(ctx context.Context) error {
 			collectors.ByID = make(map[string]storage.Collector)
 		}
 		collectors.ByID[r.collector.label.ID] = entry
+		if url := entry.Upload.URL; url != "" && !slices.Contains(collectors.ArchiveURLs, url) {
+			collectors.ArchiveURLs = append(collectors.ArchiveURLs, url)
+		}
 	})
 	if err != nil {
 		return err

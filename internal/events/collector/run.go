@@ -8,7 +8,6 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"recs/internal/events/archive"
 	"recs/internal/events/retention"
 	"recs/internal/events/summary"
 	"recs/internal/storage"
@@ -39,6 +38,11 @@ func (c *Collector) Run(ctx context.Context) error {
 		{what: "tell the cluster of this collector", every: publishEvery, wake: registry.changed, do: registry.publish},
 		{what: "summarise events", every: summariseEvery, do: c.summarise},
 		{what: "expire old events", every: expireEvery, do: c.expire},
+		{what: "expire old archive files", every: expireEvery, do: c.expireArchives},
+	}
+	if c.uploader != nil {
+		upload := chore{what: "upload archive files; they wait here", every: uploadEvery, do: c.uploader.Upload}
+		chores = append(chores, upload)
 	}
 	for _, listener := range c.options.Listeners {
 		listen := func(ctx context.Context) error { return listener.Listen(ctx, c) }
@@ -53,6 +57,7 @@ func (c *Collector) Run(ctx context.Context) error {
 	c.drain(context.WithoutCancel(ctx), feeder)
 	closeErr := c.writer.Close()
 	scrubber.stop()
+	c.uploadRest(context.WithoutCancel(ctx))
 	leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveLimit)
 	defer cancel()
 	feeder.close(leaving)
@@ -112,16 +117,6 @@ func (c *Collector) summarise(ctx context.Context) error {
 }
 
 func (c *Collector) expire(ctx context.Context) error {
-	log := zerolog.Ctx(ctx)
-	if keep := c.options.ArchiveRetention; keep > 0 {
-		deleted, err := archive.Expire(archive.Dir(c.options.DataDir), time.Now().Add(-keep))
-		if err != nil {
-			return err
-		}
-		if deleted > 0 {
-			log.Info().Int("files", deleted).Msg("deleted archive files past their retention")
-		}
-	}
 	if c.options.Retention == 0 {
 		return nil
 	}
@@ -130,7 +125,7 @@ func (c *Collector) expire(ctx context.Context) error {
 	}
 	dropped, err := retention.Expire(ctx, c.shop, time.Now().Add(-c.options.Retention))
 	if len(dropped) > 0 {
-		log.Info().Strs("months", dropped).Msg("deleted indexed events past their retention")
+		zerolog.Ctx(ctx).Info().Strs("months", dropped).Msg("deleted indexed events past their retention")
 	}
 	return err
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"recs/internal/base/advice"
-	"recs/internal/events/archive"
 	"recs/internal/events/datadir"
 	"recs/internal/storage"
 )
@@ -38,7 +37,7 @@ func (s *scrubber) begin(ctx context.Context, tombstones *storage.Tombstones) {
 
 	ctx, s.cancel = context.WithCancel(ctx)
 	s.running.Go(func() {
-		scrubbed.Add(datadir.ScrubArchive(ctx, archive.Dir(dataDir), match))
+		scrubbed.Add(s.collector.scrubArchives(ctx, match))
 		s.registry.countErased(scrubbed.Erased)
 		if ctx.Err() != nil {
 			return

@@ -22,6 +22,8 @@ type Label struct {
 	// URLs and Installation are those of the cluster that it last fed.
 	URLs         []string `json:"urls"`
 	Installation string   `json:"installation,omitempty"`
+	// ArchiveURL is where it uploaded to when it last ran, or empty.
+	ArchiveURL string `json:"archive_url,omitempty"`
 }
 
 func labelPath(dir string) string {

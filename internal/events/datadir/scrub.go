@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"recs/internal/base/advice"
 	"recs/internal/events/archive"
 	"recs/internal/events/normalize"
+	"recs/internal/events/remote"
 	"recs/internal/files/input"
 )
 
@@ -109,6 +111,23 @@ func ScrubStopped(ctx context.Context, dataDir string, match Matcher) Scrubbed {
 	}
 	scrubbed.Unreached = append(scrubbed.Unreached, scrubFiles(ctx, waiting, match).Unreached...)
 	scrubbed.Add(ScrubArchive(ctx, dataDir, match))
+	return scrubbed
+}
+
+// ScrubRemote takes the matching lines out of an archive in HDFS or S3.
+// It does not count again the events of files that some data folders have too.
+func ScrubRemote(ctx context.Context, uploaded *remote.Archive, match Matcher, dataDirs ...string) Scrubbed {
+	result := uploaded.Scrub(ctx, match)
+	scrubbed := Scrubbed{Unreached: result.Unreached}
+	for name, erased := range result.Erased {
+		hasCopy := func(dataDir string) bool {
+			_, err := os.Stat(filepath.Join(archive.Dir(dataDir), name))
+			return err == nil
+		}
+		if !slices.ContainsFunc(dataDirs, hasCopy) {
+			scrubbed.Erased += erased
+		}
+	}
 	return scrubbed
 }
 

@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -11,6 +14,7 @@ import (
 	"recs/internal/base/advice"
 	"recs/internal/base/period"
 	"recs/internal/events/archive"
+	"recs/internal/events/remote"
 	"recs/internal/files/input"
 )
 
@@ -26,27 +30,33 @@ func ArchiveRecord(line string) Record {
 
 // Replay is the source that reads what archives received in a span of time.
 type Replay struct {
-	span  period.Period
-	files []archive.File
+	span   period.Period
+	files  []archive.File
+	places []string
+	survey Surveyor
 	// Unreadable is what the folders hold that may be events, and is passed over.
 	Unreadable []error
 	// FirstRefusal is why the first line that could not be stored was not.
 	FirstRefusal error
 }
 
-// NewReplay finds the files under some folders.
-func NewReplay(archives []string, span period.Period) (*Replay, error) {
-	r := &Replay{span: span}
+// Surveyor finds the files in a place.
+type Surveyor func(place string) (archive.Contents, error)
+
+// NewReplay finds the files in some places. Of a file and its upload, it reads the one in the earlier place.
+func NewReplay(archives []string, survey Surveyor, span period.Period) (*Replay, error) {
+	r := &Replay{span: span, places: archives, survey: survey}
+	var copies remote.Copies
 	found := 0
-	for _, dir := range archives {
-		contents, err := archive.Survey(dir)
+	for _, place := range archives {
+		contents, err := survey(place)
 		if err != nil {
 			return nil, err
 		}
 		r.Unreadable = append(r.Unreadable, contents.Unreadable...)
 		found += len(contents.Archived) + len(contents.Unreadable)
 		for _, file := range contents.Archived {
-			if mayTouch(span, file) {
+			if mayTouch(span, file) && !copies.Repeats(file) {
 				r.files = append(r.files, file)
 			}
 		}
@@ -72,7 +82,7 @@ func (r *Replay) Files() int {
 func (r *Replay) Feed(ctx context.Context, sink Sink) error {
 	for number, file := range r.files {
 		lines := 0
-		err := file.EachLine(func(line string) error {
+		err := r.eachLine(file, func(line string) error {
 			lines++
 			if entry, err := archive.ParseLine(line); err == nil && !r.span.Holds(time.UnixMilli(entry.Received)) {
 				return nil
@@ -87,6 +97,27 @@ func (r *Replay) Feed(ctx context.Context, sink Sink) error {
 		}
 	}
 	return nil
+}
+
+// eachLine follows a file that its collector has uploaded and removed since it was listed.
+func (r *Replay) eachLine(file archive.File, visit func(line string) error) error {
+	readErr := file.EachLine(visit)
+	if !errors.Is(readErr, fs.ErrNotExist) {
+		return readErr
+	}
+	name := strings.TrimSuffix(path.Base(file.Path), archive.OpenSuffix)
+	for _, place := range r.places {
+		contents, err := r.survey(place)
+		if err != nil {
+			return err
+		}
+		for _, moved := range contents.Archived {
+			if moved.Fetch != nil && moved.Hour.Equal(file.Hour) && path.Base(moved.Path) == name {
+				return moved.EachLine(visit)
+			}
+		}
+	}
+	return readErr
 }
 
 // Keep implements Source. The lines stay where they are.

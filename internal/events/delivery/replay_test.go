@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"recs/internal/base/period"
+	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
 )
 
@@ -19,13 +20,13 @@ func TestReplayFindsFilesThatLeftTheirHoursFolder(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(backup, "march.jsonl"), []byte(line), 0o600))
 	march := period.Period{Since: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)}
 
-	replay, err := delivery.NewReplay([]string{backup}, march)
+	replay, err := delivery.NewReplay([]string{backup}, archive.Survey, march)
 	require.NoError(t, err)
 	assert.Equal(t, 1, replay.Files())
 	assert.Empty(t, replay.Unreadable)
 
 	require.NoError(t, os.WriteFile(filepath.Join(backup, "april.tar"), nil, 0o600))
-	replay, err = delivery.NewReplay([]string{backup}, march)
+	replay, err = delivery.NewReplay([]string{backup}, archive.Survey, march)
 	require.NoError(t, err)
 	assert.Len(t, replay.Unreadable, 1)
 }

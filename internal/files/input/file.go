@@ -15,9 +15,14 @@ type File struct {
 	Size int64
 	// Position is how many bytes the latest reading has taken.
 	Position atomic.Int64
+	// Fetch is set for a file that is not on this machine.
+	Fetch Fetcher
 	// spooled holds a copy of a pipe.
 	spooled *os.File
 }
+
+// Fetcher begins a reading of a file from its start.
+type Fetcher func() (io.ReadCloser, error)
 
 // Files are inputs, in the order given.
 type Files []*File
@@ -40,6 +45,9 @@ func (f *File) open(read func(*os.File) error) error {
 	if f.spooled != nil {
 		return read(f.spooled)
 	}
+	if f.Fetch != nil {
+		return f.openCopy(read)
+	}
 	file, err := os.Open(f.Name)
 	if err != nil {
 		return err
@@ -48,8 +56,32 @@ func (f *File) open(read func(*os.File) error) error {
 	return read(file)
 }
 
+// openCopy is for the formats that cannot be read as a stream.
+func (f *File) openCopy(read func(*os.File) error) error {
+	stream, err := f.Fetch()
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	copied, err := spool(f.Name, stream)
+	if err != nil {
+		return err
+	}
+	defer copied.close()
+	return read(copied.spooled)
+}
+
 // Bytes gives read the file's content, decompressed.
 func (f *File) Bytes(read func(*bufio.Reader) error) error {
+	if f.Fetch != nil {
+		stream, err := f.Fetch()
+		if err != nil {
+			return err
+		}
+		defer stream.Close()
+		f.Position.Store(0)
+		return Decompress(countingReader{source: stream, count: &f.Position}, read)
+	}
 	return f.open(func(file *os.File) error {
 		f.Position.Store(0)
 		// A spooled copy stays open between readings, so each needs an offset of its own.

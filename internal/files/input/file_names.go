@@ -86,3 +86,13 @@ func mayHoldRecords(file *File) bool {
 	})
 	return found
 }
+
+// WhyLeftOut says why a file at some path within a folder is passed over, or is empty.
+func WhyLeftOut(within string, file *File) string {
+	for name := range strings.SplitSeq(within, "/") {
+		if reason := whyHidden(name); reason != "" {
+			return reason
+		}
+	}
+	return whyNotData(file)
+}

@@ -1,12 +1,14 @@
 package status
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"recs/internal/events/archive"
 	"recs/internal/events/collector"
 	"recs/internal/storage"
 )
@@ -22,6 +24,8 @@ type Collector struct {
 	// SetAside is the number of events that an index refuses for now.
 	SetAside       int64  `json:"set_aside"`
 	SetAsideReason string `json:"set_aside_reason,omitempty"`
+	// Upload is absent for a collector without a remote archive.
+	Upload storage.Upload `json:"upload,omitzero"`
 }
 
 // Collectors lists a shop's, as they last described themselves.
@@ -45,15 +49,24 @@ func listCollectors(ctx context.Context, source document[storage.Collectors]) ([
 			OldestWaiting:  entry.OldestWaiting,
 			SetAside:       entry.SetAside,
 			SetAsideReason: entry.SetAsideReason,
+			Upload:         entry.Upload,
 		})
 	}
 	return collectors, nil
 }
 
-// RemoveCollector forgets a data folder that is gone. A collector that is running lists itself again.
+// RemoveCollector forgets a data folder or, given its URL, a remote archive that is gone.
+// A collector that is running lists itself again.
 func RemoveCollector(ctx context.Context, shop *storage.Shop, id string) error {
 	stored, err := shop.Collectors.Load(ctx)
 	if err != nil {
+		return err
+	}
+	if slices.Contains(stored.ArchiveURLs, id) {
+		_, err = shop.Collectors.Update(ctx, func(collectors *storage.Collectors) {
+			isGone := func(url string) bool { return url == id }
+			collectors.ArchiveURLs = slices.DeleteFunc(collectors.ArchiveURLs, isGone)
+		})
 		return err
 	}
 	if _, listed := stored.ByID[id]; !listed {
@@ -77,6 +90,7 @@ func (r reader) readCollectors(ctx context.Context, status *Status, found *probl
 
 func (r reader) checkCollector(c Collector, found *problems) {
 	name := fmt.Sprintf("collector %s (%s on %s)", c.ID, c.Folder, c.Host)
+	r.checkUpload(name, c.Upload, found)
 	if c.SetAside > 0 {
 		found.addf("%s has set aside %d events, and indexes them once it can: %s", name, c.SetAside, c.SetAsideReason)
 		return
@@ -86,3 +100,14 @@ func (r reader) checkCollector(c Collector, found *problems) {
 		found.addf("%s has events that have waited %s for the cluster; is it running?", name, waited)
 	}
 }
+
+func (r reader) checkUpload(name string, upload storage.Upload, found *problems) {
+	waited := r.age(upload.OldestWaiting)
+	if waited > min(r.limits.MaxLag, maxUploadWait) {
+		found.addf("%s has %d files that have waited up to %s for %s: %s", name, upload.WaitingFiles, waited,
+			upload.URL, cmp.Or(upload.Failure, "it is catching up, or is not running"))
+	}
+}
+
+// maxUploadWait allows for a file that was last written long before it was closed.
+const maxUploadWait = archive.DefaultRollAfter + collector.MaxWait
