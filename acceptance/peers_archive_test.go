@@ -14,6 +14,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,8 +24,6 @@ import (
 	"recs/internal/events/remote"
 	"recs/internal/testkit/peers"
 )
-
-const hdfsSources = "peers/hdfs"
 
 // archivePeer is a real HDFS or S3.
 type archivePeer interface {
@@ -36,7 +35,7 @@ type archivePeer interface {
 
 func TestPeerArchiveInHDFS(t *testing.T) {
 	t.Parallel()
-	checkRemoteArchive(t, peers.StartHDFS(t, hdfsSources))
+	checkRemoteArchive(t, peers.StartHDFS(t))
 }
 
 func TestPeerArchiveInS3(t *testing.T) {
@@ -58,7 +57,7 @@ func TestPeerArchiveInS3(t *testing.T) {
 
 func TestPeerArchiveNamesKerberos(t *testing.T) {
 	t.Parallel()
-	url := "hdfs://" + peers.StartKerberosGate(t, hdfsSources) + "/events"
+	url := "hdfs://" + peers.StartKerberosGate(t) + "/events"
 	assert.Contains(t, offlineShop(t).fails(exitFailed, "import", "events", url, "--dry-run"), "Kerberos")
 }
 
@@ -212,4 +211,45 @@ func checkUploadsSurviveFaults(t *testing.T, peer archivePeer) {
 		refilled.ok(command...)
 		assert.Equal(t, len(counts), refilled.count(refilled.Events()), fmt.Sprint(command))
 	}
+}
+
+func TestPeerArchiveInHDFSHasWhatFlumeSentAcrossKills(t *testing.T) {
+	t.Parallel()
+	const kills, batchSize = 5, 10
+	hdfs := peers.StartHDFS(t)
+	s := uploadingShop(t)
+	address := peers.FreeAddress(t)
+	flags := []string{
+		"--flume-listen", address, "--archive-url", hdfs.URL("searchevents"), "--remove-uploaded",
+		"--roll-after", "200ms",
+	}
+	web := s.serve(flags...)
+	options := peers.FlumeOptions{Address: address, BatchSize: batchSize, Pause: 5 * time.Millisecond}
+	sender := peers.StartFlumeSender(t, options)
+	for range kills {
+		sender.AwaitMore(300)
+		web.end(syscall.SIGKILL)
+		web = s.serve(flags...)
+	}
+	sender.AwaitMore(300)
+	acknowledged := slices.Sorted(slices.Values(sender.Stop()))
+	s.dropLeases()
+	s.awaitUploadsRemoved()
+	web.drainAndStop()
+
+	var indexed []string
+	for _, event := range s.documents(s.Events()) {
+		indexed = append(indexed, event.Get("event_id").Str)
+	}
+	slices.Sort(indexed)
+	assert.True(t, slices.Equal(acknowledged, indexed), "%d acknowledged, %d indexed", len(acknowledged), len(indexed))
+	counts := uploadedEvents(t, hdfs.Files(t, "searchevents"), "body.eventid")
+	assert.True(t, slices.Equal(acknowledged, slices.Sorted(maps.Keys(counts))))
+	repeats := 0
+	for _, count := range counts {
+		repeats += count - 1
+	}
+	// A kill between the write and the answer has the sender repeat its batch, which is archived again.
+	assert.LessOrEqual(t, repeats, kills*batchSize)
+	t.Logf("%d events were acknowledged; HDFS has %d repeats", len(acknowledged), repeats)
 }

@@ -18,6 +18,8 @@ const (
 	// Collectors that share an archive all scrub it at once, and one of them wins each file.
 	rewriteAttempts = 10
 	longestGiveWay  = 500 * time.Millisecond
+	// mostFailures keeps an outage from being waited out once for each file.
+	mostFailures = 15
 )
 
 // Scrubbed is what erasing from an archive did.
@@ -45,6 +47,11 @@ func (a *Archive) Scrub(ctx context.Context, drop func(line string) bool) Scrubb
 		if erased > 0 {
 			scrubbed.Erased[object.Name] = erased
 		}
+		if len(scrubbed.Unreached) >= mostFailures {
+			err := fmt.Errorf("%s: the rest was not tried, after so many failures", a.URL())
+			scrubbed.Unreached = append(scrubbed.Unreached, err)
+			return scrubbed
+		}
 		if ctx.Err() != nil {
 			break
 		}
@@ -61,9 +68,9 @@ func (a *Archive) scrubPersistently(ctx context.Context, object Object, drop fun
 		return 0, a.Store.Remove(ctx, object)
 	}
 	for range rewriteAttempts {
-		erased, err := a.scrubFile(ctx, object, drop)
-		if !errors.Is(err, ErrChanged) {
-			return erased, err
+		erased, failure := a.scrubFile(ctx, object, drop)
+		if failure == nil {
+			return erased, nil
 		}
 		if err := pause.For(ctx, rand.N(longestGiveWay)); err != nil {
 			return 0, err
@@ -75,6 +82,10 @@ func (a *Archive) scrubPersistently(ctx context.Context, object Object, drop fun
 		index := slices.IndexFunc(objects, func(listed Object) bool { return listed.Name == object.Name })
 		if index < 0 {
 			return 0, nil
+		}
+		// In HDFS, reading a file fails in many ways if it is replaced meanwhile.
+		if objects[index].Tag == object.Tag && !errors.Is(failure, ErrChanged) {
+			return 0, failure
 		}
 		object = objects[index]
 	}

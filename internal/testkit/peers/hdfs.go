@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"recs/internal/testkit"
 )
 
 // HDFS is Hadoop's name node and one data node, in a process of their own.
@@ -18,29 +20,29 @@ type HDFS struct {
 	Address string
 
 	tb      testing.TB
-	sources string
 	dataDir string
 	process *Process
 }
 
-// StartHDFS returns once files can be written. sources is the path of acceptance/peers/hdfs.
-func StartHDFS(tb testing.TB, sources string) *HDFS {
+// StartHDFS returns once files can be written.
+func StartHDFS(tb testing.TB) *HDFS {
 	tb.Helper()
-	h := &HDFS{Address: FreeAddress(tb), tb: tb, sources: sources, dataDir: tb.TempDir()}
+	h := &HDFS{Address: FreeAddress(tb), tb: tb, dataDir: tb.TempDir()}
 	h.Restart()
 	return h
 }
 
 // StartKerberosGate gives the address of Hadoop's RPC server, set to turn away all who come without Kerberos.
-func StartKerberosGate(tb testing.TB, sources string) string {
+func StartKerberosGate(tb testing.TB) string {
 	tb.Helper()
 	port := strconv.Itoa(FreePort(tb))
-	startHadoop(tb, sources, "demand-kerberos", port)
+	startHadoop(tb, "demand-kerberos", port)
 	return "127.0.0.1:" + port
 }
 
-func hadoopArguments(tb testing.TB, sources string, arguments ...string) []string {
+func hadoopArguments(tb testing.TB, arguments ...string) []string {
 	tb.Helper()
+	sources := testkit.Root("acceptance", "peers", "hdfs")
 	java := []string{
 		"-Xmx384m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "--add-opens=java.base/java.lang=ALL-UNNAMED",
 		"-cp", Classpath(tb, filepath.Join(sources, "pom.xml")), filepath.Join(sources, "Hdfs.java"),
@@ -48,9 +50,9 @@ func hadoopArguments(tb testing.TB, sources string, arguments ...string) []strin
 	return append(java, arguments...)
 }
 
-func startHadoop(tb testing.TB, sources string, arguments ...string) *Process {
+func startHadoop(tb testing.TB, arguments ...string) *Process {
 	tb.Helper()
-	process := Start(tb, exec.CommandContext(tb.Context(), "java", hadoopArguments(tb, sources, arguments...)...))
+	process := Start(tb, exec.CommandContext(tb.Context(), "java", hadoopArguments(tb, arguments...)...))
 	process.Await(func() bool { return strings.Contains(process.Output(), "HDFS is ready") })
 	return process
 }
@@ -63,7 +65,7 @@ func (h *HDFS) Kill() {
 // Restart brings a killed HDFS back, with its files and its address.
 func (h *HDFS) Restart() {
 	h.tb.Helper()
-	h.process = startHadoop(h.tb, h.sources, "serve", h.Address, h.dataDir)
+	h.process = startHadoop(h.tb, "serve", h.Address, h.dataDir)
 }
 
 // URL is that of a folder, such as "shop/events".
@@ -75,7 +77,7 @@ func (h *HDFS) URL(folder string) string {
 func (h *HDFS) Files(tb testing.TB, folder string) map[string]string {
 	tb.Helper()
 	copied := tb.TempDir()
-	Run(tb, "java", hadoopArguments(tb, h.sources, "copy", h.URL(folder), copied)...)
+	Run(tb, "java", hadoopArguments(tb, "copy", h.URL(folder), copied)...)
 	files := make(map[string]string)
 	err := fs.WalkDir(os.DirFS(copied), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
