@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"recs/internal/cluster"
 	"recs/internal/ops/doctor"
 )
 
@@ -24,7 +25,8 @@ flow under a scratch prefix, and remove it. The exit code is 1 if a check fails.
 
 func runDoctor(ctx context.Context, env *Env) error {
 	shop, err := env.openToWrite(ctx)
-	if err != nil {
+	// What a user is denied is for the checks to tell.
+	if err != nil && !cluster.IsDenied(err) {
 		return err
 	}
 	// The checks take a while, so as text each is printed when it ends.

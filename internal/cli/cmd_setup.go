@@ -14,9 +14,11 @@ import (
 )
 
 type setupOptions struct {
-	layout   storage.Layout
-	print    bool
-	settings settingsFlags
+	layout      storage.Layout
+	print       bool
+	printRoles  bool
+	behindAlias []string
+	settings    settingsFlags
 }
 
 func newSetupCommand(env *Env) *cobra.Command {
@@ -28,7 +30,8 @@ func newSetupCommand(env *Env) *cobra.Command {
 It also takes the settings of "recs sync", and keeps them for the next sync.`,
 		Example: `  recs setup --shards 3 --replicas 1
   recs setup --products-index shop --products-id-field sku
-  recs setup --print`,
+  recs setup --print
+  recs setup --print-roles --products-index shop --behind-alias 'shop-v*'`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return runSetup(cmd.Context(), env, opts)
@@ -39,6 +42,10 @@ It also takes the settings of "recs sync", and keeps them for the next sync.`,
 	flags.StringVar(&opts.layout.Lifecycle, "lifecycle", "",
 		"your own lifecycle `policy` for new indices of events (Elasticsearch)")
 	flags.BoolVar(&opts.print, "print", false, "print Elasticsearch's requests as JSON, and send none")
+	flags.BoolVar(&opts.printRoles, "print-roles", false,
+		"print the requests that make recs's roles on Elasticsearch and on OpenSearch, and send none")
+	flags.StringSliceVar(&opts.behindAlias, "behind-alias", nil,
+		"for --print-roles, the `indices` behind the alias of --products-index, as names or patterns")
 	opts.settings.addHidden(flags)
 	return cmd
 }
@@ -47,7 +54,13 @@ func (o *setupOptions) refuseNoEffect(typed typedFlags) error {
 	printed := settingNames(func(s setting) bool { return s.shapesSetup })
 	unprinted := settingNames(func(s setting) bool { return !s.shapesSetup })
 	circumstance := "with --print; of the settings, only --" + strings.Join(printed, ", --") + " shapes the requests"
-	return typed.refuse(noEffect(o.print, circumstance, unprinted...))
+	besideRoles := settingNames(func(s setting) bool { return s.name != "products-index" })
+	besideRoles = append(besideRoles, "print", "shards", "replicas", "lifecycle")
+	return typed.refuse(
+		noEffect(o.printRoles, "with --print-roles", besideRoles...),
+		noEffect(!o.printRoles, "without --print-roles", "behind-alias"),
+		noEffect(o.print, circumstance, unprinted...),
+	)
 }
 
 func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
@@ -57,6 +70,9 @@ func runSetup(ctx context.Context, env *Env, opts setupOptions) error {
 	}
 	if err := opts.refuseNoEffect(env.typed); err != nil {
 		return err
+	}
+	if opts.printRoles {
+		return printRoles(env, opts.settings.given.Products.Index, opts.behindAlias)
 	}
 	if opts.print {
 		names := storage.Names{Prefix: env.global.prefix}

@@ -9,6 +9,7 @@ import (
 
 	"recs/internal/analytics/report"
 	"recs/internal/base/advice"
+	"recs/internal/cluster"
 	"recs/internal/lists/recommend"
 	"recs/internal/storage"
 )
@@ -72,6 +73,9 @@ func reportFailure(stderr io.Writer, cmd *cobra.Command, err error) int {
 	fmt.Fprintln(stderr, "recs:", printableLines(word(err)))
 	if errors.Is(err, storage.ErrBusy) && cmd.Flags().Lookup("wait") != nil {
 		fmt.Fprintln(stderr, "--wait says how long to wait for it.")
+	}
+	if cluster.IsDenied(err) {
+		fmt.Fprint(stderr, roleAdvice(cmd))
 	}
 	if isUsage(err) {
 		fmt.Fprintf(stderr, "See `%s --help`.\n", cmd.CommandPath())

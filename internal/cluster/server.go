@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -90,38 +89,4 @@ func (c *Client) FullestDisk(ctx context.Context) (used float64, err error) {
 		}
 	}
 	return used, nil
-}
-
-type privileges struct {
-	Cluster []string          `json:"cluster"`
-	Index   []indexPrivileges `json:"index"`
-}
-
-type indexPrivileges struct {
-	Names      []string `json:"names"`
-	Privileges []string `json:"privileges"`
-}
-
-// MissingPrivileges lists which of the cluster privileges, and of those on pattern, the user lacks.
-// It fails on a cluster without Elasticsearch's security.
-func (c *Client) MissingPrivileges(
-	ctx context.Context, onCluster []string, pattern string, onIndices []string,
-) (missing []string, err error) {
-	wanted := privileges{
-		Cluster: onCluster,
-		Index:   []indexPrivileges{{Names: []string{pattern}, Privileges: onIndices}},
-	}
-	request := Request{Method: http.MethodPost, Path: "/_security/user/_has_privileges", Body: wanted}
-	reply, err := c.withoutRetries().Do(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	for _, path := range []string{"cluster", "index.*"} {
-		for privilege, held := range gjson.Get(reply, path).ForEach {
-			if !held.Bool() {
-				missing = append(missing, privilege.Str)
-			}
-		}
-	}
-	return missing, nil
 }

@@ -116,10 +116,14 @@ func TestFullestDiskPassesOverNodesWithoutOne(t *testing.T) {
 }
 
 func TestMissingPrivilegesAreOfTheClusterAndOfTheIndices(t *testing.T) {
-	client, s := replying(t, ok(`{"cluster":{"monitor":false},"index":{"recs-*":{"read":true,"write":false}}}`))
-	missing, err := client.MissingPrivileges(t.Context(), []string{"monitor"}, "recs-*", []string{"read", "write"})
+	client, s := replying(t, ok(`{"has_all_requested":false,
+		"cluster":{"monitor":false},"index":{"recs-*":{"read":true,"write":false}}}`))
+	missing, err := client.MissingPrivileges(t.Context(), cluster.Privileges{
+		Cluster: []string{"monitor"},
+		Indices: []cluster.IndexPrivileges{{Names: []string{"recs-*"}, Privileges: []string{"read", "write"}}},
+	})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"monitor", "write"}, missing)
+	assert.Equal(t, []string{"monitor on the cluster", "write on recs-*"}, missing)
 	assert.JSONEq(t, `{"cluster":["monitor"],"index":[{"names":["recs-*"],"privileges":["read","write"]}]}`,
 		s.requests()[0].body)
 }

@@ -1,6 +1,7 @@
 // Package ops is the group of packages with which an operator tries recs, watches it and keeps it up to date.
 //
 // Package status says what a shop has and what is wrong, and doctor whether recs can work on a cluster at all.
+// Package roles says what each command needs on a secured cluster.
 // Package upgrade migrates what an older build stored. The demo, the tests and the benchmarks run on a node of their
 // own (localnode), with a generated shop (sample).
 //

@@ -50,7 +50,8 @@ func (c *Catalog) Target() string {
 
 // Count is the number of the target's documents that match.
 func (c *Catalog) Count(ctx context.Context, query cluster.Query) (int64, error) {
-	return c.target.Count(ctx, query)
+	count, err := c.target.Count(ctx, query)
+	return count, c.explainDenial(err)
 }
 
 // sources are in the order in which they are read, the one that wins last.
@@ -73,7 +74,7 @@ type ProductRequest struct {
 func (c *Catalog) Read(ctx context.Context, request ProductRequest) (map[string]catalog.Product, error) {
 	products, err := c.target.read(ctx, request, true)
 	if err != nil || c.imported == nil {
-		return products, err
+		return products, c.explainDenial(err)
 	}
 	imported, err := c.imported.read(ctx, request, false)
 	if err != nil {
@@ -106,7 +107,7 @@ func (c *Catalog) Find(ctx context.Context, text string, limit int) ([]catalog.P
 	for _, source := range slices.Backward(c.sources()) {
 		matches, err := source.find(ctx, text, limit)
 		if cluster.IgnoreNotFound(err) != nil {
-			return nil, err
+			return nil, c.explainDenial(err)
 		}
 		for _, match := range matches {
 			isNew := !slices.ContainsFunc(found, func(known catalog.Product) bool { return known.ID == match.ID })
@@ -150,7 +151,7 @@ func (c *Catalog) Version(ctx context.Context) (CatalogVersion, error) {
 	c.target.idField.Store(nil)
 	target, err := c.target.Fingerprint(ctx, cluster.Query{})
 	if err != nil {
-		return CatalogVersion{}, err
+		return CatalogVersion{}, c.explainDenial(err)
 	}
 	version := CatalogVersion{Target: target, Reading: fmt.Sprint(c.target.location)}
 	if c.imported != nil {
@@ -172,7 +173,7 @@ func (c *Catalog) UnknownFields(ctx context.Context) ([]string, error) {
 	for _, role := range slices.Sorted(maps.Keys(location.Fields)) {
 		known, err := c.target.hasField(ctx, location.FieldsOf(role)[0])
 		if err != nil {
-			return nil, err
+			return nil, c.explainDenial(err)
 		}
 		if !known {
 			unknown = append(unknown, role+"="+location.Fields[role])

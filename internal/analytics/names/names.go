@@ -4,7 +4,10 @@ package names
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+
+	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
 	"recs/internal/lists/catalog"
@@ -83,6 +86,10 @@ func (d Directory) Of(ctx context.Context, field string, ids []string) (Entries,
 
 func (d Directory) ofProducts(ctx context.Context, ids []string) (Entries, error) {
 	products, err := d.Products.Read(ctx, storage.ProductRequest{IDs: ids})
+	if errors.Is(err, storage.ErrOwnIndexDenied) {
+		zerolog.Ctx(ctx).Warn().Err(err).Msg("products are shown without their names")
+		return Entries{}, nil
+	}
 	// The shop's own index may be gone, which costs an answer only its names.
 	if cluster.IgnoreNotFound(err) != nil {
 		return nil, err

@@ -4,9 +4,12 @@ package placement
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
@@ -19,6 +22,9 @@ const (
 	restPerReading = 20
 	longestRest    = 5 * time.Minute
 )
+
+// restAfterDenial keeps a collector from filling the cluster's audit log.
+const restAfterDenial = 10 * time.Second
 
 // productsAtOnce keeps a query that names each of them twice well under a megabyte.
 const productsAtOnce = 5000
@@ -36,6 +42,7 @@ type Catalog struct {
 	products map[string]catalog.Product
 	version  storage.CatalogVersion
 	due      time.Time
+	denied   bool
 }
 
 // NewCatalog is empty until it is refreshed.
@@ -62,12 +69,27 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 	if began.Before(c.due) {
 		return nil
 	}
-	// Events must not wait for a shop's own index to come back.
-	if err := cluster.IgnoreNotFound(c.read(ctx)); err != nil {
+	// Events must not wait for a shop's own index to come back, or for the right to read it.
+	err := cluster.IgnoreNotFound(c.read(ctx))
+	if errors.Is(err, storage.ErrOwnIndexDenied) {
+		c.noteDenial(ctx, err)
+		return nil
+	}
+	if err != nil {
 		return err
 	}
+	c.denied = false
 	c.due = time.Now().Add(min(restPerReading*time.Since(began), longestRest))
 	return nil
+}
+
+// noteDenial warns once, however long the denial lasts.
+func (c *Catalog) noteDenial(ctx context.Context, denial error) {
+	if !c.denied {
+		zerolog.Ctx(ctx).Warn().Err(denial).Msg("events are indexed, but may lack their product's category and shop")
+	}
+	c.denied = true
+	c.due = time.Now().Add(restAfterDenial)
 }
 
 func (c *Catalog) read(ctx context.Context) error {

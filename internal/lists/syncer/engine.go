@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -167,6 +168,7 @@ func (r run) selfTest(ctx context.Context) (storage.SelfTest, error) {
 }
 
 // RecordSelfTest stores the outcome of a self-test. An outage proves nothing, so it is returned instead.
+// Nor does a cluster that denies the user or is too busy: that verdict is given, and not stored.
 func RecordSelfTest(
 	ctx context.Context, shop *storage.Shop, server cluster.Server, outcome error,
 ) (storage.SelfTest, error) {
@@ -177,5 +179,18 @@ func RecordSelfTest(
 	if outcome != nil {
 		verdict.Failure = advice.Word(outcome, advice.AsFlag)
 	}
+	if isInconclusive(outcome) {
+		return verdict, nil
+	}
 	return verdict, shop.SelfTest.Save(ctx, verdict)
+}
+
+// isInconclusive reports whether a self-test failed for a reason that says nothing of the server's version.
+func isInconclusive(outcome error) bool {
+	switch cluster.StatusOf(outcome) {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusTooManyRequests,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return true
+	}
+	return false
 }

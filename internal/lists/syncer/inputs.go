@@ -57,7 +57,8 @@ func (r run) readInputs(ctx context.Context) (in inputs, err error) {
 	}
 	if in.sources.Catalog.Target.Indices == "" {
 		return in, advice.Errorf(
-			`there is no index or alias %s; create it, or name another with %s ("" for recs's own)`,
+			`there is no index or alias %s that this user may see; create it, grant it, `+
+				`or name another with %s ("" for recs's own)`,
 			in.catalog.Target(), advice.Named("products-index"))
 	}
 	last := &r.journal.checkpoint

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"recs/internal/base/advice"
-	"recs/internal/cluster"
 	"recs/internal/ops/status"
 	"recs/internal/storage"
 )
@@ -27,30 +26,6 @@ func fail(detail string) verdict { return verdict{outcome: Failed, detail: detai
 // word spells options as flags, since the doctor is only ever run from a shell.
 func word(err error) string {
 	return advice.Word(err, advice.AsFlag)
-}
-
-type privilegeLister interface {
-	MissingPrivileges(ctx context.Context, onCluster []string, pattern string, onIndices []string) ([]string, error)
-}
-
-// The privileges with which a user may run every command.
-var (
-	clusterPrivileges = []string{
-		"monitor", "manage_index_templates", "manage_pipeline", "manage_transform", "manage_enrich",
-	}
-	indexPrivileges = []string{"manage", "read", "write"}
-)
-
-func checkPrivileges(ctx context.Context, lister privilegeLister, server cluster.Server, names storage.Names) verdict {
-	missing, err := lister.MissingPrivileges(ctx, clusterPrivileges, names.Named("*"), indexPrivileges)
-	if err != nil || !server.Elasticsearch {
-		return pass("the cluster does not list privileges; the self-test tries them")
-	}
-	if len(missing) > 0 {
-		return warn("this user lacks " + strings.Join(missing, ", ") +
-			"; docs/operating.md lists what each command needs")
-	}
-	return pass("this user may run every command")
 }
 
 type diskGauge interface {

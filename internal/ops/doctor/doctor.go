@@ -8,6 +8,7 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/lists/settings"
 	"recs/internal/lists/syncer"
+	"recs/internal/ops/roles"
 	"recs/internal/ops/status"
 	"recs/internal/storage"
 	"recs/internal/storage/install"
@@ -43,9 +44,9 @@ func (r *Report) add(check Check) {
 // Run fails only if the cluster cannot be reached. found sees each check as it ends.
 func Run(ctx context.Context, shop *storage.Shop, found func(Check)) (Report, error) {
 	client := shop.Client()
-	server, err := client.Server(ctx)
-	if err != nil {
-		return Report{}, err
+	server, serverErr := client.Server(ctx)
+	if serverErr != nil && !cluster.IsDenied(serverErr) {
+		return Report{}, serverErr
 	}
 	report := Report{Healthy: true}
 	add := func(name string, result verdict) {
@@ -57,8 +58,18 @@ func Run(ctx context.Context, shop *storage.Shop, found func(Check)) (Report, er
 		return status.Read(ctx, shop, status.DefaultLimits, advice.AsFlag)
 	}
 
+	own := checkOwnIndex(ctx, shop)
+	privileges := checkPrivileges(ctx, client, roles.Target{Names: shop.Names, Products: own.names})
+	if serverErr != nil {
+		add("privileges", fail(privileges.detail))
+		add("version", fail(word(serverErr)))
+		return report, nil
+	}
 	add("version", checkVersion(server))
-	add("privileges", checkPrivileges(ctx, client, server, shop.Names))
+	add("privileges", privileges)
+	if own.names != nil {
+		add("products index", own.verdict)
+	}
 	if !server.Serverless {
 		add("disk", checkDisk(ctx, client))
 	}
@@ -85,5 +96,9 @@ func recordSelfTest(ctx context.Context, shop *storage.Shop, server cluster.Serv
 		return nil
 	}
 	_, err = syncer.RecordSelfTest(ctx, shop, server, failure)
+	// The check of the privileges has told of a user who may not write.
+	if cluster.IsDenied(err) {
+		return nil
+	}
 	return err
 }

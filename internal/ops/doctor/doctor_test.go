@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -48,34 +47,12 @@ func TestReleasesOfOpenSearch(t *testing.T) {
 }
 
 type fakeCluster struct {
-	missing  []string
 	diskUsed float64
 	err      error
 }
 
-func (f fakeCluster) MissingPrivileges(context.Context, []string, string, []string) ([]string, error) {
-	return f.missing, f.err
-}
-
 func (f fakeCluster) FullestDisk(context.Context) (float64, error) {
 	return f.diskUsed, f.err
-}
-
-func TestPrivileges(t *testing.T) {
-	elasticsearch := cluster.Server{Elasticsearch: true}
-	cases := []struct {
-		server  cluster.Server
-		answers fakeCluster
-		want    verdict
-	}{
-		{server: elasticsearch, want: pass("may run every command")},
-		{server: elasticsearch, answers: fakeCluster{missing: []string{"read", "write"}}, want: warn("read, write")},
-		{server: elasticsearch, answers: fakeCluster{err: errors.New("no security")}, want: pass("does not list")},
-		{server: cluster.Server{}, want: pass("does not list")},
-	}
-	for _, c := range cases {
-		assertVerdict(t, c.want, checkPrivileges(t.Context(), c.answers, c.server, shopNames))
-	}
 }
 
 func TestDisk(t *testing.T) {

@@ -35,11 +35,14 @@ func SelfTest(ctx context.Context, beside *storage.Shop, engine string) error {
 	prefix := beside.Names.Prefix + "-test-" + strings.ToLower(rand.Text()[:6])
 	test := selfTest{shop: storage.NewShop(beside.Client(), prefix), engine: engine}
 	failure := test.run(ctx)
-	if err := test.cleanUp(ctx); err != nil {
-		teardown := advice.Run("teardown", advice.Set("prefix", prefix))
-		return errors.Join(failure, fmt.Errorf("clean up with %s: %w", teardown, err))
+	resources, err := test.cleanUp(ctx)
+	// An installation begins with the same listing, so a user who is denied that has made nothing.
+	madeNothing := cluster.IsDenied(failure) && cluster.IsDenied(err) && len(resources) == 0
+	if err == nil || madeNothing {
+		return failure
 	}
-	return failure
+	teardown := advice.Run("teardown", advice.Set("prefix", prefix))
+	return errors.Join(failure, fmt.Errorf("clean up with %s: %w", teardown, err))
 }
 
 type selfTest struct {
@@ -47,13 +50,13 @@ type selfTest struct {
 	engine string
 }
 
-// cleanUp also runs after an interrupt, and removes as much as it can find.
-func (t selfTest) cleanUp(ctx context.Context) error {
+// cleanUp also runs after an interrupt, and removes as much as it can find. It gives what it found.
+func (t selfTest) cleanUp(ctx context.Context) ([]install.Resource, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
 	resources, listErr := install.Removable(ctx, t.shop)
 	removeErr := install.Teardown(ctx, t.shop, resources)
-	return errors.Join(listErr, removeErr)
+	return resources, errors.Join(listErr, removeErr)
 }
 
 func (t selfTest) run(ctx context.Context) error {
@@ -63,9 +66,12 @@ func (t selfTest) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	installed, err := install.Ensure(ctx, t.shop, layout)
+	installed, err := install.Install(ctx, t.shop, layout)
 	if err != nil {
 		return err
+	}
+	if t.engine == settings.EngineTransform && installed.PivotsRefusal != nil {
+		return fmt.Errorf("the cluster refused the pivots: %w", installed.PivotsRefusal)
 	}
 	if err := install.CheckSearchable(ctx, t.shop); err != nil {
 		return err

@@ -35,11 +35,15 @@ func Run(ctx context.Context, shop *storage.Shop) error {
 		Wait:       summary.DefaultWait,
 	}
 	err := plan.Run(ctx, shop.Installation, shop.Leases)
-	if cluster.IsDenied(err) {
-		return fmt.Errorf("an older recs stored this shop, and this user may not upgrade it; "+
-			"run `recs setup` as one who may: %w", err)
+	if !cluster.IsDenied(err) {
+		return err
 	}
-	return err
+	// A user who may not read the shop cannot know that it is an older one.
+	if _, err := shop.Installation.Load(ctx); err != nil {
+		return err
+	}
+	return fmt.Errorf("an older recs stored this shop, and this user may not upgrade it; "+
+		"run `recs setup` as one who may: %w", err)
 }
 
 func installDefinitions(ctx context.Context, shop *storage.Shop) error {

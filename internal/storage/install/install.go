@@ -23,6 +23,8 @@ type Result struct {
 	Server   cluster.Server `json:"server"`
 	Created  []string       `json:"created"`
 	Upgraded []string       `json:"upgraded"`
+	// PivotsRefusal is the cluster's error behind NoTransforms, if there is one.
+	PivotsRefusal error `json:"-"`
 }
 
 // Install adds what is missing and upgrades what an older recs made, with no gap for readers.
@@ -204,6 +206,7 @@ func (in *installer) pivots(ctx context.Context) error {
 		if isRefusal(err) {
 			zerolog.Ctx(ctx).Warn().Err(err).Msg("the cluster refused the pivots, so recs will compute lists itself")
 			in.result.NoTransforms = "the cluster refused the pivots: " + err.Error()
+			in.result.PivotsRefusal = err
 			return nil
 		}
 		if err != nil {
