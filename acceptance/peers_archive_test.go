@@ -245,11 +245,8 @@ func TestPeerArchiveInHDFSHasWhatFlumeSentAcrossKills(t *testing.T) {
 	assert.True(t, slices.Equal(acknowledged, indexed), "%d acknowledged, %d indexed", len(acknowledged), len(indexed))
 	counts := uploadedEvents(t, hdfs.Files(t, "searchevents"), "body.eventid")
 	assert.True(t, slices.Equal(acknowledged, slices.Sorted(maps.Keys(counts))))
-	repeats := 0
-	for _, count := range counts {
-		repeats += count - 1
+	for id, count := range counts {
+		require.Equal(t, 1, count, id)
 	}
-	// A kill between the write and the answer has the sender repeat its batch, which is archived again.
-	assert.LessOrEqual(t, repeats, kills*batchSize)
-	t.Logf("%d events were acknowledged; HDFS has %d repeats", len(acknowledged), repeats)
+	t.Logf("%d events were acknowledged", len(acknowledged))
 }

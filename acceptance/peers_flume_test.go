@@ -31,7 +31,10 @@ func serveFlume(t *testing.T, flags ...string) (s *shop, web *service, address s
 func (s *shop) archivedFromFlume() []string {
 	var ids []string
 	for _, event := range s.archived() {
-		ids = append(ids, event.Get("body.eventid").Str)
+		// The events that spoil a batch have no id.
+		if id := event.Get("body.eventid"); id.Exists() {
+			ids = append(ids, id.Str)
+		}
 	}
 	return ids
 }
@@ -104,7 +107,7 @@ func TestPeerFlumeSendsInEveryWay(t *testing.T) {
 func TestPeerFlumeKeepsTheGoodEventsOfAHugeSpoiltBatch(t *testing.T) {
 	web := checkFlumeDelivers(t, peers.FlumeOptions{Events: 25_000, BatchSize: 25_000, Spoil: true})
 	assert.Equal(t, strconv.Itoa(peers.FlumeBadEvents), web.metric("recs_collector_rejected_events_total"))
-	assert.True(t, web.hasLogged("dropped bad events"))
+	assert.True(t, web.hasLogged("bad events from Flume"))
 }
 
 func TestPeerFlumeLosesAndDoublesNothingAcrossKills(t *testing.T) {
@@ -132,11 +135,9 @@ func TestPeerFlumeLosesAndDoublesNothingAcrossKills(t *testing.T) {
 	assert.True(t, slices.Equal(acknowledged, indexed), "%d acknowledged, %d indexed", len(acknowledged), len(indexed))
 	assert.Equal(t, len(acknowledged), s.count(s.Events()))
 
-	// A batch that was stored, and whose answer was lost, is in the archive twice.
 	archived := slices.Sorted(slices.Values(s.archivedFromFlume()))
 	t.Logf("%d acknowledged, %d archived, %d attempts failed", len(acknowledged), len(archived), sender.Failures())
-	assert.LessOrEqual(t, len(archived), len(acknowledged)+10*sender.Failures())
-	assert.True(t, slices.Equal(acknowledged, slices.Compact(archived)))
+	assert.True(t, slices.Equal(acknowledged, archived))
 }
 
 // flumeKeys are one key and its self-signed certificate, which serve both ends.

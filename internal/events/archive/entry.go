@@ -50,7 +50,7 @@ type Entry struct {
 	Agent    string
 	Trust    Trust
 	// Location was settled at receipt, so that a replay under another configuration finds the same document.
-	// Version 1 has none.
+	// Version 1 has none, nor has a trusted record that was no event at its receipt.
 	Location event.Location
 	// Event is the record as received, less its line breaks and any addresses in the place of a customer or a query.
 	Event string
@@ -63,8 +63,8 @@ func AppendLine(dst []byte, entry *Entry) []byte {
 	line.OptionalDate(receivedKey, entry.Received)
 	line.OptionalString(agentKey, entry.Agent)
 	line.String(trustKey, string(entry.Trust))
-	line.String(idKey, entry.Location.ID)
-	line.String(partitionKey, entry.Location.Partition)
+	line.OptionalString(idKey, entry.Location.ID)
+	line.OptionalString(partitionKey, entry.Location.Partition)
 	line.Raw(eventKey, entry.Event)
 	return append(line.Close(), '\n')
 }
@@ -114,7 +114,8 @@ func (e *Entry) check() error {
 		return &NewerError{Version: e.Version}
 	}
 	hasLocation := e.Location.ID != "" && event.IsPartition(e.Location.Partition)
-	if e.Received == 0 || e.Version > 1 && !hasLocation {
+	wasRejected := e.Trust == Trusted && e.Location == event.Location{}
+	if e.Received == 0 || e.Version > 1 && !hasLocation && !wasRejected {
 		return fmt.Errorf("the archive's line lacks its %q, %q or %q", receivedKey, idKey, partitionKey)
 	}
 	return nil

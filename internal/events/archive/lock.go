@@ -14,9 +14,14 @@ import (
 // ErrInUse means that another process has taken the data folder.
 var ErrInUse = errors.New("another recs is using the data folder")
 
+// crashTailBytes is more than all senders together have on their way at one time.
+const crashTailBytes = 16 << 20
+
 // Lock is a data folder that is this process's alone.
 type Lock struct {
 	file *flock.Flock
+	// lastBeforeCrash are the last lines of the newest file that was found open.
+	lastBeforeCrash string
 }
 
 func lockPath(dataDir string) string {
@@ -39,7 +44,7 @@ func Take(dataDir string) (*Lock, error) {
 	if !locked {
 		return nil, fmt.Errorf("%w %s", ErrInUse, dataDir)
 	}
-	if err := sealAll(dataDir); err != nil {
+	if err := lock.sealAll(dataDir); err != nil {
 		return nil, errors.Join(fmt.Errorf("recover the archive: %w", err), lock.Release())
 	}
 	return lock, nil
@@ -50,7 +55,7 @@ func (l *Lock) Release() error {
 	return l.file.Unlock()
 }
 
-func sealAll(dataDir string) error {
+func (l *Lock) sealAll(dataDir string) error {
 	files, err := List(Dir(dataDir))
 	if err != nil {
 		return ignoreMissing(err)
@@ -59,28 +64,38 @@ func sealAll(dataDir string) error {
 		if !file.IsOpen() {
 			continue
 		}
-		if err := seal(file.Path); err != nil {
+		lines, err := seal(file.Path)
+		if err != nil {
 			return err
 		}
+		l.lastBeforeCrash = string(lastLines(lines, crashTailBytes))
 	}
 	return nil
 }
 
-// seal closes a file that a crash or a failed write left open, without its torn last line.
-func seal(path string) error {
+func lastLines(lines []byte, limit int) []byte {
+	if len(lines) <= limit {
+		return lines
+	}
+	_, whole, _ := bytes.Cut(lines[len(lines)-limit:], []byte("\n"))
+	return whole
+}
+
+// seal closes a file that a crash or a failed write left open, without its torn last line, and gives its lines.
+func seal(path string) ([]byte, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	whole := int64(bytes.LastIndexByte(content, '\n') + 1)
 	if err := errors.Join(file.Truncate(whole), file.Sync(), file.Close()); err != nil {
-		return err
+		return nil, err
 	}
-	return publish(path, whole)
+	return content[:whole], publish(path, whole)
 }
 
 // publish gives a file its closed name, or removes it if it is empty.

@@ -109,6 +109,13 @@ func sizeOf(dir string) (bytes int64, err error) {
 	return bytes, err
 }
 
+// LastBeforeCrash hands over, once, the last lines that the writer before this one wrote, unless that one was closed.
+func (w *Writer) LastBeforeCrash() string {
+	lines := w.lock.lastBeforeCrash
+	w.lock.lastBeforeCrash = ""
+	return lines
+}
+
 // Append returns nil once the lines are on disk. After an error they are in neither the archive nor the queue.
 func (w *Writer) Append(lines []byte) error {
 	return w.join(func(next *commit) { next.lines = append(next.lines, lines...) })

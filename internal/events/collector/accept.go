@@ -44,6 +44,8 @@ type Sender struct {
 	Address string
 	// HasSignature reports whether the request carries a customer's signature. It is nil if the shop signs none.
 	HasSignature func(customer string) bool
+	// ArchiveRejected is for a trusted sender that cannot be told which of its events are bad, and so keeps none.
+	ArchiveRejected bool
 }
 
 func (s *Sender) trust(customer string) archive.Trust {
@@ -142,6 +144,7 @@ type requestReader struct {
 	sender     Sender
 	received   int64
 	tombstones *storage.Tombstones
+	unanswered unanswered
 
 	receipt   Receipt
 	lines     []byte
@@ -150,8 +153,12 @@ type requestReader struct {
 	furtherViews int
 }
 
-func newRequestReader(config normalize.Config) *requestReader {
-	return &requestReader{normalizer: normalize.New(config, input.Options{}), byVisitor: make(map[string]int)}
+func newRequestReader(config normalize.Config, unanswered unanswered) *requestReader {
+	return &requestReader{
+		normalizer: normalize.New(config, input.Options{}),
+		unanswered: unanswered,
+		byVisitor:  make(map[string]int),
+	}
 }
 
 func (r *requestReader) read(body string, sender Sender, now time.Time, tombstones *storage.Tombstones) error {
@@ -200,19 +207,40 @@ func (r *requestReader) takeEvent(part normalize.Part) error {
 	}
 	// The limit is each event's, and not that of a batch.
 	if len(part.JSON) > MaxEventBytes {
-		part.Err = errLongEvent
-	}
-	if part.Err != nil {
-		r.receipt.reject(r.parsed.GivenID, part.Err)
+		r.receipt.reject(r.parsed.GivenID, errLongEvent)
 		return nil
 	}
-	r.receipt.Accepted++
-	entry := r.entry(part.JSON)
-	// The reply is the same for a forgotten customer, so that it tells nobody who was.
-	if !r.tombstones.IsForgotten(r.parsed.CustomerID) {
-		r.lines = archive.AppendLine(r.lines, &entry)
+	if part.Err == nil {
+		r.receipt.Accepted++
+		r.archive(r.entry(part.JSON))
+		return nil
+	}
+	r.receipt.reject(r.parsed.GivenID, part.Err)
+	if r.sender.ArchiveRejected && input.CheckObject(part.JSON) == nil {
+		r.archive(archive.Entry{Received: r.received, Trust: archive.Trusted, Event: r.disguised(part.JSON)})
 	}
 	return nil
+}
+
+// archive adds the line of the event that was parsed last.
+func (r *requestReader) archive(entry archive.Entry) {
+	// The reply is the same for a forgotten customer, so that it tells nobody who was.
+	if r.tombstones.IsForgotten(r.parsed.CustomerID) {
+		return
+	}
+	start := len(r.lines)
+	r.lines = archive.AppendLine(r.lines, &entry)
+	if r.unanswered.has(r.lines[start:]) {
+		r.lines = r.lines[:start]
+	}
+}
+
+// disguised is the record that was parsed last, without the addresses that stand for its customer.
+func (r *requestReader) disguised(record string) string {
+	if !r.parsed.HasAddress {
+		return record
+	}
+	return pseudonym.DisguiseRecord(record, r.parsed.CustomerID, r.parsed.SessionID, r.parsed.VisitorID)
 }
 
 // entry settles the event that was parsed last, and notes it in the receipt.
@@ -236,15 +264,12 @@ func (r *requestReader) entry(record string) archive.Entry {
 	if visitor := visitorOf(parsed); visitor != "" && !r.sender.Trusted {
 		r.byVisitor[visitor] += documents
 	}
-	if parsed.HasAddress {
-		record = pseudonym.DisguiseRecord(record, parsed.CustomerID, parsed.SessionID, parsed.VisitorID)
-	}
 	return archive.Entry{
 		Received: r.received,
 		Agent:    r.sender.Agent,
 		Trust:    trust,
 		Location: parsed.Location,
-		Event:    record,
+		Event:    r.disguised(record),
 	}
 }
 

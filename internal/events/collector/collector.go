@@ -113,7 +113,8 @@ func Open(shop *storage.Shop, options Options) (*Collector, error) {
 		limits:   newLimits(options.MaxRate, options.VisitorRate),
 		uploader: uploader,
 	}
-	c.readers.New = func() any { return newRequestReader(options.Events) }
+	unanswered := unansweredOf(writer.LastBeforeCrash())
+	c.readers.New = func() any { return newRequestReader(options.Events, unanswered) }
 	if err := c.readFolder(); err != nil {
 		return nil, errors.Join(err, writer.Close(), writer.Release())
 	}

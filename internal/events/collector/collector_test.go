@@ -18,6 +18,7 @@ import (
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
 	"recs/internal/events/event"
+	"recs/internal/files/input"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
 )
@@ -89,6 +90,52 @@ func TestABadEventIsRejectedAloneByItsPlace(t *testing.T) {
 	entries := queued(t, c)
 	require.Len(t, entries, 2)
 	assert.NotEqual(t, entries[0].Location, entries[1].Location, "with neither id nor time, each is a new event")
+}
+
+func TestABadEventIsArchivedForASenderThatKeepsNone(t *testing.T) {
+	c := open(t, inFolder(t.TempDir()))
+	const undated = `{"type":"view","product_id":"MUG","customer_id":"ann@example.com","time":"3/4/26"}`
+	receipt, err := c.Accept(undated, Sender{Trusted: true, ArchiveRejected: true})
+	require.NoError(t, err)
+	assert.Equal(t, 1, receipt.Rejected)
+
+	lines, err := c.queue.Peek()
+	require.NoError(t, err)
+	assert.NotContains(t, lines, "ann@")
+	record := input.Record{JSON: strings.TrimSpace(lines)}
+	_, err = delivery.NewPreparer(delivery.Options{}).Prepare(record)
+	require.Error(t, err)
+	mended := delivery.Options{Input: input.Options{DateFormat: "%d/%m/%y"}}
+	prepared, err := delivery.NewPreparer(mended).Prepare(record)
+	require.NoError(t, err)
+	assert.Equal(t, "2026.04", prepared.Partition)
+}
+
+func TestWhatIsSentAgainAfterACrashIsArchivedOnce(t *testing.T) {
+	const answered = `{"id":"e1","type":"view","product_id":"MUG","time":"2026-03-02T09:00:00Z"}`
+	corrected := strings.Replace(answered, "MUG", "POT", 1)
+	dir := t.TempDir()
+	crashed := open(t, inFolder(dir))
+	_, err := crashed.Accept(answered+"\n"+view, Sender{Trusted: true})
+	require.NoError(t, err)
+	require.NoError(t, crashed.writer.Release())
+
+	restarted := open(t, inFolder(dir))
+	receipt, err := restarted.Accept(answered+"\n"+view+"\n"+corrected, Sender{Trusted: true})
+	require.NoError(t, err)
+	assert.Equal(t, 3, receipt.Accepted)
+
+	files, err := archive.List(archive.Dir(dir))
+	require.NoError(t, err)
+	var events []string
+	for _, file := range files {
+		require.NoError(t, file.EachLine(func(line string) error {
+			entry, err := archive.ParseLine(line)
+			events = append(events, entry.Event)
+			return err
+		}))
+	}
+	assert.Equal(t, []string{answered, view, view, corrected}, events, "one with neither id nor time is new each time")
 }
 
 func TestNothingIsKeptOfARefusedRequest(t *testing.T) {

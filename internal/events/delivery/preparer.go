@@ -220,7 +220,7 @@ func place(parsed *normalize.Parsed, entry *archive.Entry) (migratedID string) {
 		parsed.Location = entry.Location
 		return ""
 	}
-	// This is a file's record, or a line of version 1, whose time was believed when it was first stored.
+	// This is a file's record, one that was rejected at its receipt, or a line of version 1. Its time is believed.
 	parsed.Date(entry.Received, false)
 	parsed.ID = parsed.Identity.DocumentID()
 	return parsed.Identity.MigratedID()

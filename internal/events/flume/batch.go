@@ -56,14 +56,14 @@ func (b *batch) readEvent(ctx context.Context, d decoder) error {
 		return nil
 	}
 	body = strings.TrimSpace(body)
-	if err := input.CheckObject(body); err != nil {
-		b.reject(fmt.Errorf("in the Flume body, %w", err))
-		return nil
-	}
 
 	envelope := rawjson.NewObject(b.lines)
 	envelope.Append("headers", func(dst []byte) []byte { return append(dst, b.headers...) })
-	envelope.Raw("body", body)
+	if input.CheckObject(body) == nil {
+		envelope.Raw("body", body)
+	} else {
+		envelope.String("body", body)
+	}
 	b.lines = append(envelope.Close(), '\n')
 	if len(b.lines) >= partBytes {
 		b.flush(ctx)
@@ -141,7 +141,7 @@ func (b *batch) store(ctx context.Context, lines string) error {
 // refused for it, its first part would use up the rate each time that it came again.
 func (b *batch) acceptInTurn(ctx context.Context, lines string) (collector.Receipt, error) {
 	for {
-		receipt, err := b.acceptor.Accept(lines, collector.Sender{Trusted: true})
+		receipt, err := b.acceptor.Accept(lines, collector.Sender{Trusted: true, ArchiveRejected: true})
 		if !errors.Is(err, collector.ErrTooFast) {
 			return receipt, err
 		}

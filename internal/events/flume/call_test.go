@@ -119,14 +119,19 @@ func TestCallsFollowOneHandshakeHoweverTheyAreCut(t *testing.T) {
 	assert.Equal(t, []string{`{"headers":{"a \"b\"":"c\n"},"body":{"id": "e"}}`, wrapped, wrapped}, events.lines)
 }
 
-func TestABadEventIsCountedAndItsNeighboursAreKept(t *testing.T) {
+func TestABodyThatIsNoJSONObjectIsHandedOnAsText(t *testing.T) {
+	for _, body := range []string{"", "two\nlines", view + "\n" + view, "{\"query\":\"caf\xe9\"}"} {
+		events := new(store)
+		requireOK(t, events, batchCall(eventOf(body)))
+		require.Len(t, events.lines, 1)
+		assert.Equal(t, strings.ToValidUTF8(body, "\ufffd"), gjson.Get(events.lines[0], "body").Str)
+	}
+}
+
+func TestAnEventThatIsTooLongIsCountedAndItsNeighboursAreKept(t *testing.T) {
 	tooLong := strings.Repeat("x", collector.MaxEventBytes+1)
 	emptyHeaders := bytes.Repeat([]byte{0, 0}, collector.MaxEventBytes)
 	cases := map[string][]byte{
-		"empty":            eventOf(""),
-		"no JSON":          eventOf("two\nlines"),
-		"two records":      eventOf(view + "\n" + view),
-		"no UTF-8":         eventOf("{\"query\":\"caf\xe9\"}"),
 		"a long body":      eventOf(tooLong),
 		"a long header":    eventWithHeader("a", tooLong, view),
 		"too many headers": slices.Concat(long(collector.MaxEventBytes), emptyHeaders, long(0), text(view)),
@@ -234,7 +239,8 @@ func FuzzCalls(f *testing.F) {
 			require.True(t, gjson.Valid(line), line)
 			envelope := gjson.Parse(line).Map()
 			require.Len(t, envelope, 2, line)
-			require.True(t, envelope["headers"].IsObject() && envelope["body"].IsObject(), line)
+			require.True(t, envelope["headers"].IsObject(), line)
+			require.True(t, envelope["body"].IsObject() || envelope["body"].Type == gjson.String, line)
 		}
 	})
 }

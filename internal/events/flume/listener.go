@@ -180,7 +180,7 @@ func (l *Listener) logOutcome(ctx context.Context, outcome outcome) {
 	}
 	l.rejections.Do(func() {
 		zerolog.Ctx(ctx).Warn().Int("events", outcome.rejected).Str("reason", outcome.reason).
-			Msg("dropped bad events from Flume, and kept the rest of their batch")
+			Msg("bad events from Flume are not indexed; unless they are too long, the archive has them")
 	})
 }
 

@@ -18,7 +18,7 @@ import (
 // The keys and the bucket of a Seaweed.
 const (
 	S3AccessKey = "peer-access-key"
-	S3SecretKey = "peer-secret-key" //nolint:gosec // It opens only a test's own server.
+	S3SecretKey = "peer-secret-key"
 	S3Bucket    = "archive"
 )
 
