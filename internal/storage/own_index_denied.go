@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -16,4 +17,10 @@ func (c *Catalog) explainDenial(err error) error {
 		return err
 	}
 	return fmt.Errorf("%w %s: %w", ErrOwnIndexDenied, c.Target(), err)
+}
+
+// Indices are those behind the target.
+func (c *Catalog) Indices(ctx context.Context) ([]cluster.Index, error) {
+	indices, err := c.target.client.Indices(ctx, c.Target())
+	return indices, c.explainDenial(err)
 }

@@ -59,7 +59,7 @@ func Run(ctx context.Context, shop *storage.Shop, found func(Check)) (Report, er
 	}
 
 	own := checkOwnIndex(ctx, shop)
-	privileges := checkPrivileges(ctx, client, roles.Target{Names: shop.Names, Products: own.names})
+	privileges := checkPrivileges(ctx, client, server, roles.Target{Names: shop.Names, Products: own.names})
 	if serverErr != nil {
 		add("privileges", fail(privileges.detail))
 		add("version", fail(word(serverErr)))

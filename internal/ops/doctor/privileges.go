@@ -22,14 +22,18 @@ type privilegeLister interface {
 	OwnRoles(ctx context.Context) ([]string, error)
 }
 
-// checkPrivileges asks in both servers' ways, since a lesser role may not ask which server this is.
-func checkPrivileges(ctx context.Context, lister privilegeLister, target roles.Target) verdict {
+// checkPrivileges may ask in both servers' ways, since a lesser role may not ask which server this is.
+func checkPrivileges(ctx context.Context, lister privilegeLister, server cluster.Server, target roles.Target) verdict {
+	unlisted := pass("the cluster does not list privileges; the self-test tries them")
 	if result, err := checkOnElasticsearch(ctx, lister, target); err == nil {
 		return result
 	}
+	if server.Elasticsearch {
+		return unlisted
+	}
 	held, err := lister.OwnRoles(ctx)
 	if err != nil {
-		return pass("the cluster does not list privileges; the self-test tries them")
+		return unlisted
 	}
 	return checkOnOpenSearch(held, target.Names)
 }

@@ -29,7 +29,7 @@ func privilegesOn(t *testing.T, path string, answer func(body string) string) ve
 	client, err := cluster.New(cluster.Config{URLs: []string{server.URL}})
 	require.NoError(t, err)
 	target := roles.Target{Names: storage.Names{Prefix: "recs"}, Products: []string{"shop", "shop-v1"}}
-	return checkPrivileges(t.Context(), client, target)
+	return checkPrivileges(t.Context(), client, cluster.Server{}, target)
 }
 
 func TestPrivilegesOnElasticsearch(t *testing.T) {

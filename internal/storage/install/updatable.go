@@ -24,7 +24,7 @@ func CheckProducts(ctx context.Context, shop *storage.Shop, chosen settings.Sett
 	if !catalog.IsOwn() {
 		return nil
 	}
-	indices, err := shop.Client().Indices(ctx, catalog.Target())
+	indices, err := catalog.Indices(ctx)
 	if err != nil {
 		return err
 	}
