@@ -62,9 +62,13 @@ func checkUpdatable(index cluster.Index, noPatch bool, names storage.Names) erro
 		index.Name, field, advice.Named("no-patch"), names.Products())
 }
 
+// hasOldSemanticFormat says no on Serverless, which hides both settings.
 func hasOldSemanticFormat(index cluster.Index) bool {
-	return index.Settings.Get("mapping.semantic_text.use_legacy_format").Bool() ||
-		index.Settings.Get("version.created").Int() < newSemanticFormat
+	if index.Settings.Get("mapping.semantic_text.use_legacy_format").Bool() {
+		return true
+	}
+	created := index.Settings.Get("version.created")
+	return created.Exists() && created.Int() < newSemanticFormat
 }
 
 // copiedSemanticField is a semantic_text field that another is copied to, or empty.

@@ -28,6 +28,7 @@ func TestAnIndexThatTakesNoPartialUpdateIsRefused(t *testing.T) {
 		"copied to, in an older index":  {mappings: copied, settings: older, want: "field ai.meaning by copy_to"},
 		"copied to, in the old format":  {mappings: copied, settings: legacy, want: "field ai.meaning by copy_to"},
 		"copied to, in a newer index":   {mappings: copied, settings: newer},
+		"copied to, on Serverless":      {mappings: copied, settings: `{}`},
 		"copied to, and never patched":  {mappings: copied, settings: older, noPatch: true},
 		"not copied to":                 {mappings: direct, settings: older},
 		"unnumbered":                    {settings: unnumbered, want: "disable_sequence_numbers"},
