@@ -44,6 +44,7 @@ func TestAnIndexWithoutSequenceNumbersIsRefusedBeforeAnyWork(t *testing.T) {
 	s := elasticShop(t, "builtin")
 	s.load(baskets(1, "A B"))
 	own := s.ownIndex("", "")
+	s.ok("setup", "--products-index", own)
 	s.proxied().Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if r.URL.Path != "/"+own {
 			next.ServeHTTP(w, r)
@@ -58,4 +59,7 @@ func TestAnIndexWithoutSequenceNumbersIsRefusedBeforeAnyWork(t *testing.T) {
 		assert.Contains(t, s.fails(exitFailed, command, "--products-index", own), "index.disable_sequence_numbers")
 	}
 	assert.Empty(t, s.lists())
+	doctor := s.run("doctor")
+	assert.Equal(t, exitFailed, doctor.code)
+	assert.Contains(t, doctor.stdout, "index.disable_sequence_numbers")
 }

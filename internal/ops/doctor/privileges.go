@@ -10,6 +10,7 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/ops/roles"
 	"recs/internal/storage"
+	"recs/internal/storage/install"
 )
 
 var printRoles = word(advice.Errorf("%s prints the roles", advice.Run("setup", advice.Named("print-roles"))))
@@ -81,7 +82,7 @@ type ownIndex struct {
 	verdict verdict
 }
 
-// checkOwnIndex reads from it, since the self-test does not.
+// checkOwnIndex reads from it and sees that a sync may patch it, since the self-test does neither.
 func checkOwnIndex(ctx context.Context, shop *storage.Shop) ownIndex {
 	kept, err := shop.Settings.Load(ctx)
 	catalog := shop.Catalog(kept.Products)
@@ -104,6 +105,10 @@ func checkOwnIndex(ctx context.Context, shop *storage.Shop) ownIndex {
 		if index.Name != catalog.Target() {
 			own.names = append(own.names, index.Name)
 		}
+	}
+	if err := install.CheckProducts(ctx, shop, kept); err != nil {
+		own.verdict = fail(word(err))
+		return own
 	}
 	own.verdict = pass(fmt.Sprintf("%s can be read, and has %d documents", catalog.Target(), count))
 	return own
