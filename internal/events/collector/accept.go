@@ -230,7 +230,7 @@ func (r *requestReader) archive(entry archive.Entry) {
 	}
 	start := len(r.lines)
 	r.lines = archive.AppendLine(r.lines, &entry)
-	if r.unanswered.has(r.lines[start:]) {
+	if r.unanswered.has(r.lines[start:], time.UnixMilli(r.received)) {
 		r.lines = r.lines[:start]
 	}
 }

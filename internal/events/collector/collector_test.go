@@ -18,6 +18,7 @@ import (
 	"recs/internal/events/archive"
 	"recs/internal/events/delivery"
 	"recs/internal/events/event"
+	"recs/internal/events/normalize"
 	"recs/internal/files/input"
 	"recs/internal/privacy/pseudonym"
 	"recs/internal/storage"
@@ -136,6 +137,18 @@ func TestWhatIsSentAgainAfterACrashIsArchivedOnce(t *testing.T) {
 		}))
 	}
 	assert.Equal(t, []string{answered, view, view, corrected}, events, "one with neither id nor time is new each time")
+}
+
+func TestWhatIsSentAgainLongAfterACrashIsKept(t *testing.T) {
+	const sent = `{"id":"e1","type":"view","product_id":"MUG","time":"2026-03-02T09:00:00Z"}`
+	linesAt := func(now time.Time, beforeCrash string) string {
+		reader := newRequestReader(normalize.Config{}, unansweredOf(beforeCrash))
+		require.NoError(t, reader.read(sent, Sender{Trusted: true}, now, new(storage.Tombstones)))
+		return string(reader.lines)
+	}
+	archived := linesAt(time.Now(), "")
+	assert.Empty(t, linesAt(time.Now(), archived))
+	assert.Contains(t, linesAt(time.Now().Add(time.Hour), archived), sent)
 }
 
 func TestNothingIsKeptOfARefusedRequest(t *testing.T) {

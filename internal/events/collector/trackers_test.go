@@ -34,7 +34,7 @@ var trackerBodies = []string{
 // archiveOne returns the one line that a request adds to the archive.
 func archiveOne(t *testing.T, body string, sender Sender) (string, Receipt) {
 	t.Helper()
-	reader := newRequestReader(normalize.Config{}, nil)
+	reader := newRequestReader(normalize.Config{}, unanswered{})
 	require.NoError(t, reader.read(body, sender, time.Now(), new(storage.Tombstones)))
 	require.Equal(t, 1, reader.receipt.Accepted, body)
 	require.Zero(t, reader.receipt.Rejected, body)
@@ -86,7 +86,7 @@ func TestEveryTrackersCrawlersAreKeptOut(t *testing.T) {
 func TestABatchMayBeLongerThanAnEvent(t *testing.T) {
 	const member = `{"type":"track","event":"Product Viewed","anonymousId":"a"}`
 	body := `{"batch":[` + strings.Repeat(member+",", 1999) + member + `]}`
-	reader := newRequestReader(normalize.Config{}, nil)
+	reader := newRequestReader(normalize.Config{}, unanswered{})
 	require.NoError(t, reader.read(body, Sender{}, time.Now(), new(storage.Tombstones)))
 	assert.Equal(t, Receipt{Accepted: 2000}, reader.receipt)
 }
