@@ -89,6 +89,19 @@ func TestAFolderIsKnownByItsLabelAndNotByItsPath(t *testing.T) {
 	assert.Equal(t, unlisted, pathsWith(unlisted)["d"])
 }
 
+func TestARemoteArchiveThatWasDeclaredGoneIsNotLookedFor(t *testing.T) {
+	const url = "hdfs://127.0.0.1:9/events"
+	dir := t.TempDir()
+	require.NoError(t, datadir.Label{ID: "one", ArchiveURL: url}.Save(dir))
+	neverRegistered := folder{path: dir}
+	assert.Equal(t, []string{url}, findUploads(storage.Collectors{}, []folder{neverRegistered}, Request{}))
+
+	stopped := folder{path: dir, entry: storage.Collector{Upload: storage.Upload{URL: url}}}
+	stillListed := storage.Collectors{ArchiveURLs: []string{url}}
+	assert.Equal(t, []string{url}, findUploads(stillListed, []folder{stopped}, Request{}))
+	assert.Empty(t, findUploads(storage.Collectors{}, []folder{stopped}, Request{}))
+}
+
 func TestAStoppedCollectorsFolderIsScrubbedFromHere(t *testing.T) {
 	dir := newDataDir(t, "a")
 	scrubbed := scrubAnn(t, Request{}, func() storage.Collectors { return listed("a", storage.Collector{Folder: dir}) })

@@ -22,7 +22,10 @@ func findUploads(collectors storage.Collectors, folders []folder, request Reques
 		}
 		// Whoever reads the folder reports a label that cannot be read.
 		label, _ := datadir.ReadLabel(f.path)
-		urls = append(urls, label.ArchiveURL)
+		// A URL that the cluster was told of is among its own, unless it was declared gone.
+		if label.ArchiveURL != f.entry.Upload.URL {
+			urls = append(urls, label.ArchiveURL)
+		}
 	}
 	urls = slices.DeleteFunc(urls, func(name string) bool { return !remote.IsURL(name) })
 	return slices.Compact(slices.Sorted(slices.Values(urls)))
