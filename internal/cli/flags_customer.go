@@ -56,5 +56,5 @@ func noteUnreached(out *printer, places []string) {
 		out.notef("Not reached: %s", place)
 	}
 	out.notef("Out of recs's reach: snapshots, copies of archives that --archive does not name, " +
-		"rejects files, Flume bodies that are not one JSON object, and the files that were imported.")
+		"rejects files, and the files that were imported.")
 }

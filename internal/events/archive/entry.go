@@ -109,13 +109,17 @@ func (e *NewerError) Error() string {
 		e.Version, LineVersion)
 }
 
+// WasRejected reports whether the record was no event at its receipt.
+func (e *Entry) WasRejected() bool {
+	return e.Trust == Trusted && e.Location == event.Location{}
+}
+
 func (e *Entry) check() error {
 	if e.Version > LineVersion {
 		return &NewerError{Version: e.Version}
 	}
 	hasLocation := e.Location.ID != "" && event.IsPartition(e.Location.Partition)
-	wasRejected := e.Trust == Trusted && e.Location == event.Location{}
-	if e.Received == 0 || e.Version > 1 && !hasLocation && !wasRejected {
+	if e.Received == 0 || e.Version > 1 && !hasLocation && !e.WasRejected() {
 		return fmt.Errorf("the archive's line lacks its %q, %q or %q", receivedKey, idKey, partitionKey)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"recs/internal/base/advice"
 	"recs/internal/events/archive"
@@ -35,8 +36,18 @@ func NewMatcher(isTheirs func(customer string) bool, customerPaths ...string) Ma
 				return true
 			}
 		}
-		return false
+		// Nothing says where a record that was rejected at its receipt has its customer.
+		return entry.WasRejected() && slices.ContainsFunc(possibleIDs(entry.Event), isTheirs)
 	}
+}
+
+// possibleIDs are what stands between quotes, and the words.
+func possibleIDs(text string) []string {
+	splitAt := func(separators string) []string {
+		return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+	}
+	const quotes = `"'\`
+	return append(splitAt(quotes), splitAt(quotes+" ,;:=&?|<>()[]{}")...)
 }
 
 // Scrubbed is what erasing from some files did.

@@ -3,6 +3,7 @@ package datadir_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -83,4 +84,17 @@ func TestAStoppedFolderIsScrubbedBehindALink(t *testing.T) {
 
 	require.NoError(t, os.RemoveAll(elsewhere))
 	assert.Len(t, datadir.ScrubStopped(t.Context(), dataDir, matchGone()).Unreached, 1)
+}
+
+func TestARejectedRecordIsTheirsIfItNamesThemAnywhere(t *testing.T) {
+	match := datadir.NewMatcher(func(customer string) bool { return customer == "ann" || customer == "gid://c/7" })
+	for body, want := range map[string]bool{
+		`[{"customer_id":"ann"}]`: true,
+		`{"user":"gid://c/7`:      true,
+		`GET /?user=ann&q=mug`:    true,
+		`annual sale`:             false,
+	} {
+		entry := archive.Entry{Received: 1, Trust: archive.Trusted, Event: `{"headers":{},"body":` + strconv.Quote(body) + "}"}
+		assert.Equal(t, want, match(string(archive.AppendLine(nil, &entry))), body)
+	}
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"recs/internal/base/pause"
 	"recs/internal/base/rawjson"
@@ -56,6 +58,10 @@ func (b *batch) readEvent(ctx context.Context, d decoder) error {
 		return nil
 	}
 	body = strings.TrimSpace(body)
+	if !utf8.ValidString(body) {
+		// Quoting keeps its bytes, and keeps it from passing for an event with other letters.
+		body = strconv.Quote(body)
+	}
 
 	envelope := rawjson.NewObject(b.lines)
 	envelope.Append("headers", func(dst []byte) []byte { return append(dst, b.headers...) })

@@ -120,11 +120,16 @@ func TestCallsFollowOneHandshakeHoweverTheyAreCut(t *testing.T) {
 }
 
 func TestABodyThatIsNoJSONObjectIsHandedOnAsText(t *testing.T) {
-	for _, body := range []string{"", "two\nlines", view + "\n" + view, "{\"query\":\"caf\xe9\"}"} {
+	for body, want := range map[string]string{
+		"":                 "",
+		"two\nlines":       "two\nlines",
+		view + "\n" + view: view + "\n" + view,
+		"{\"q\":\"\xe9\"}": `"{\"q\":\"\xe9\"}"`,
+	} {
 		events := new(store)
 		requireOK(t, events, batchCall(eventOf(body)))
 		require.Len(t, events.lines, 1)
-		assert.Equal(t, strings.ToValidUTF8(body, "\ufffd"), gjson.Get(events.lines[0], "body").Str)
+		assert.Equal(t, want, gjson.Get(events.lines[0], "body").Str)
 	}
 }
 
