@@ -94,7 +94,8 @@ func TestARejectedRecordIsTheirsIfItNamesThemAnywhere(t *testing.T) {
 		`GET /?user=ann&q=mug`:    true,
 		`annual sale`:             false,
 	} {
-		entry := archive.Entry{Received: 1, Trust: archive.Trusted, Event: `{"headers":{},"body":` + strconv.Quote(body) + "}"}
+		envelope := `{"headers":{},"body":` + strconv.Quote(body) + "}"
+		entry := archive.Entry{Received: 1, Trust: archive.Trusted, Event: envelope}
 		assert.Equal(t, want, match(string(archive.AppendLine(nil, &entry))), body)
 	}
 }
