@@ -10,6 +10,7 @@ type Agg struct {
 	Terms         *termsAgg      `json:"terms,omitzero"`
 	Composite     *composite     `json:"composite,omitzero"`
 	DateHistogram *DateHistogram `json:"date_histogram,omitzero"`
+	Histogram     *histogram     `json:"histogram,omitzero"`
 	DateRange     *dateRange     `json:"date_range,omitzero"`
 	Filter        *Query         `json:"filter,omitzero"`
 	Nested        *nestedAgg     `json:"nested,omitzero"`
@@ -80,6 +81,17 @@ type weightedAvg struct {
 // WeightedAvg is the mean of a field, weighted by another that is 1 where it is missing.
 func WeightedAvg(field, weight string) Agg {
 	return Agg{WeightedAvg: &weightedAvg{Value: Field{Field: field}, Weight: Field{Field: weight, Missing: 1}}}
+}
+
+type histogram struct {
+	Field       string  `json:"field"`
+	Interval    float64 `json:"interval"`
+	MinDocCount int     `json:"min_doc_count"`
+}
+
+// Steps computes aggs for each step of a number that has any document. The cluster reads the numbers as doubles.
+func Steps(field string, width float64, aggs Aggs) Agg {
+	return Agg{Histogram: &histogram{Field: field, Interval: width, MinDocCount: 1}, Aggs: aggs}
 }
 
 // DateHistogram groups by time; set one interval.

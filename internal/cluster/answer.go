@@ -55,6 +55,11 @@ func (a Answer) Start() int64 {
 	return a.raw.Get("key").Int()
 }
 
+// Step is the number at which a bucket of Steps begins.
+func (a Answer) Step() float64 {
+	return a.raw.Get("key").Float()
+}
+
 // Key is a copy of a group's value of one of the fields that it was grouped by, or empty if it has none.
 func (a Answer) Key(field string) string {
 	value := a.raw.Get("key." + gjson.Escape(field))

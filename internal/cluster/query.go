@@ -112,9 +112,11 @@ func Exists(field string) Query {
 
 // Bounds is a range; a nil end is open.
 type Bounds struct {
-	From   any    `json:"gte,omitzero"`
-	Below  any    `json:"lt,omitzero"`
-	Format string `json:"format,omitzero"`
+	From  any `json:"gte,omitzero"`
+	Below any `json:"lt,omitzero"`
+	// Through is an upper end that is included.
+	Through any    `json:"lte,omitzero"`
+	Format  string `json:"format,omitzero"`
 }
 
 // Range matches From <= field < Below.

@@ -22,9 +22,19 @@ func (t Totals) Equal(other Totals) bool {
 	return t.Count == other.Count && math.Abs(t.Checksum-other.Checksum) <= rounding
 }
 
+// Plus are the totals of two sets of documents together.
+func (t Totals) Plus(other Totals) Totals {
+	return Totals{Count: t.Count + other.Count, Checksum: t.Checksum + other.Checksum}
+}
+
+// Checksum is the aggregation that gives Totals.Checksum.
+func Checksum() Agg {
+	return Sum("_seq_no")
+}
+
 // Totals reads the totals of the matches, and their newest stamp.
 func (c *Client) Totals(ctx context.Context, index string, query Query) (totals Totals, newest int64, err error) {
-	result, err := c.Aggregate(ctx, index, query, Aggs{"checksum": Sum("_seq_no"), "newest": Max(StampField)})
+	result, err := c.Aggregate(ctx, index, query, Aggs{"checksum": Checksum(), "newest": Max(StampField)})
 	if err != nil {
 		return Totals{}, 0, err
 	}

@@ -202,6 +202,8 @@ func fullSummary() *Summary {
 		Time:         exampleTime,
 		Events:       3,
 		Checksum:     1 << 40,
+		Epoch:        9,
+		InEpoch:      cluster.Totals{Count: 1, Checksum: 7},
 		Purchased:    true,
 		Text:         "red mug",
 		Clicks:       3,
@@ -227,7 +229,7 @@ func TestASummaryHasTheFieldsOfItsKind(t *testing.T) {
 		{Name: EventType, Value: event.View},
 	}
 	const shared = `"events":3,"checksum":1099511627776,"generation":"g","@timestamp":"2026-03-02T09:05:00.123Z",
-		"product_id":["MUG","TEA"],"type":["view"]`
+		"key":5,"epoch":9,"epoch_events":1,"epoch_checksum":7,"product_id":["MUG","TEA"],"type":["view"]`
 	assert.JSONEq(t, `{`+shared+`,"purchased":true}`, string(AppendSummary(nil, VisitKind, summary, "g")))
 	assert.JSONEq(t, `{`+shared+`,"text":"red mug","clicks":3,"last_page":2,"zero_results":true,
 		"repeat_clicks":["4+2"]}`, string(AppendSummary(nil, SearchKind, summary, "g")))

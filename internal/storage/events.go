@@ -160,6 +160,15 @@ func (r Events) Unwritable(ctx context.Context) ([]PartitionIndex, error) {
 	return slices.DeleteFunc(indices, func(index PartitionIndex) bool { return index.Obstacle() == nil }), err
 }
 
+// In matches the events of some partitions.
+func (r Events) In(partitions ...string) cluster.Query {
+	var names []string
+	for _, partition := range partitions {
+		names = append(names, r.names.EventsOf(partition))
+	}
+	return cluster.Terms("_index", names)
+}
+
 // Outside matches the events that are in none of some indices.
 func Outside(indices []PartitionIndex) cluster.Query {
 	if len(indices) == 0 {

@@ -129,11 +129,24 @@ const generationField = "generation"
 // checksumField holds, in a derived document, the sum of its sources' sequence numbers.
 const checksumField = "checksum"
 
-// accounted reads the totals that derived documents hold of their sources.
-func (x index) accounted(ctx context.Context, countField string) (cluster.Totals, error) {
-	aggs := cluster.Aggs{"count": cluster.Sum(countField), "checksum": cluster.Sum(checksumField)}
-	result, err := x.client.Aggregate(ctx, x.name, cluster.Query{}, aggs)
-	return cluster.Totals{Count: result.Answer("count").Int(), Checksum: result.Answer("checksum").Float()}, err
+// ledger names the fields in which a derived document holds the totals of some of its sources.
+type ledger struct {
+	count, checksum string
+}
+
+func (l ledger) aggs() cluster.Aggs {
+	return cluster.Aggs{"count": cluster.Sum(l.count), "checksum": cluster.Sum(l.checksum)}
+}
+
+// read takes the answers to aggs.
+func (ledger) read(answer func(name string) cluster.Answer) cluster.Totals {
+	return cluster.Totals{Count: answer("count").Int(), Checksum: answer("checksum").Float()}
+}
+
+// accounted reads the totals that the matches hold of their sources.
+func (x index) accounted(ctx context.Context, query cluster.Query, fields ledger) (cluster.Totals, error) {
+	result, err := x.client.Aggregate(ctx, x.name, query, fields.aggs())
+	return fields.read(result.Answer), err
 }
 
 // Backlog counts the documents that are stamped from a watermark on, and gives the oldest of those stamps.

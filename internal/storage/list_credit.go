@@ -90,6 +90,13 @@ type Watermarked struct {
 	Totals    cluster.Totals `json:"totals"`
 }
 
+// Remove takes out an event that was counted, if its stamp is below the watermark.
+func (w *Watermarked) Remove(e *StoredEvent) {
+	if e.Stamp < w.Watermark {
+		w.Totals = w.Totals.Plus(cluster.Totals{Count: -1, Checksum: -float64(e.SeqNo)})
+	}
+}
+
 // CreditProgress says what the credits were made of. The zero value has all made anew.
 type CreditProgress struct {
 	// Events are the list clicks, carts and purchases, and Settled those of them that no late write can still join.

@@ -167,7 +167,7 @@ func (r Orders) Accounted(ctx context.Context) (cluster.Totals, error) {
 	if err := r.Refresh(ctx); err != nil {
 		return cluster.Totals{}, err
 	}
-	return r.accounted(ctx, orderLineCount)
+	return r.accounted(ctx, cluster.Query{}, ledger{count: orderLineCount, checksum: checksumField})
 }
 
 // ReturnedPairs counts those of the matches.

@@ -29,6 +29,18 @@ const (
 	SummaryZeroResults = "zero_results"
 )
 
+// The fields by which summaries are audited.
+const (
+	summaryKey   = "key"
+	summaryEpoch = "epoch"
+)
+
+var (
+	wholeLedger = ledger{count: SummaryEvents, checksum: checksumField}
+	// epochLedger has the totals of the events that are stamped from the summary's epoch on.
+	epochLedger = ledger{count: "epoch_events", checksum: "epoch_checksum"}
+)
+
 // SummaryKind is visits, searches or visitors.
 type SummaryKind struct {
 	// KeyField is the field of events that holds the key.
@@ -60,6 +72,9 @@ type Summary struct {
 	Time int64
 	// Events and Checksum are the totals that the audit compares.
 	Events, Checksum int64
+	// InEpoch are the totals of the events that are stamped from Epoch on. Both are zero if there are none.
+	Epoch   int64
+	InEpoch cluster.Totals
 	// Values are those of the events' dimensions and extra fields, and of SummaryClicked
 	// or SummaryConverted. Those of one field stand together.
 	Values []event.Field
@@ -109,6 +124,12 @@ func AppendSummary(dst []byte, kind SummaryKind, s *Summary, generation string) 
 	source := rawjson.NewObject(dst)
 	source.Int(SummaryEvents, s.Events)
 	source.Int(checksumField, s.Checksum)
+	source.Int(summaryKey, int64(s.Key))
+	if s.Epoch != 0 {
+		source.Int(summaryEpoch, s.Epoch)
+		source.Int(epochLedger.count, s.InEpoch.Count)
+		source.Int(epochLedger.checksum, int64(s.InEpoch.Checksum))
+	}
 	source.OptionalString(generationField, generation)
 	source.OptionalDate(TimeField, s.Time)
 	if kind.isSearch {
@@ -177,12 +198,22 @@ func (r Summaries) Write(ctx context.Context, summaries func(yield func(*Summary
 	})
 }
 
-// Accounted reads the totals of the events that the summaries account for.
-func (r Summaries) Accounted(ctx context.Context) (cluster.Totals, error) {
+// Accounted reads the totals of the events that the summaries account for, from an epoch on. 0 is for all.
+func (r Summaries) Accounted(ctx context.Context, epoch int64) (cluster.Totals, error) {
 	if err := r.Refresh(ctx); err != nil {
 		return cluster.Totals{}, err
 	}
-	return r.accounted(ctx, SummaryEvents)
+	if epoch == 0 {
+		return r.accounted(ctx, cluster.Query{}, wholeLedger)
+	}
+	return r.accounted(ctx, cluster.Term(summaryEpoch, epoch), epochLedger)
+}
+
+// Epoch parts the events that are settled from those that are audited. In the zero one, none is settled.
+type Epoch struct {
+	// Start is a stamp, and Settled the number of events that are stamped below it.
+	Start   int64 `json:"start"`
+	Settled int64 `json:"settled"`
 }
 
 // SummaryProgress says how far the summaries have come.
@@ -190,6 +221,9 @@ type SummaryProgress struct {
 	// Watermark is the stamp below which every event is summarised.
 	Watermark int64     `json:"mark"`
 	At        time.Time `json:"at"`
+	Epoch     Epoch     `json:"epoch,omitzero"`
+	// Summaries counts those of every kind, so that a loss of them shows.
+	Summaries int64 `json:"summaries,omitzero"`
 	// OpenDay is the first day whose customers are not stored yet.
 	OpenDay Day `json:"open_day,omitzero"`
 	// Deleting is set before events are deleted, and cleared once no summary counts them.

@@ -21,8 +21,10 @@ func FirstOpenDay(now time.Time) storage.Day {
 type Changes struct {
 	// StampedFrom is the stamp from which events may be new or rewritten.
 	StampedFrom int64
-	// Deleted says that events of any day may have gone.
-	Deleted bool
+	// Emptied are days that have lost events.
+	Emptied []storage.Day
+	// Recount says that any day may have lost or gained events.
+	Recount bool
 	// WasOpen and Open are the first open day as of the last update, and now.
 	WasOpen, Open storage.Day
 }
@@ -33,12 +35,12 @@ func (a Audience) Update(ctx context.Context, changes Changes) error {
 	if err != nil {
 		return err
 	}
-	if changes.Deleted {
-		shrunk, err := a.miscounted(ctx)
+	if changes.Recount {
+		miscounted, err := a.miscounted(ctx, changes.Open)
 		if err != nil {
 			return err
 		}
-		maps.Copy(outdated, shrunk)
+		maps.Copy(outdated, miscounted)
 	}
 	for _, days := range batches(outdated) {
 		if err := a.rebuild(ctx, days); err != nil {
@@ -48,14 +50,23 @@ func (a Audience) Update(ctx context.Context, changes Changes) error {
 	return nil
 }
 
-// written gives the closed days that have new events or have just closed, each with the number of all its events.
+// written gives the closed days that have gained or lost events or have just closed,
+// each with the number of all its events.
 func (a Audience) written(ctx context.Context, changes Changes) (map[storage.Day]int64, error) {
 	closed := storage.During(period.Period{Until: changes.Open.Start()})
 	justClosed := storage.During(period.Period{Since: changes.WasOpen.Start()})
 	changed := cluster.Any(storage.Stamped(changes.StampedFrom, 0), justClosed)
 	written, err := a.events.CountByDay(ctx, cluster.All(storage.Actions(), closed, changed))
-	if err != nil || len(written) == 0 {
-		return written, err
+	if err != nil {
+		return nil, err
+	}
+	for _, day := range changes.Emptied {
+		if day < changes.Open {
+			written[day] = 0
+		}
+	}
+	if len(written) == 0 {
+		return written, nil
 	}
 	days := slices.Sorted(maps.Keys(written))
 	all, err := a.events.CountByDay(ctx, cluster.All(storage.Actions(), storage.During(spanning(days))))
@@ -68,8 +79,8 @@ func (a Audience) written(ctx context.Context, changes Changes) (map[storage.Day
 	return written, nil
 }
 
-// miscounted gives the stored days that no longer have as many events, each with the number that it has.
-func (a Audience) miscounted(ctx context.Context) (map[storage.Day]int64, error) {
+// miscounted gives the closed days that are not stored with as many events as they have, each with that number.
+func (a Audience) miscounted(ctx context.Context, open storage.Day) (map[storage.Day]int64, error) {
 	stored, err := a.days.Counts(ctx)
 	if err != nil {
 		return nil, err
@@ -82,6 +93,11 @@ func (a Audience) miscounted(ctx context.Context) (map[storage.Day]int64, error)
 	for day, count := range stored {
 		if count == 0 || count != events[day] {
 			miscounted[day] = events[day]
+		}
+	}
+	for day, count := range events {
+		if day < open && count != stored[day] {
+			miscounted[day] = count
 		}
 	}
 	return miscounted, nil

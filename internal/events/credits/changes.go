@@ -33,8 +33,35 @@ func totalsBelow(ctx context.Context, source totaller, query cluster.Query, wate
 	return totals, err
 }
 
+// eventTotals adds up the creditable events, but for those whose totals are known.
+type eventTotals struct {
+	events totaller
+	known  storage.Watermarked
+}
+
+// all has a watermark no earlier than the epoch, so that the epoch's totals can be the known ones next time.
+func (t eventTotals) all(ctx context.Context, epoch int64) (storage.Watermarked, error) {
+	later, err := readAll(ctx, t.events, cluster.All(creditable(), storage.Stamped(t.known.Watermark, 0)))
+	return storage.Watermarked{
+		Watermark: max(later.Watermark, t.known.Watermark, epoch),
+		Totals:    t.known.Totals.Plus(later.Totals),
+	}, err
+}
+
+// below gives the totals of the events that are stamped below a watermark, of which 0 has none.
+func (t eventTotals) below(ctx context.Context, watermark int64) (cluster.Totals, error) {
+	if watermark < t.known.Watermark {
+		t.known = storage.Watermarked{}
+	}
+	if watermark == t.known.Watermark {
+		return t.known.Totals, nil
+	}
+	later, _, err := t.events.Totals(ctx, cluster.All(creditable(), storage.Stamped(t.known.Watermark, watermark)))
+	return t.known.Totals.Plus(later), err
+}
+
 func (k Keeper) changesSince(
-	ctx context.Context, last, now storage.CreditProgress, afterDeletion bool,
+	ctx context.Context, events eventTotals, last, now storage.CreditProgress, afterDeletion bool,
 ) (changes, error) {
 	everything := changes{everything: true}
 	manyAreNew := now.Events.Totals.Count-last.Events.Totals.Count > fewChanges
@@ -42,7 +69,7 @@ func (k Keeper) changesSince(
 	if last.Events.Watermark == 0 || last.Credits != now.Credits || manyAreNew || mayHoldDeleted {
 		return everything, nil
 	}
-	from, err := firstNewStamp(ctx, k.events, last, afterDeletion)
+	from, err := firstNewStamp(ctx, events, last, afterDeletion)
 	if err != nil || from == 0 {
 		return everything, err
 	}
@@ -55,9 +82,9 @@ func (k Keeper) changesSince(
 
 // firstNewStamp is 0 if an event that was credited has been overwritten or deleted.
 func firstNewStamp(
-	ctx context.Context, events totaller, last storage.CreditProgress, afterDeletion bool,
+	ctx context.Context, events eventTotals, last storage.CreditProgress, afterDeletion bool,
 ) (int64, error) {
-	older, err := totalsBelow(ctx, events, creditable(), last.Events.Watermark)
+	older, err := events.below(ctx, last.Events.Watermark)
 	if err != nil {
 		return 0, err
 	}
@@ -68,7 +95,7 @@ func firstNewStamp(
 		return 0, nil
 	}
 	// Some were still being written during the last update.
-	settled, err := totalsBelow(ctx, events, creditable(), last.Settled.Watermark)
+	settled, err := events.below(ctx, last.Settled.Watermark)
 	if err != nil || !settled.Equal(last.Settled.Totals) {
 		return 0, err
 	}

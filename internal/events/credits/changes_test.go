@@ -45,7 +45,7 @@ func TestOnlyNewAndLateEventsSpareARebuild(t *testing.T) {
 		"one very late":        {now: eventsNow{older: oneMore, settled: cluster.Totals{Count: 5}}, want: rebuild},
 		"one overwritten":      {now: eventsNow{older: cluster.Totals{Count: 9}, settled: settled}, want: rebuild},
 	} {
-		from, err := firstNewStamp(t.Context(), c.now, last, c.afterDeletion)
+		from, err := firstNewStamp(t.Context(), eventTotals{events: c.now}, last, c.afterDeletion)
 		require.NoError(t, err)
 		assert.Equal(t, c.want, from, name)
 	}

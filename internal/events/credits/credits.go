@@ -5,19 +5,14 @@ package credits
 import (
 	"context"
 	"crypto/rand"
-	"time"
 
 	"recs/internal/cluster"
 	"recs/internal/events/attribution"
 	"recs/internal/storage"
 )
 
-const (
-	// lateness is how long after its stamp a document may still become searchable.
-	lateness = time.Minute
-	// fewChanges is the most new events, or new lines, that are followed up one by one.
-	fewChanges = 20_000
-)
+// fewChanges is the most new events, or new lines, that are followed up one by one.
+const fewChanges = 20_000
 
 // Keeper keeps one shop's credits. Only the holder of the summaries' lease may have it write.
 type Keeper struct {
@@ -25,6 +20,18 @@ type Keeper struct {
 	lines    storage.OrderLines
 	credits  storage.ListCredits
 	progress storage.Document[storage.CreditProgress]
+	// only matches the events that a change is followed up among. The zero value matches all.
+	only cluster.Query
+}
+
+// History is what the summaries' audit knows of the events.
+type History struct {
+	// Deleted says that any event may have gone since the last update, other than by Withdraw.
+	Deleted bool
+	// UnchangedBelow is a stamp below which the events are as the last update or withdrawal left them.
+	UnchangedBelow int64
+	// Epoch is the stamp below which no write in flight can still add an event, or 0.
+	Epoch int64
 }
 
 // New sends no request.
@@ -61,29 +68,33 @@ func (k Keeper) Invalidate(ctx context.Context) error {
 	return k.progress.Save(ctx, storage.CreditProgress{Writing: true})
 }
 
-// Update brings the credits up to date. The events must have been refreshed, and
-// afterDeletion must be set if any may have been deleted since the last update.
-func (k Keeper) Update(ctx context.Context, afterDeletion bool) error {
+// Update brings the credits up to date. The events must have been refreshed.
+func (k Keeper) Update(ctx context.Context, history History) error {
 	last, err := k.progress.Load(ctx)
 	if err != nil {
 		return err
 	}
-	clicks, err := k.events.Count(ctx, storage.ListClicks())
-	if err != nil {
-		return err
+	if last.Events.Watermark == 0 || history.Deleted {
+		clicks, err := k.events.Count(ctx, storage.ListClicks())
+		if err != nil {
+			return err
+		}
+		if clicks == 0 {
+			return k.clear(ctx, last)
+		}
 	}
-	if clicks == 0 {
-		return k.clear(ctx, last)
+	events := eventTotals{events: k.events}
+	if last.Settled.Watermark <= history.UnchangedBelow {
+		events.known = last.Settled
 	}
-	now, err := k.readProgress(ctx)
+	now, err := k.readProgress(ctx, events, history.Epoch)
 	if err != nil || now == last {
 		return err
 	}
-	changes, err := k.changesSince(ctx, last, now, afterDeletion)
+	changes, err := k.changesSince(ctx, events, last, now, history.Deleted)
 	if err != nil {
 		return err
 	}
-
 	if err := k.Invalidate(ctx); err != nil {
 		return err
 	}
@@ -94,7 +105,7 @@ func (k Keeper) Update(ctx context.Context, afterDeletion bool) error {
 	if err != nil {
 		return err
 	}
-	after, err := readAll(ctx, k.events, creditable())
+	after, err := events.all(ctx, history.Epoch)
 	if err != nil {
 		return err
 	}
@@ -115,13 +126,15 @@ func (k Keeper) clear(ctx context.Context, last storage.CreditProgress) error {
 
 // readProgress describes the shop as if its credits were up to date. It is read
 // before any event or line is, so that a write in between shows at the next update.
-func (k Keeper) readProgress(ctx context.Context) (now storage.CreditProgress, err error) {
-	now.Events, err = readAll(ctx, k.events, creditable())
+func (k Keeper) readProgress(
+	ctx context.Context, events eventTotals, epoch int64,
+) (now storage.CreditProgress, err error) {
+	now.Events, err = events.all(ctx, epoch)
 	if err != nil {
 		return now, err
 	}
-	now.Settled.Watermark = max(now.Events.Watermark-lateness.Milliseconds(), 1)
-	now.Settled.Totals, err = totalsBelow(ctx, k.events, creditable(), now.Settled.Watermark)
+	now.Settled.Watermark = epoch
+	now.Settled.Totals, err = events.below(ctx, epoch)
 	if err != nil {
 		return now, err
 	}
@@ -148,18 +161,24 @@ func (k Keeper) redo(ctx context.Context, changed changes) error {
 	if err := k.gather(ctx, changed, book); err != nil {
 		return err
 	}
-	credits := book.Credits()
-	if err := k.reprice(ctx, credits); err != nil {
-		return err
-	}
-	generation := rand.Text()[:8]
-	if err := k.credits.Write(ctx, credits, generation); err != nil {
+	generation, err := k.write(ctx, book)
+	if err != nil {
 		return err
 	}
 	if changed.everything {
 		return k.credits.KeepOnly(ctx, generation)
 	}
 	return k.credits.KeepOnlyOf(ctx, book.Sales(), generation)
+}
+
+// write stores a book's credits under a new generation.
+func (k Keeper) write(ctx context.Context, book *attribution.Book) (generation string, err error) {
+	credits := book.Credits()
+	if err := k.reprice(ctx, credits); err != nil {
+		return "", err
+	}
+	generation = rand.Text()[:8]
+	return generation, k.credits.Write(ctx, credits, generation)
 }
 
 // IsBehind reports whether there are events or order lines that the credits do not show yet.
@@ -172,10 +191,11 @@ func (k Keeper) IsBehind(ctx context.Context) (bool, error) {
 		clicks, err := k.events.Count(ctx, storage.ListClicks())
 		return clicks > 0, err
 	}
-	events, err := k.events.Count(ctx, creditable())
+	unsettled, err := k.events.Count(ctx, cluster.All(creditable(), storage.Stamped(last.Settled.Watermark, 0)))
 	if err != nil {
 		return false, err
 	}
+	events := last.Settled.Totals.Count + unsettled
 	lines, err := k.lines.Count(ctx, storage.StampedLines())
 	return events != last.Events.Totals.Count || last.Credits > 0 && lines != last.Lines.Totals.Count, err
 }

@@ -40,39 +40,61 @@ func (k Keeper) gather(ctx context.Context, changed changes, book *attribution.B
 			return nil
 		})
 	}
-	var clickers, buyers shoppers
-	var orders intern.Table
+	var found leads
 	for _, order := range changed.orders {
-		orders.Add(order)
+		found.orders.Add(order)
 	}
-	add := func(e *event.Event) {
-		if e.IsListClick() {
-			clickers.add(e)
-			return
-		}
-		book.Add(e)
-		buyers.add(e)
-		if e.Type == event.Purchase && e.OrderID != "" {
-			orders.Add(e.OrderID)
-		}
-	}
-	if err := k.read(ctx, add, cluster.All(creditable(), storage.Stamped(changed.eventsFrom, 0))); err != nil {
+	err := k.read(ctx, found.adding(book), cluster.All(creditable(), storage.Stamped(changed.eventsFrom, 0)))
+	if err != nil {
 		return err
 	}
-	if err := k.read(ctx, add, clickers.queries(storage.CartsAndPurchases())...); err != nil {
+	return k.follow(ctx, &found, book)
+}
+
+// leads say where the events are that some others bear on.
+type leads struct {
+	clickers, buyers shoppers
+	orders           intern.Table
+}
+
+func (l *leads) note(e *event.Event) {
+	if e.IsListClick() {
+		l.clickers.add(e)
+		return
+	}
+	l.buyers.add(e)
+	if e.Type == event.Purchase && e.OrderID != "" {
+		l.orders.Add(e.OrderID)
+	}
+}
+
+// adding notes each event, and gives a book those that are sales.
+func (l *leads) adding(book *attribution.Book) func(*event.Event) {
+	return func(e *event.Event) {
+		l.note(e)
+		if !e.IsListClick() {
+			book.Add(e)
+		}
+	}
+}
+
+// follow gives a book the clickers' sales, every report of the orders, and then the clicks of all who bought.
+func (k Keeper) follow(ctx context.Context, found *leads, book *attribution.Book) error {
+	add := found.adding(book)
+	if err := k.read(ctx, add, found.clickers.queries(storage.CartsAndPurchases())...); err != nil {
 		return err
 	}
 	purchases := cluster.Term(storage.EventType, event.Purchase)
-	otherReports := among{field: storage.EventOrder, values: orders.All(), only: purchases}
+	otherReports := among{field: storage.EventOrder, values: found.orders.All(), only: purchases}
 	if err := k.read(ctx, add, otherReports.queries()...); err != nil {
 		return err
 	}
-	return k.read(ctx, book.Add, buyers.queries(storage.ListClicks())...)
+	return k.read(ctx, book.Add, found.buyers.queries(storage.ListClicks())...)
 }
 
 func (k Keeper) read(ctx context.Context, visit func(*event.Event), queries ...cluster.Query) error {
 	for _, query := range queries {
-		err := k.events.EachOfFew(ctx, query, func(e *storage.StoredEvent) error {
+		err := k.events.EachOfFew(ctx, cluster.All(query, k.only), func(e *storage.StoredEvent) error {
 			visit(&e.Event)
 			return nil
 		})

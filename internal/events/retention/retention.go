@@ -31,11 +31,12 @@ type tombstoneDocument interface {
 
 type summariser interface {
 	Delete(ctx context.Context, query cluster.Query) (int64, error)
-	Removing(ctx context.Context, remove func(context.Context) error) error
+	Removing(ctx context.Context, doomed cluster.Query, remove func(context.Context) error) error
 }
 
 type partitions interface {
 	Partitions(ctx context.Context) ([]string, error)
+	In(partitions ...string) cluster.Query
 	Drop(ctx context.Context, partition string) error
 }
 
@@ -112,9 +113,9 @@ func (d deleter) expire(ctx context.Context, before time.Time) (dropped []string
 		return nil, nil
 	}
 
-	err = d.withTombstone(ctx, expired, func() error {
-		return d.summariser.Removing(ctx, func(ctx context.Context) error { return d.remove(ctx, ended, expired) })
-	})
+	doomed := cluster.Any(d.months.In(ended...), cluster.All(d.months.In(event.Undated), storage.During(expired)))
+	remove := func(ctx context.Context) error { return d.remove(ctx, ended, expired) }
+	err = d.withTombstone(ctx, expired, func() error { return d.summariser.Removing(ctx, doomed, remove) })
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,9 @@ func (s *shop) Delete(_ context.Context, query cluster.Query) (int64, error) {
 	return 0, s.whileDeleting()
 }
 
-func (s *shop) Removing(ctx context.Context, remove func(context.Context) error) error {
+func (s *shop) In(...string) cluster.Query { return cluster.Query{} }
+
+func (s *shop) Removing(ctx context.Context, _ cluster.Query, remove func(context.Context) error) error {
 	return remove(ctx)
 }
 

@@ -4,12 +4,16 @@ import (
 	"maps"
 	"slices"
 
+	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/storage"
 )
 
 // Builder makes the summaries of one kind from their events, in memory and in any order.
 type Builder struct {
+	// Epoch, unless it is 0, has the events that are stamped from it on totalled apart too.
+	Epoch int64
+
 	kind   storage.SummaryKind
 	groups map[event.Key]*group
 	bytes  int
@@ -37,6 +41,9 @@ func (b *Builder) Add(e *storage.StoredEvent) {
 	}
 	before := g.bytes()
 	g.add(e)
+	if b.Epoch != 0 && e.Stamp >= b.Epoch {
+		g.inEpoch = g.inEpoch.Plus(cluster.Totals{Count: 1, Checksum: float64(e.SeqNo)})
+	}
 	b.bytes += g.bytes() - before
 }
 
@@ -50,6 +57,10 @@ func (b *Builder) Summaries(yield func(*storage.Summary) bool) {
 	var summary storage.Summary
 	for key, g := range b.groups {
 		summary = g.summary(key)
+		if g.inEpoch.Count > 0 {
+			summary.Epoch = b.Epoch
+			summary.InEpoch = g.inEpoch
+		}
 		if !yield(&summary) {
 			return
 		}

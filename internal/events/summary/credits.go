@@ -3,6 +3,9 @@ package summary
 import (
 	"context"
 	"fmt"
+
+	"recs/internal/events/credits"
+	"recs/internal/storage"
 )
 
 // Reprice brings what lists are credited with up to date after order lines have changed.
@@ -12,30 +15,36 @@ func (s *Summariser) Reprice(ctx context.Context) error {
 	if err != nil || !due {
 		return err
 	}
-	return s.underLease(ctx, func(ctx context.Context) error {
-		progress, err := s.progress.Load(ctx)
-		if err != nil {
-			return err
-		}
+	return s.withProgress(ctx, func(ctx context.Context, progress storage.SummaryProgress) error {
 		if err := s.events.Refresh(ctx); err != nil {
 			return err
 		}
-		return s.updateCredits(ctx, progress.Deleting)
+		holds, err := s.epochHolds(ctx, progress)
+		if err != nil {
+			return err
+		}
+		history := credits.History{Deleted: progress.Deleting, Epoch: progress.Epoch.Start}
+		if holds {
+			history.UnchangedBelow = progress.Epoch.Start
+		}
+		return s.updateCredits(ctx, history)
 	})
 }
 
-// Recredit is Update, but makes what lists are credited with anew.
+// Recredit is Update, but audits the settled events too, and makes what lists are credited with anew.
 func (s *Summariser) Recredit(ctx context.Context) error {
-	return s.underLease(ctx, func(ctx context.Context) error {
+	return s.withProgress(ctx, func(ctx context.Context, progress storage.SummaryProgress) error {
 		if err := s.credits.Invalidate(ctx); err != nil {
 			return err
 		}
-		return s.update(ctx)
+		progress.Epoch = storage.Epoch{}
+		progress.OpenDay = 0
+		return s.update(ctx, progress, nil)
 	})
 }
 
-func (s *Summariser) updateCredits(ctx context.Context, afterDeletion bool) error {
-	if err := s.credits.Update(ctx, afterDeletion); err != nil {
+func (s *Summariser) updateCredits(ctx context.Context, history credits.History) error {
+	if err := s.credits.Update(ctx, history); err != nil {
 		return fmt.Errorf("credit carts and purchases to lists: %w", err)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/storage"
 )
@@ -15,6 +16,7 @@ import (
 type group struct {
 	time             int64
 	events, checksum int64
+	inEpoch          cluster.Totals
 	purchased        bool
 	values           valueSet
 	// search is nil for a visit.
