@@ -47,11 +47,11 @@ func (a Aggregator) CountInSpans(ctx context.Context, query cluster.Query, spans
 
 // TimeSpan is the least period that holds the matches, which must all have a TimeField. It is zero if there are none.
 func (a Aggregator) TimeSpan(ctx context.Context, query cluster.Query) (period.Period, error) {
-	first, found, err := a.leadingTime(ctx, query, cluster.Ascending(TimeField))
+	first, found, err := a.leadingTime(ctx, query, TimeField, cluster.Ascending(TimeField))
 	if err != nil || !found {
 		return period.Period{}, err
 	}
-	last, _, err := a.leadingTime(ctx, query, cluster.Descending(TimeField))
+	last, _, err := a.leadingTime(ctx, query, TimeField, cluster.Descending(TimeField))
 	if err != nil {
 		return period.Period{}, err
 	}
@@ -59,13 +59,15 @@ func (a Aggregator) TimeSpan(ctx context.Context, query cluster.Query) (period.P
 }
 
 // leadingTime sorts, since a sort can skip most documents, while min and max visit each.
-func (a Aggregator) leadingTime(ctx context.Context, query cluster.Query, sort []any) (int64, bool, error) {
+func (a Aggregator) leadingTime(
+	ctx context.Context, query cluster.Query, field string, sort []any,
+) (millis int64, found bool, err error) {
 	search := cluster.Search{
 		Query:        query,
 		Size:         1,
 		Sort:         sort,
 		StoredFields: "_none_",
-		DocValues:    []any{cluster.InMillis(TimeField)},
+		DocValues:    []any{cluster.InMillis(field)},
 	}
 	result, err := a.client.Search(ctx, a.name, search)
 	if err != nil {
@@ -75,7 +77,7 @@ func (a Aggregator) leadingTime(ctx context.Context, query cluster.Query, sort [
 	if len(hits) == 0 {
 		return 0, false, nil
 	}
-	return rawjson.Field(hits[0].Fields, TimeField).Get("0").Int(), true, nil
+	return rawjson.Field(hits[0].Fields, field).Get("0").Int(), true, nil
 }
 
 // Aggregate runs aggregations over the matches, and counts them.

@@ -89,6 +89,9 @@ type Publication struct {
 	// Paired is the number of lists that hold a real partner.
 	Paired int       `json:"paired"`
 	At     time.Time `json:"at"`
+	// Events and EventsRead are set for lists that are made from events: how those stood, and how many were ranked.
+	Events     EventsMark `json:"events,omitzero"`
+	EventsRead int64      `json:"events_read,omitzero"`
 }
 
 // SyncRun is what one sync did.

@@ -1,13 +1,14 @@
-// Package kinds has the kinds of list that a sync derives beside "bought together".
+// Package kinds has the kinds of list that a sync derives from events, beside "bought together".
 //
-// A kind that is named in Derived gets an index, is ranked and published by each sync that finds its
-// source changed, is cached by the server, and fills short lists under its name.
+// A kind that is named in Derived gets an index, is ranked and published by each sync that finds the
+// events changed enough, is cached by the server, and fills short lists under its name.
 package kinds
 
 import (
 	"context"
 	"time"
 
+	"recs/internal/cluster"
 	"recs/internal/lists/assortment"
 	"recs/internal/lists/rank"
 	"recs/internal/storage"
@@ -24,17 +25,24 @@ type Kind struct {
 	Name storage.ListKind
 	// Reason explains one of its entries to a merchandiser.
 	Reason string
-	// Source changes whenever the documents that the lists are made from do.
-	Source func(context.Context, *storage.Shop) (storage.Fingerprint, error)
 	// Rank gives every product's list.
-	Rank func(context.Context, Input) (rank.Table, error)
+	Rank func(context.Context, Input) (Ranked, error)
+}
+
+// Ranked is every product's list of one kind.
+type Ranked struct {
+	Lists rank.Table
+	// EventsRead tells how many more events are worth ranking again for.
+	EventsRead int64
 }
 
 // Input is what a kind is ranked from.
 type Input struct {
-	Shop  *storage.Shop
-	Offer *assortment.Offer
-	Now   time.Time
+	Shop *storage.Shop
+	// Events matches those that may be read.
+	Events cluster.Query
+	Offer  *assortment.Offer
+	Now    time.Time
 }
 
 // Names are those of all stored lists.

@@ -27,28 +27,26 @@ const (
 var viewedTogether = Kind{
 	Name:   ViewedTogether,
 	Reason: "Viewed in the same visits.",
-	Source: func(ctx context.Context, shop *storage.Shop) (storage.Fingerprint, error) {
-		return shop.Events.Fingerprint(ctx, productViews())
-	},
-	Rank: rankViewed,
+	Rank:   rankViewed,
 }
 
 func productViews() cluster.Query {
 	return cluster.All(storage.Views(), cluster.Exists(storage.EventVisit), cluster.Exists(storage.EventProduct))
 }
 
-func rankViewed(ctx context.Context, in Input) (rank.Table, error) {
-	past := cluster.All(productViews(), cluster.Between(storage.TimeField, 0, in.Now.UnixMilli()))
+func rankViewed(ctx context.Context, in Input) (Ranked, error) {
+	views := cluster.All(in.Events, productViews())
+	past := cluster.All(views, cluster.Between(storage.TimeField, 0, in.Now.UnixMilli()))
 	newest, err := in.Shop.Events.Latest(ctx, storage.TimeField, past)
 	if err != nil {
-		return nil, err
+		return Ranked{}, err
 	}
 	old := cluster.Between(storage.TimeField, 0, max(newest-viewDays*rank.Day, 1))
 	visits := newVisitBaskets()
-	if err := in.Shop.Events.EachSighting(ctx, cluster.All(productViews(), cluster.Not(old)), visits.add); err != nil {
-		return nil, err
+	if err := in.Shop.Events.EachSighting(ctx, cluster.All(views, cluster.Not(old)), visits.add); err != nil {
+		return Ranked{}, err
 	}
-	return visits.rank(in.Offer), nil
+	return Ranked{Lists: visits.rank(in.Offer), EventsRead: visits.views}, nil
 }
 
 // visitBaskets gathers what each visit viewed.
@@ -57,6 +55,7 @@ type visitBaskets struct {
 	builder *basket.Builder
 	// trusted are the ids that a trusted event named.
 	trusted map[string]bool
+	views   int64
 }
 
 func newVisitBaskets() *visitBaskets {
@@ -65,6 +64,7 @@ func newVisitBaskets() *visitBaskets {
 }
 
 func (v *visitBaskets) add(sighting storage.Sighting) {
+	v.views++
 	v.builder.Add(&basket.Line{Order: sighting.Visit, Product: sighting.Product, Quantity: 1})
 	if !sighting.Public && !v.trusted[sighting.Product] {
 		v.trusted[strings.Clone(sighting.Product)] = true

@@ -106,5 +106,7 @@ func (r run) apply(ctx context.Context, write pendingWrite) (storage.Publication
 		Generation: generation,
 		Paired:     write.plan.Paired,
 		At:         r.now,
+		Events:     write.events,
+		EventsRead: write.eventsRead,
 	}, err
 }

@@ -25,6 +25,9 @@ type draft struct {
 	lists publish.Lists
 	// only has the products whose lists may have changed, or is nil for all.
 	only map[string]bool
+	// events and eventsRead are as in storage.Publication.
+	events     storage.EventsMark
+	eventsRead int64
 }
 
 // ranked has a draft for each kind of list that may have changed.
@@ -153,9 +156,6 @@ func (r run) noteMiscount(failure error) error {
 	return failure
 }
 
-// noSource is the digest of a kind that has nothing to be made from.
-const noSource = "empty"
-
 // derivedLists are the other kinds.
 type derivedLists struct {
 	drafts []draft
@@ -171,38 +171,45 @@ func (r run) rankDerived(ctx context.Context, in inputs, offer *assortment.Offer
 		if err != nil {
 			return out, err
 		}
-		out.inputs[kind.Name] = inputs
 		if current {
+			out.inputs[kind.Name] = r.journal.checkpoint.Published[kind.Name].Inputs
 			continue
 		}
-		table, err := kind.Rank(ctx, kinds.Input{Shop: r.shop, Offer: offer, Now: r.now})
+		ranked, err := kind.Rank(ctx, kinds.Input{Shop: r.shop, Events: inputs.events.Marked(), Offer: offer, Now: r.now})
 		if err != nil {
 			return out, fmt.Errorf("rank the %s lists: %w", kind.Name, err)
 		}
-		out.tables[kind.Name] = table
-		out.drafts = append(out.drafts, draft{kind: kind.Name, inputs: inputs, lists: publish.Table(table)})
+		out.inputs[kind.Name] = inputs.digest()
+		out.tables[kind.Name] = ranked.Lists
+		out.drafts = append(out.drafts, draft{
+			kind:       kind.Name,
+			inputs:     inputs.digest(),
+			lists:      publish.Table(ranked.Lists),
+			events:     inputs.events,
+			eventsRead: ranked.EventsRead,
+		})
 	}
 	return out, nil
 }
 
-// inputsOf digests all that a kind is made from, and reports whether its published lists will do.
+// inputsOf reports whether a kind's published lists will do, and if not gives all that it is to be made from.
 func (r run) inputsOf(
 	ctx context.Context, kind kinds.Kind, in inputs, offer *assortment.Offer,
-) (digest string, current bool, err error) {
+) (now eventInputs, current bool, err error) {
 	last := r.journal.checkpoint.Published[kind.Name]
 	if last.Index.Count > 0 && time.Since(last.At) < r.options.DerivedGap && !r.options.Full {
-		return last.Inputs, true, nil
+		return eventInputs{}, true, nil
 	}
-	source, err := kind.Source(ctx, r.shop)
+	now, goodEnough, err := r.eventInputsOf(ctx, last, digestOfOffer(offer, in))
 	if err != nil {
-		return "", false, err
+		return eventInputs{}, false, err
 	}
-	digest = noSource
-	if source.Count > 0 {
-		digest = freshness.Digest(source, offer.WholeDigest(), in.choices.Settings.Choices())
-	}
-	current, err = r.isPublished(ctx, kind.Name, digest)
-	return digest, current, err
+	current, err = r.isPublished(ctx, kind.Name, goodEnough)
+	return now, current, err
+}
+
+func digestOfOffer(offer *assortment.Offer, in inputs) string {
+	return freshness.Digest(offer.WholeDigest(), in.choices.Settings.Choices())
 }
 
 // tablesToShow are those that stored lists are made from. Filled lists need every kind.

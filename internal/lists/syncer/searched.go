@@ -8,7 +8,6 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/lists/assortment"
-	"recs/internal/lists/freshness"
 	"recs/internal/lists/kinds"
 	"recs/internal/lists/searched"
 	"recs/internal/storage"
@@ -34,15 +33,14 @@ func (r run) publishSearched(ctx context.Context, in inputs, offer *assortment.O
 	if trusted && last.Paired > 0 && time.Since(last.At) < r.options.DerivedGap {
 		return nil
 	}
-	source, err := r.shop.Events.Fingerprint(ctx, searchSteps())
+	inputs, goodEnough, err := r.eventInputsOf(ctx, last, digestOfOffer(offer, in))
 	if err != nil {
 		return err
 	}
-	inputs := freshness.Digest(source, offer.WholeDigest(), in.choices.Settings.Choices())
-	if trusted && inputs == last.Inputs {
+	if trusted && goodEnough == last.Inputs {
 		return nil
 	}
-	searches, err := r.rankSearches(ctx, offer)
+	searches, read, err := r.rankSearches(ctx, inputs.events, offer)
 	if err != nil {
 		return fmt.Errorf("rank what followed searches: %w", err)
 	}
@@ -51,10 +49,12 @@ func (r run) publishSearched(ctx context.Context, in inputs, offer *assortment.O
 		return err
 	}
 	out.publications[storage.Searched] = storage.Publication{
-		Inputs:     inputs,
+		Inputs:     inputs.digest(),
 		Generation: encoded.Digest,
 		Paired:     len(searches),
 		At:         r.now,
+		Events:     inputs.events,
+		EventsRead: read,
 	}
 	if trusted && (encoded.Digest == last.Generation || len(searches)+last.Paired == 0) {
 		return nil
@@ -73,30 +73,34 @@ func (r run) mayHaveSearches(summaries storage.SummaryProgress, out published) b
 	return hadSome || summaries.Watermark > 0 || rankedNow && views.Inputs != noSource
 }
 
-func (r run) rankSearches(ctx context.Context, offer *assortment.Offer) ([]searched.Search, error) {
+// rankSearches also tells how many events it read.
+func (r run) rankSearches(
+	ctx context.Context, mark storage.EventsMark, offer *assortment.Offer,
+) (searches []searched.Search, read int64, err error) {
 	withQuery := cluster.Exists(storage.EventQuery)
 	count, err := r.shop.Events.Count(ctx, withQuery)
 	if err != nil || count == 0 {
-		return nil, err
+		return nil, 0, err
 	}
 	past := cluster.Between(storage.TimeField, 0, r.now.UnixMilli())
 	newest, err := r.shop.Events.Latest(ctx, storage.TimeField, cluster.All(withQuery, past))
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	recent, err := r.recentSteps(ctx, newest)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	log := searched.NewLog(offer.CountedAs)
-	err = r.shop.Events.Each(ctx, recent, func(stored *storage.StoredEvent) error {
+	err = r.shop.Events.Each(ctx, cluster.All(recent, mark.Marked()), func(stored *storage.StoredEvent) error {
+		read++
 		log.Add(&stored.Event)
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return log.Rank(offer, r.now), nil
+	return log.Rank(offer, r.now), read, nil
 }
 
 // recentSteps matches those of the longest span that has few enough, and those without a date.
