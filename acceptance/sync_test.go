@@ -2,6 +2,7 @@ package acceptance_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -182,4 +183,44 @@ func TestScheduleSyncs(t *testing.T) {
 	scheduler := s.start("sync", "--schedule", "@every 1s")
 	eventually(t, "the schedule comes round", func() bool { return s.lists()["A"] == "B:1" })
 	assert.Zero(t, scheduler.end(syscall.SIGTERM))
+}
+
+// manyBaskets are 3,000 orders of 400 products.
+func manyBaskets() []string {
+	var contents []string
+	for number := range 3000 {
+		contents = append(contents, fmt.Sprintf("P%d P%d", number%400, number*7%399))
+	}
+	return contents
+}
+
+func TestAFewNewOrDeletedLinesCostOnlyTheirOwnOrders(t *testing.T) {
+	bothEngines(t, func(t *testing.T, s *shop) {
+		s.load(baskets(1, manyBaskets()...), "--sync", "--ranking", "count")
+		var pivotsRun atomic.Int64
+		s.proxied().Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			if strings.HasSuffix(r.URL.Path, "/_start") {
+				pivotsRun.Add(1)
+			}
+			next.ServeHTTP(w, r)
+		})
+		added := s.load(baskets(5000, "P1 P2 ONCE") + "7,P9\n").Get("id").Str
+		s.ok("sync")
+		assert.Equal(t, "P1:1 P2:1", s.lists()["ONCE"])
+		assert.Zero(t, pivotsRun.Load())
+		partly := s.lists()
+		assert.Zero(t, s.ok("sync", "--full").Get("changed").Int())
+		assert.Equal(t, partly, s.lists())
+
+		writes := func() int64 {
+			return s.do("GET", "/"+s.Orders()+"/_stats/indexing", "").Get("_all.primaries.indexing.index_total").Int()
+		}
+		before := writes()
+		s.ok("delete", "--import", added, "--yes")
+		s.ok("sync")
+		assert.EqualValues(t, 1, writes()-before, "only the order that lost one of its lines is written")
+		assert.Equal(t, 3000, s.count(s.Orders()))
+		assert.NotContains(t, s.lists(), "ONCE")
+		assert.Zero(t, s.ok("sync", "--full").Get("changed").Int())
+	})
 }

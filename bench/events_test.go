@@ -1,15 +1,15 @@
 package bench_test
 
 import (
+	"bufio"
 	"fmt"
-	"strings"
+	"io"
+	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
-
-	"recs/internal/analytics/report"
-	"recs/internal/testkit"
 )
 
 func BenchmarkMillionEvents(b *testing.B) {
@@ -42,110 +42,84 @@ func (r *rig) hasSummaryLease() bool {
 }
 
 func BenchmarkSixMillionEvents(b *testing.B) {
+	tenth := newRig(b)
+	tenth.importShop("import of a tenth", tenth.events(600_000))
+	upkeepOfTenth := tenth.timeUpkeep()
+	tenth.recs("teardown", "--yes")
+
 	r := newRig(b)
-	categories := r.generate("categories.csv", r.shop.WriteCategories)
-	r.recs("import", r.products(), categories, r.orders(0, 30_000), "--sync")
-	r.reportAlone("import", r.recs("import", r.events(6_000_000)))
-	r.until(func() bool {
-		return r.askCluster("GET", r.Named("*")+"/_stats/merge", "").Get("_all.total.merges.current").Int() == 0
-	})
+	log := r.events(6_000_000)
+	r.importShop("import", log)
+	r.reportAlone("sync with viewed together", r.recs("sync"))
+	r.compareUpkeep(r.timeUpkeep(), upkeepOfTenth)
 	r.compareFacets()
 	r.checkIntervals()
-	r.compareReports()
+	r.compareReports(log)
 	r.timePages()
-	r.reportAlone("sync with viewed together", r.recs("sync"))
+	r.timeIdleServer()
 	r.reportAlone("recently-viewed", r.medianRecs(5, "recently-viewed", "1001"))
 	r.reportAlone("forget", r.recs("forget", "1001"))
 }
 
-func (r *rig) searchEvents(body string) gjson.Result {
-	return r.askCluster("POST", r.Events()+"/_search?request_cache=false", body)
+// importShop imports a catalogue, some orders and a log, and returns once the cluster has stopped merging.
+func (r *rig) importShop(name, log string) {
+	categories := r.generate("categories.csv", r.shop.WriteCategories)
+	r.recs("import", r.products(), categories, r.orders(0, 30_000), "--sync")
+	r.reportAlone(name, r.recs("import", log))
+	r.until(func() bool {
+		return r.askCluster("GET", r.Named("*")+"/_stats/merge", "").Get("_all.total.merges.current").Int() == 0
+	})
 }
 
-func (r *rig) timeSearch(body string) measure {
-	return r.uncachedCall(func() { r.searchEvents(body) })
-}
+// BenchmarkThirtyMillionEvents draws the last week's dashboard over ninety days of events, and over that week's alone.
+func BenchmarkThirtyMillionEvents(b *testing.B) {
+	all := newRig(b)
+	log := all.events(30_000_000)
+	week := newRig(b)
+	week.shop = all.shop
+	// The range is of calendar days, so one more is kept. Each figure is compared with the week before, as empty as it is.
+	week.importShop("import of the week", week.since(log, all.shop.End.AddDate(0, 0, -8)))
+	all.importShop("import", log)
+	require.NoError(b, os.Remove(log))
+	all.reportAlone("sync with viewed together", all.recs("sync"))
+	week.recs("sync")
 
-// pageThroughSearches visits every search among the raw events, which is how one counts exactly without summaries.
-func (r *rig) pageThroughSearches() {
-	const page = `{
-		"size": 0,
-		"query": {"match_all": {}},
-		"aggs": {"all": {"composite": {"size": 60000, %s "sources": [
-			{"search": {"terms": {"field": "search", "missing_bucket": false}}},
-			{"query": {"terms": {"field": "query", "missing_bucket": true}}}
-		]}}}
-	}`
-	after := ""
-	for {
-		lastKey := r.searchEvents(fmt.Sprintf(page, after)).Get("aggregations.all.after_key")
-		if !lastKey.Exists() {
-			return
-		}
-		after = `"after": ` + lastKey.Raw + ","
+	var ranges []string
+	for _, page := range analyticsPages {
+		ranges = append(ranges, page+"&range=7d")
 	}
-}
-
-// timeTopValues times a terms aggregation on a field of the raw events of some types.
-func (r *rig) timeTopValues(field string, types ...string) measure {
-	const search = `{
-		"size": 0,
-		"query": {"terms": {"type": ["%s"]}},
-		"aggs": {"top": {"terms": {"field": %q, "size": 20, "shard_size": 100000}}}
-	}`
-	return r.timeSearch(fmt.Sprintf(search, strings.Join(types, `","`), field))
-}
-
-func (r *rig) compareReports() {
-	// This is the least that an exact answer can take, since it lacks the other fields that a report would need.
-	everySearch := r.uncachedCall(r.pageThroughSearches)
-	ownBaselines := map[string]measure{
-		"products":   r.timeTopValues("product_id", "view", "favourite"),
-		"favourites": r.timeTopValues("product_id", "favourite"),
-		"categories": r.timeTopValues("category", "view", "favourite"),
-		"families":   r.timeTopValues("category", "view", "favourite"),
-		"shops":      r.timeTopValues("shop", "view", "favourite"),
-		"sales":      {},
-		"returns":    {},
-	}
-	for _, definition := range report.Definitions {
-		baseline, hasOwn := ownBaselines[definition.Name]
-		if !hasOwn {
-			baseline = everySearch
-		}
-		called := r.uncachedCall(func() {
-			_, err := report.Run(r.b.Context(), r.Shop(), report.NewRequest(definition.Name))
-			require.NoError(r.b, err)
-		})
-		typed := r.uncachedRecs("report", definition.Name)
-		r.metrics("report "+definition.Name, map[string]float64{
-			"s":          called.seconds,
-			"command-s":  typed.seconds,
-			"baseline-s": baseline.seconds,
-			"times":      baseline.seconds / called.seconds,
+	alone := week.drawPages(ranges)
+	among := all.drawPages(ranges)
+	for _, page := range ranges {
+		all.metrics("page "+page, map[string]float64{
+			"s":            among[page].uncached.seconds,
+			"week-alone-s": alone[page].uncached.seconds,
+			"times":        among[page].uncached.seconds / alone[page].uncached.seconds,
 		})
 	}
+	stored := all.askCluster("GET", all.Named("*")+"/_stats/store", "").Get("_all.primaries.store.size_in_bytes")
+	all.metrics("stored", map[string]float64{"GB": stored.Float() / 1e9})
+	for _, name := range []string{"overview", "searches", "trend", "products"} {
+		all.reportAlone("report "+name, all.uncachedRecs("report", name))
+	}
+	upkeep := all.timeUpkeep()
+	all.reportAlone("one more event", upkeep.adding)
+	all.reportAlone("the sync after it", upkeep.syncing)
+	all.reportAlone("deleting it", upkeep.deleting)
 }
 
-func (r *rig) timePages() {
-	url, stop := r.serve()
-	defer stop()
-	browser := testkit.NewBrowser(r.b)
-	browser.Open(url + "/?page=pipeline&token=" + adminToken)
-	browser.AwaitPanels("")
-	pages := []string{"rules", "pipeline"}
-	for _, page := range []string{"overview", "sales", "search", "catalogue", "recommendations", "explore"} {
-		pages = append(pages, page, page+"&range=all")
-	}
-	for _, page := range pages {
-		draw := func() {
-			browser.Open(url + "/?page=" + page)
-			browser.AwaitPanels("")
+// since copies a log's events from a time on.
+func (r *rig) since(log string, first time.Time) string {
+	file, err := os.Open(log)
+	require.NoError(r.b, err)
+	defer file.Close()
+	return r.generate("recent.jsonl", func(out io.Writer) {
+		lines := bufio.NewScanner(file)
+		for lines.Scan() {
+			if gjson.GetBytes(lines.Bytes(), "timestamp").Int() >= first.UnixMilli() {
+				fmt.Fprintf(out, "%s\n", lines.Bytes())
+			}
 		}
-		r.clearCaches()
-		first := timed(draw)
-		second := timed(draw)
-		r.metrics("page "+page, map[string]float64{"uncached-s": first.seconds, "cached-s": second.seconds})
-		require.False(r.b, browser.Holds(`document.querySelector(".failed") !== null`), page)
-	}
+		require.NoError(r.b, lines.Err())
+	})
 }

@@ -69,13 +69,17 @@ func (r *rig) serve(flags ...string) (url string, stop func() float64) {
 
 // python runs a script that prints its seconds. One that prints none, as when it only cleans up, gives 0.
 func (r *rig) python(arguments ...string) measure {
+	seconds, _ := strconv.ParseFloat(strings.TrimSpace(r.pythonOutput(arguments...)), 64)
+	return measure{seconds: seconds}
+}
+
+func (r *rig) pythonOutput(arguments ...string) string {
 	interpreter := cmp.Or(os.Getenv("RECS_BENCH_PYTHON"), "python3")
 	command := exec.CommandContext(r.b.Context(), interpreter, arguments...)
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	require.NoError(r.b, err, arguments)
-	seconds, _ := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
-	return measure{seconds: seconds}
+	return string(output)
 }
 
 // shrink returns free memory, and on Linux resets this process's peak. A child's peak starts from its parent's.

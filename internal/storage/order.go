@@ -32,6 +32,8 @@ const (
 	sizeKey        = "length"
 )
 
+var orderLedger = ledger{count: orderLineCount, checksum: checksumField}
+
 // Order is an order's document.
 type Order struct {
 	ID string
@@ -167,7 +169,7 @@ func (r Orders) Accounted(ctx context.Context) (cluster.Totals, error) {
 	if err := r.Refresh(ctx); err != nil {
 		return cluster.Totals{}, err
 	}
-	return r.accounted(ctx, cluster.Query{}, ledger{count: orderLineCount, checksum: checksumField})
+	return r.accounted(ctx, cluster.Query{}, orderLedger)
 }
 
 // ReturnedPairs counts those of the matches.

@@ -54,6 +54,8 @@ type Builder struct {
 type draftNote struct {
 	customer uint32
 	voided   bool
+	// expected says that the order is deleted unless it is given a line.
+	expected bool
 }
 
 // entry is a change to the quantity of a product in an order.
@@ -96,6 +98,11 @@ func (b *Builder) Add(line *Line) {
 	if line.Credited != 0 {
 		b.push(number, product, -Units(line.Credited))
 	}
+}
+
+// Expect has Finish delete an order unless it is given a line.
+func (b *Builder) Expect(order string) {
+	b.notes[b.numberOf(order)].expected = true
 }
 
 // Credit takes back a quantity of a product from an order that was given lines.
@@ -204,7 +211,7 @@ func (b *Builder) Finish(parents map[string]string, sawAll bool) (changed []uint
 		old, oldBasket := b.before(number)
 		order := b.drafts[number]
 		start := len(items)
-		if order.Lines == 0 && !sawAll {
+		if order.Lines == 0 && !sawAll && !b.notes[number].expected {
 			order = old
 			items = append(items, oldBasket...)
 		} else {

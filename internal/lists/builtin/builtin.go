@@ -98,7 +98,11 @@ func (e *Engine) load(ctx context.Context) error {
 		return nil
 	}
 	e.set = new(basket.Set)
-	return e.config.Orders.Each(ctx, cluster.Query{}, func(order *storage.Order) {
+	return e.restore(ctx, cluster.Query{})
+}
+
+func (e *Engine) restore(ctx context.Context, query cluster.Query) error {
+	return e.config.Orders.Each(ctx, query, func(order *storage.Order) {
 		e.set.Restore(order.ID, order.Totals, order.Kept, order.Returned)
 	})
 }
@@ -115,6 +119,29 @@ func (e *Engine) RegroupAll(ctx context.Context, readAll func(visit func(*storag
 		return readAll(func(line *storage.StoredLine) { builder.Add(&line.Line) })
 	}
 	return e.regroup(ctx, read, true)
+}
+
+// RegroupOrders rebuilds some orders from their lines, and deletes those that have none.
+func (e *Engine) RegroupOrders(ctx context.Context, ids []string) error {
+	read := func(builder *basket.Builder) error {
+		for _, id := range ids {
+			builder.Expect(id)
+		}
+		return e.readOrders(ctx, builder, ids)
+	}
+	return e.regroup(ctx, read, false)
+}
+
+// RegroupAlone is RegroupOrders for another engine. It reads no other order.
+func RegroupAlone(ctx context.Context, config Config, ids []string) error {
+	e := &Engine{config: config, set: new(basket.Set)}
+	defer e.Close()
+	for some := range cluster.TermChunks(ids) {
+		if err := e.restore(ctx, cluster.Terms(storage.OrderID, some)); err != nil {
+			return err
+		}
+	}
+	return e.RegroupOrders(ctx, ids)
 }
 
 func (e *Engine) regroup(ctx context.Context, read func(*basket.Builder) error, readsAll bool) error {
@@ -155,8 +182,8 @@ func (e *Engine) touch(in *basket.Set, orders []uint32) {
 }
 
 // Touched has the only products whose orders differ from those that were last ranked, or is nil if that is unknown.
-func (e *Engine) Touched() map[string]bool {
-	return e.touched
+func (e *Engine) Touched(context.Context) (map[string]bool, error) {
+	return e.touched, nil
 }
 
 // readLines gives the builder all lines of each order that has one stamped since from.
@@ -175,7 +202,11 @@ func (e *Engine) readLines(ctx context.Context, builder *basket.Builder, from in
 	if err != nil {
 		return err
 	}
-	for some := range cluster.TermChunks(slices.Collect(maps.Keys(known))) {
+	return e.readOrders(ctx, builder, slices.Collect(maps.Keys(known)))
+}
+
+func (e *Engine) readOrders(ctx context.Context, builder *basket.Builder, ids []string) error {
+	for some := range cluster.TermChunks(ids) {
 		ofOrders := cluster.All(cluster.Terms(storage.LineOrder, some), storage.StampedLines())
 		err := e.config.Lines.Each(ctx, ofOrders, func(line *storage.StoredLine) { builder.Add(&line.Line) })
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"recs/internal/cluster"
 	"recs/internal/lists/basket"
+	"recs/internal/lists/builtin"
 	"recs/internal/lists/live"
 	"recs/internal/lists/rank"
 	"recs/internal/storage"
@@ -23,11 +24,16 @@ type Config struct {
 	Parents map[string]string
 	// NoteSale is told of each product on the lines that are regrouped.
 	NoteSale func(id string, sale basket.Sale)
+	// Grouped are the totals of the lines that the last sync took in, which are stamped below Watermark.
+	Grouped   cluster.Totals
+	Watermark int64
 }
 
 // Engine serves one sync.
 type Engine struct {
 	config Config
+	// regroupedOld says that orders were regrouped which have no new line.
+	regroupedOld bool
 }
 
 // New sends no request.
@@ -42,6 +48,7 @@ func (e *Engine) Close() {}
 func (e *Engine) Regroup(ctx context.Context, from, below int64) (covered int64, err error) {
 	generation := rand.Text()
 	if from == 0 {
+		e.regroupedOld = true
 		if err := e.config.Transforms.ResetBaskets(ctx, e.config.Parents, generation); err != nil {
 			return 0, err
 		}
@@ -62,9 +69,12 @@ func (e *Engine) Regroup(ctx context.Context, from, below int64) (covered int64,
 	return stats.CoveredUntil, e.config.Lines.EachLastSale(ctx, storage.Stamped(from, 0), e.config.NoteSale)
 }
 
-// Touched is nil, since the first pivot regroups orders between syncs too.
-func (e *Engine) Touched() map[string]bool {
-	return nil
+// RegroupOrders does so in this process, since a pivot sees no deletion and can only start over.
+func (e *Engine) RegroupOrders(ctx context.Context, ids []string) error {
+	e.regroupedOld = true
+	c := e.config
+	config := builtin.Config{Lines: c.Lines, Orders: c.Orders, Parents: c.Parents, NoteSale: c.NoteSale}
+	return builtin.RegroupAlone(ctx, config, ids)
 }
 
 // Latest implements learn.Engine.
@@ -101,6 +111,11 @@ func (e *Engine) Rank(ctx context.Context, request rank.Request) (rank.Result, e
 	}
 	shape := request.Shape(returned)
 	result := rank.Result{Sold: sold.byProduct, Today: sold.today, Returned: returned}
+	if isFew(request.Only, len(sold.byProduct)) {
+		result.Only = request.Only
+		result.Lists, err = e.rankEach(ctx, request)
+		return result, err
+	}
 	pivot := install.ListsPivot{
 		Orders: storage.CountedBaskets(request.Options, request.Now, 2),
 		Depth:  depthFor(shape, result.Sales()),

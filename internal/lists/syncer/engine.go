@@ -24,9 +24,11 @@ import (
 type engine interface {
 	// Regroup is storage.Audit.Regroup.
 	Regroup(ctx context.Context, from, below int64) (covered int64, err error)
+	// RegroupOrders rebuilds some orders from their lines, and deletes those that have none.
+	RegroupOrders(ctx context.Context, ids []string) error
 	learn.Engine
-	// Touched has the only products whose orders this sync has changed, or is nil if that is unknown.
-	Touched() map[string]bool
+	// Touched has the only products whose orders have changed since the last sync, or is nil if that is unknown.
+	Touched(ctx context.Context) (map[string]bool, error)
 	Close()
 }
 
@@ -90,6 +92,8 @@ func (r run) newEngine(choice engineChoice, in inputs) engine {
 			Transforms: install.PivotsOf(r.shop),
 			Parents:    choice.parents,
 			NoteSale:   in.products.NoteSale,
+			Watermark:  r.journal.checkpoint.Grouping.Watermark,
+			Grouped:    r.journal.checkpoint.Sources.Lines,
 		})
 	}
 	return builtin.New(builtin.Config{

@@ -2,6 +2,7 @@ package syncer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/rs/zerolog"
@@ -11,6 +12,7 @@ import (
 	"recs/internal/lists/basket"
 	"recs/internal/lists/credit"
 	"recs/internal/lists/freshness"
+	"recs/internal/lists/stale"
 	"recs/internal/storage"
 )
 
@@ -91,6 +93,7 @@ func (g grouper) settleCredits(ctx context.Context, out *grouped) (err error) {
 
 // audit regroups until the orders account for every line.
 func (g grouper) audit(ctx context.Context, out *grouped) (err error) {
+	mayRepair := out.grouping.Watermark != 0
 	audit := storage.Audit{
 		Source: g.run.shop.OrderLines,
 		Query:  storage.StampedLines(),
@@ -103,11 +106,31 @@ func (g grouper) audit(ctx context.Context, out *grouped) (err error) {
 			if err := g.beforeWriting(ctx, from == 0); err != nil {
 				return 0, err
 			}
+			if from == 0 && mayRepair {
+				mayRepair = false
+				if err := g.repair(ctx); !errors.Is(err, stale.ErrTooMany) {
+					return below, err
+				}
+			}
 			return g.choice.engine.Regroup(ctx, from, below)
 		},
 	}
 	out.grouping.Watermark, err = audit.Run(ctx, out.grouping.Watermark)
 	return err
+}
+
+// repair regroups only the orders that differ from their lines.
+func (g grouper) repair(ctx context.Context) error {
+	shop := g.run.shop
+	ids, err := stale.Find(ctx, shop.OrderLines, shop.Orders)
+	if err != nil {
+		return err
+	}
+	if err := g.choice.engine.RegroupOrders(ctx, ids); err != nil {
+		return err
+	}
+	// A deleted line may have been its product's last sale, or its only one.
+	return shop.OrderLines.EachLastSale(ctx, storage.StampedLines(), g.products.NoteSale)
 }
 
 // beforeWriting withdraws all that is known of the orders that are about to be regrouped.

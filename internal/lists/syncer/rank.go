@@ -110,10 +110,10 @@ func (r run) touchedProducts(
 		return touched, nil
 	}
 	intact, err := r.isPublished(ctx, storage.BoughtTogether, last.Inputs)
-	if intact {
-		touched = choice.engine.Touched()
+	if err != nil || !intact {
+		return touched, err
 	}
-	return touched, err
+	return choice.engine.Touched(ctx)
 }
 
 // isPublished reports whether a kind's index holds what these inputs gave, and nothing that others wrote.

@@ -1,0 +1,73 @@
+package bench_test
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// upkeep is what one event costs a shop that has many.
+type upkeep struct {
+	adding, syncing, deleting measure
+}
+
+// timeUpkeep gives the medians of five rounds, in each of which a view is imported, synced and deleted.
+func (r *rig) timeUpkeep() upkeep {
+	// Events settle a minute after they were written, at the next update. That happens once, and is reported apart.
+	time.Sleep(time.Minute)
+	r.reportAlone("the first event after the import", r.recs("import", r.oneView()))
+	var adding, syncing, deleting []measure
+	for range 5 {
+		r.recs("sync")
+		adding = append(adding, r.recs("import", r.oneView()))
+		syncing = append(syncing, r.recs("sync"))
+		deleting = append(deleting, r.recs("delete", "--import", r.lastImport(), "--yes"))
+	}
+	return upkeep{adding: middle(adding), syncing: middle(syncing), deleting: middle(deleting)}
+}
+
+// oneView is a file with a new view of three days ago, whose day is closed.
+func (r *rig) oneView() string {
+	at := time.Now().AddDate(0, 0, -3).UnixMilli()
+	const view = `{"id":"late-%d","type":"view","timestamp":%[1]d,"session_id":"late-%[1]d",` +
+		`"customer_id":"1001","query":"mug","product_id":"MUG"}`
+	return r.generate("one.jsonl", func(out io.Writer) { fmt.Fprintf(out, view, at) })
+}
+
+func (r *rig) lastImport() string {
+	history, err := r.Shop().Imports.Load(r.b.Context())
+	require.NoError(r.b, err)
+	return history.Imports[0].ID
+}
+
+// compareUpkeep reports as "times" how many times as long a job takes in the larger shop.
+func (r *rig) compareUpkeep(large, small upkeep) {
+	compare := func(name string, large, small measure) {
+		r.metrics(name, map[string]float64{
+			"s": large.seconds, "tenth-s": small.seconds, "times": large.seconds / small.seconds,
+		})
+	}
+	compare("one more event", large.adding, small.adding)
+	compare("the sync after it", large.syncing, small.syncing)
+	compare("deleting it", large.deleting, small.deleting)
+}
+
+// timeIdleServer reports the share of one core that the cluster takes beside an idle `serve --sync`, and with none.
+func (r *rig) timeIdleServer() {
+	const warming, watched = 30 * time.Second, 2 * time.Minute
+	clusterShare := func(span time.Duration) float64 {
+		used := func() float64 {
+			return r.askCluster("GET", "_nodes/stats/process", "").Get("nodes.*.process.cpu.total_in_millis").Float()
+		}
+		before := used()
+		time.Sleep(span)
+		return 100 * (used() - before) / float64(span.Milliseconds())
+	}
+	_, stop := r.serve("--sync")
+	time.Sleep(warming)
+	beside := clusterShare(watched)
+	stop()
+	r.metrics("an idle server", map[string]float64{"cluster-%core": beside, "baseline-%core": clusterShare(warming)})
+}
