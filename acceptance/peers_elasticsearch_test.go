@@ -111,7 +111,7 @@ func importPastEvents(w twins, file string) {
 	summariseFromNow(w.elastic)
 	failure := w.elastic.fails(exitFailed, "import", file)
 	require.Contains(w.t, failure, w.elastic.CustomerDays()+"/_delete_by_query")
-	err := credits.New(w.elastic.Shop()).Update(w.t.Context(), false)
+	err := credits.New(w.elastic.Shop()).Update(w.t.Context(), credits.History{})
 	require.ErrorContains(w.t, err, w.elastic.ListCredits()+"/_delete_by_query")
 
 	w.reference.ok("import", file)

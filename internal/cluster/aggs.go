@@ -19,6 +19,7 @@ type Agg struct {
 	Avg           *Field         `json:"avg,omitzero"`
 	Min           *Field         `json:"min,omitzero"`
 	Max           *Field         `json:"max,omitzero"`
+	ValueCount    *Field         `json:"value_count,omitzero"`
 	Cardinality   *Field         `json:"cardinality,omitzero"`
 	WeightedAvg   *weightedAvg   `json:"weighted_avg,omitzero"`
 	TopHits       *topHits       `json:"top_hits,omitzero"`
@@ -52,6 +53,11 @@ func Min(field string) Agg {
 // Max is a field's greatest value.
 func Max(field string) Agg {
 	return Agg{Max: &Field{Field: field}}
+}
+
+// NumberOfValues counts a field's values, with their repeats.
+func NumberOfValues(field string) Agg {
+	return Agg{ValueCount: &Field{Field: field}}
 }
 
 // Cardinality is an estimate of the number of a field's values.
@@ -102,6 +108,15 @@ type DateHistogram struct {
 	TimeZone         string  `json:"time_zone,omitzero"`
 	MinDocCount      int     `json:"min_doc_count"`
 	Bounds           *Extent `json:"extended_bounds,omitzero"`
+	// Missing is the time of the documents that have none.
+	Missing string `json:"missing,omitzero"`
+}
+
+// Computing computes aggs for each interval. The query must match only documents that have a time.
+func (h DateHistogram) Computing(aggs Aggs) Agg {
+	// This turns off a shortcut that fails on OpenSearch 3.5 where the query is one range and there are aggs.
+	h.Missing = "1970-01-01"
+	return Agg{DateHistogram: &h, Aggs: aggs}
 }
 
 // Extent makes a histogram have buckets from Min to Max, even empty ones.

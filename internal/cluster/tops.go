@@ -22,6 +22,8 @@ type Top struct {
 	Within *Top
 	// CountValues fills Bucket.Among as far as MaxCountedValues, which costs a longer reply but no further search.
 	CountValues bool
+	// Deep skips the first, shallow search, which seldom settles a list that reaches into the rare values.
+	Deep bool
 }
 
 // MaxCountedValues is how far Top.CountValues counts.
@@ -186,6 +188,9 @@ func (t Top) Buckets() int {
 func (t Top) agg(depth int) Agg {
 	aggs := make(Aggs)
 	maps.Copy(aggs, t.Aggs)
+	if t.Deep {
+		depth = min(depth*depthFactor, maxDepth)
+	}
 	if t.Within != nil {
 		// Each value brings a list of its own, so fewer are asked for.
 		depth /= depthFactor

@@ -2,6 +2,8 @@ package storage
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"recs/internal/base/period"
@@ -47,15 +49,35 @@ func (a Aggregator) CountInSpans(ctx context.Context, query cluster.Query, spans
 
 // TimeSpan is the least period that holds the matches, which must all have a TimeField. It is zero if there are none.
 func (a Aggregator) TimeSpan(ctx context.Context, query cluster.Query) (period.Period, error) {
-	first, found, err := a.leadingTime(ctx, query, TimeField, cluster.Ascending(TimeField))
+	byDay, err := index(a).CountByDay(ctx, During(period.Period{Until: time.Now()}))
+	if err != nil {
+		return period.Period{}, err
+	}
+	var firstDay, fromLastDay period.Period
+	if days := slices.Sorted(maps.Keys(byDay)); len(days) > 0 {
+		firstDay.Until = days[0].End()
+		fromLastDay.Since = days[len(days)-1].Start()
+	}
+	first, found, err := a.leadingTimeNear(ctx, query, firstDay, cluster.Ascending(TimeField))
 	if err != nil || !found {
 		return period.Period{}, err
 	}
-	last, _, err := a.leadingTime(ctx, query, TimeField, cluster.Descending(TimeField))
+	last, _, err := a.leadingTimeNear(ctx, query, fromLastDay, cluster.Descending(TimeField))
 	if err != nil {
 		return period.Period{}, err
 	}
 	return period.Period{Since: time.UnixMilli(first), Until: time.UnixMilli(max(first, last) + 1)}, nil
+}
+
+// leadingTimeNear first looks at the end of time that a sort begins with, since a sort under a condition skips little.
+func (a Aggregator) leadingTimeNear(
+	ctx context.Context, query cluster.Query, end period.Period, sort []any,
+) (millis int64, found bool, err error) {
+	millis, found, err = a.leadingTime(ctx, cluster.All(query, During(end)), TimeField, sort)
+	if err != nil || found {
+		return millis, found, err
+	}
+	return a.leadingTime(ctx, query, TimeField, sort)
 }
 
 // leadingTime sorts, since a sort can skip most documents, while min and max visit each.

@@ -27,13 +27,27 @@ func (d Day) End() time.Time {
 	return d.Start().Add(period.Day)
 }
 
-// OnDays matches the documents of some days, of which there must be from one to a few hundred.
+// Span is the time that it covers.
+func (d Day) Span() period.Period {
+	return period.Period{Since: d.Start(), Until: d.End()}
+}
+
+// FirstOpenDay is the earliest day that a collector still dates events in. Such a day changes too often to store.
+func FirstOpenDay(now time.Time) Day {
+	return DayOf(now.Add(-period.Day))
+}
+
+// OnDays matches the documents of one or more days, which may have up to a few hundred gaps.
 func OnDays(days []Day) cluster.Query {
-	var spans []cluster.Query
+	var spans []period.Period
 	for _, day := range days {
-		spans = append(spans, During(period.Period{Since: day.Start(), Until: day.End()}))
+		spans = append(spans, day.Span())
 	}
-	return cluster.Any(spans...)
+	var queries []cluster.Query
+	for _, run := range joined(spans) {
+		queries = append(queries, During(run))
+	}
+	return cluster.Any(queries...)
 }
 
 // CountByDay counts the matches of each day that has any.
@@ -50,23 +64,16 @@ func (x index) CountByDay(ctx context.Context, query cluster.Query) (map[Day]int
 	return counts, nil
 }
 
-// CustomerEvents is the number of one customer's events on one day. Customer is empty for those of nobody known.
-type CustomerEvents struct {
-	Day      Day
-	Customer string
-	Events   int64
-}
-
 // EachCustomerOfEachDay groups the matches that have a time by customer and day.
-func (r Events) EachCustomerOfEachDay(ctx context.Context, query cluster.Query, visit func(CustomerEvents)) error {
+func (r Events) EachCustomerOfEachDay(ctx context.Context, query cluster.Query, visit func(Day, string)) error {
 	grouping := cluster.Grouping{
 		Index:    r.name,
 		Query:    query,
-		Fields:   []cluster.Field{{Field: EventCustomer, MissingBucket: true}},
+		Fields:   []cluster.Field{{Field: EventCustomer}},
 		Calendar: &cluster.Calendar{Field: TimeField, Interval: string(period.Daily), TimeZone: "UTC"},
 	}
 	return r.client.Groups(ctx, grouping, func(group cluster.Answer) {
 		start, _ := strconv.ParseInt(group.Key(TimeField), 10, 64)
-		visit(CustomerEvents{Day: Day(start), Customer: group.Key(EventCustomer), Events: group.Count()})
+		visit(Day(start), group.Key(EventCustomer))
 	})
 }

@@ -67,6 +67,9 @@ func (n Names) Visitors() string { return n.Named("visitors") }
 // CustomerDays has the hashed customers of each closed day.
 func (n Names) CustomerDays() string { return n.Named("customer-days") }
 
+// Rollups has the counts and the leading values of each busy day and month that is closed.
+func (n Names) Rollups() string { return n.Named("rollups") }
+
 // ListCredits has a document for each cart and purchase of a product that is credited to a list.
 func (n Names) ListCredits() string { return n.Named("credits") }
 

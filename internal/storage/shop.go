@@ -27,6 +27,7 @@ type Shop struct {
 	Visitors   Summaries
 
 	CustomerDays CustomerDays
+	Rollups      Rollups
 
 	Installation    Document[Installation]
 	Tombstones      Document[Tombstones]
@@ -71,6 +72,7 @@ func NewShop(client *cluster.Client, prefix string) *Shop {
 		Visitors: Summaries{index: index{client: client, name: names.Visitors()}, kind: VisitorKind},
 
 		CustomerDays: CustomerDays{index: index{client: client, name: names.CustomerDays()}},
+		Rollups:      Rollups{index: index{client: client, name: names.Rollups()}},
 
 		Installation:    installation,
 		Tombstones:      tombstones,

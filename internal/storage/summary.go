@@ -226,6 +226,8 @@ type SummaryProgress struct {
 	Summaries int64 `json:"summaries,omitzero"`
 	// OpenDay is the first day whose customers are not stored yet.
 	OpenDay Day `json:"open_day,omitzero"`
+	// RolledUpAt is when the days that lack rollups were last given them.
+	RolledUpAt time.Time `json:"rolled_up_at,omitzero"`
 	// Deleting is set before events are deleted, and cleared once no summary counts them.
 	Deleting bool `json:"deleting,omitzero"`
 }

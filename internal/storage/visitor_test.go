@@ -13,7 +13,8 @@ func TestAVisitorHasTheFieldsOfItsMapping(t *testing.T) {
 	step := RevenueStep{At: exampleTime, Currency: "EUR", Buyers: 1, Revenue: 4.5, Squares: 20.25}
 	visitor := Visitor{HeldOut: true, MixedAt: exampleTime, BoughtAt: exampleTime, Steps: []RevenueStep{step}}
 	requireAllSet(t, visitor)
-	source := gjson.ParseBytes(AppendSummary(nil, VisitorKind, &Summary{Time: exampleTime, Visitor: &visitor}, "g"))
+	summary := Summary{Time: exampleTime, Epoch: exampleTime, Visitor: &visitor}
+	source := gjson.ParseBytes(AppendSummary(nil, VisitorKind, &summary, "g"))
 
 	written := make(map[string]gjson.Result)
 	addWrittenValues(written, "", source)

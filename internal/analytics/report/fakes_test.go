@@ -10,6 +10,7 @@ import (
 	"recs/internal/analytics/names"
 	"recs/internal/analytics/scope"
 	"recs/internal/cluster"
+	"recs/internal/events/rollup"
 	"recs/internal/events/summary"
 	"recs/internal/storage"
 )
@@ -45,6 +46,15 @@ func (fakeIndex) CountInSpans(_ context.Context, _ cluster.Query, spans []cluste
 	return counts, nil
 }
 
+// noRollups ranks nothing. Its other methods must not be called.
+type noRollups struct {
+	rollupReader
+}
+
+func (noRollups) Top(context.Context, rollup.Table, rollup.Scope, int, bool) (rollup.Ranking, error) {
+	return rollup.Ranking{}, nil
+}
+
 // fakeDirectory knows only categories. Its other methods must not be called.
 type fakeDirectory struct {
 	directory
@@ -72,6 +82,7 @@ func newQuery(definition Definition) *query {
 		request:    Request{Limit: DefaultLimit}.KeepOptionsOf(definition),
 		selection:  scope.Selection{Zone: time.UTC, Now: testNow},
 		searches:   fakeIndex{count: 1},
+		rollups:    noRollups{},
 		summaries:  fakeBacklog{},
 		names:      fakeDirectory{},
 	}

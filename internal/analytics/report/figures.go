@@ -1,5 +1,7 @@
 package report
 
+import "recs/internal/storage"
+
 // Figures are the overview. A rate with nothing to divide by is null.
 type Figures struct {
 	Events           int64    `json:"events"`
@@ -18,31 +20,21 @@ type Figures struct {
 
 // traffic is the counts of one period, from which its figures follow.
 type traffic struct {
-	events, customers int64
-	searches          searchCounts
-	visits            visitCounts
-}
-
-type searchCounts struct {
-	all, clicked int64
-	// reportingHits are the searches that said how much they found. Only those can have zero results.
-	reportingHits, zeroResults int64
-}
-
-type visitCounts struct {
-	all, bounced, purchased int64
+	counts    storage.Traffic
+	customers int64
 }
 
 func (t traffic) figures() *Figures {
+	counts := t.counts
 	return &Figures{
-		Events:           t.events,
-		Visits:           t.visits.all,
+		Events:           counts.Events,
+		Visits:           counts.Visits,
 		Customers:        t.customers,
-		Searches:         t.searches.all,
-		ZeroResultRate:   rate(t.searches.zeroResults, t.searches.reportingHits),
-		ClickThroughRate: rate(t.searches.clicked, t.searches.all),
-		BounceRate:       rate(t.visits.bounced, t.visits.all),
-		ConversionRate:   rate(t.visits.purchased, t.visits.all),
+		Searches:         counts.Searches,
+		ZeroResultRate:   rate(counts.ZeroResults, counts.ReportingHits),
+		ClickThroughRate: rate(counts.Clicked, counts.Searches),
+		BounceRate:       rate(counts.Bounced, counts.Visits),
+		ConversionRate:   rate(counts.Purchased, counts.Visits),
 	}
 }
 

@@ -4,16 +4,15 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"recs/internal/storage"
 )
 
 func TestEachRateHasItsOwnWhole(t *testing.T) {
-	figures := traffic{
-		events:    1000,
-		customers: 7,
-		searches:  searchCounts{all: 200, clicked: 50, reportingHits: 40, zeroResults: 4},
-		visits:    visitCounts{all: 100, bounced: 30, purchased: 0},
-	}.figures()
-	figures.Previous = traffic{events: 5}.figures()
+	counts := storage.Traffic{Events: 1000, Visits: 100, Bounced: 30, Searches: 200}
+	counts.SearchOutcomes = storage.SearchOutcomes{Clicked: 50, ReportingHits: 40, ZeroResults: 4}
+	figures := traffic{counts: counts, customers: 7}.figures()
+	figures.Previous = traffic{counts: storage.Traffic{Events: 5}}.figures()
 
 	assert.Equal(t, `figure,value,previous
 events,1000,5

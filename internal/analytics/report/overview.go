@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/base/period"
-	"recs/internal/cluster"
 	"recs/internal/storage"
 )
 
@@ -44,24 +43,16 @@ func answerOverview(ctx context.Context, q *query) (Result, error) {
 	return Result{Figures: figures}, nil
 }
 
-// countTraffic asks its four questions at once.
+// countTraffic asks its questions at once.
 func countTraffic(ctx context.Context, q *query) (traffic, error) {
 	var counted traffic
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		counted.events, err = q.events.Count(ctx, q.selection.Actions())
+		counted.counts, err = q.rollups.Total(ctx, q.scope())
 		return err
 	})
 	group.Go(func() (err error) {
 		counted.customers, err = countCustomers(ctx, q)
-		return err
-	})
-	group.Go(func() (err error) {
-		counted.searches, err = countSearches(ctx, q)
-		return err
-	})
-	group.Go(func() (err error) {
-		counted.visits, err = countVisits(ctx, q)
 		return err
 	})
 	if err := group.Wait(); err != nil {
@@ -81,36 +72,4 @@ func countCustomers(ctx context.Context, q *query) (int64, error) {
 		return q.audience.Count(ctx, q.selection.Period)
 	}
 	return q.events.CountDistinct(ctx, q.selection.Actions(), storage.EventCustomer)
-}
-
-func countSearches(ctx context.Context, q *query) (searchCounts, error) {
-	result, err := q.searches.Aggregate(ctx, q.selection.Query(), cluster.Aggs{
-		"clicked":   cluster.Filter(hasClick),
-		"reporting": cluster.Filter(reportsHits),
-		"zero":      cluster.Filter(foundNothing),
-	})
-	if err != nil {
-		return searchCounts{}, err
-	}
-	return searchCounts{
-		all:           result.Total(),
-		clicked:       result.Answer("clicked").Count(),
-		reportingHits: result.Answer("reporting").Count(),
-		zeroResults:   result.Answer("zero").Count(),
-	}, nil
-}
-
-func countVisits(ctx context.Context, q *query) (visitCounts, error) {
-	result, err := q.visits.Aggregate(ctx, q.selection.Query(), cluster.Aggs{
-		"bounced":   cluster.Filter(cluster.Term(storage.SummaryEvents, 1)),
-		"purchased": cluster.Filter(cluster.Term(storage.SummaryPurchased, true)),
-	})
-	if err != nil {
-		return visitCounts{}, err
-	}
-	return visitCounts{
-		all:       result.Total(),
-		bounced:   result.Answer("bounced").Count(),
-		purchased: result.Answer("purchased").Count(),
-	}, nil
 }

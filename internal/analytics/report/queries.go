@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"recs/internal/cluster"
+	"recs/internal/events/rollup"
 	"recs/internal/storage"
 )
 
@@ -28,78 +29,40 @@ func rankQueries(ctx context.Context, q *query) (ranking, error) {
 		return leaders, nil
 	}
 	texts := keysOf(leaders.rows)
-	var searches map[string]cluster.Bucket
-	var conversion map[string]*float64
+	var searches, visits, converted map[string]storage.Tally
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) {
-		searches, err = bucketsOf(ctx, q.searches, q.selection.Query(), storage.SummaryText, texts, cluster.Aggs{
-			"clicks":   cluster.Sum(storage.SummaryClicks),
-			"clicked":  cluster.Filter(hasClick),
-			"zero":     cluster.Avg(storage.SummaryZeroResults),
-			"position": cluster.Avg(storage.EventPosition),
+	tally := func(table rollup.Table, into *map[string]storage.Tally) {
+		group.Go(func() (err error) {
+			*into, err = q.rollups.Tallies(ctx, table, q.scope(), texts)
+			return err
 		})
-		return err
-	})
-	group.Go(func() (err error) {
-		conversion, err = conversionRates(ctx, q, texts)
-		return err
-	})
+	}
+	tally(rollup.Searches, &searches)
+	tally(rollup.VisitsByQuery, &visits)
+	tally(rollup.Converted, &converted)
 	if err := group.Wait(); err != nil {
 		return ranking{}, err
 	}
 	for i, text := range texts {
-		leaders.rows[i].Columns = readQueryColumns(searches[text], conversion[text])
+		conversion := rate(converted[text].Count, visits[text].Count)
+		leaders.rows[i].Columns = readQueryColumns(searches[text], conversion)
 	}
 	return leaders, nil
 }
 
-// countQueries gives rows that have no columns.
-func countQueries(ctx context.Context, q *query) (ranking, error) {
-	over := cluster.Over{Query: q.selection.Query(), CountMatches: true}
-	top := cluster.Top{Field: storage.SummaryText, Limit: q.request.Limit, Include: q.onlyKeys}
-	top.CountValues = q.request.CountRows
-	buckets, searches, err := q.searches.Top(ctx, over, top)
-	if err != nil {
-		return ranking{}, err
-	}
-	rows := make([]Row, len(buckets))
-	for i, bucket := range buckets {
-		rows[i] = Row{Key: bucket.Key, Count: bucket.Count}
-	}
-	return ranking{rows: rows, total: searches, values: cluster.ValuesAmong(buckets)}, nil
-}
+var countQueries = commonestOf(rollup.Searches)
 
-func readQueryColumns(searches cluster.Bucket, conversion *float64) queryColumns {
+func readQueryColumns(searches storage.Tally, conversion *float64) queryColumns {
 	columns := queryColumns{
-		Clicks:           clicksIn(searches),
-		ClickThroughRate: rate(searches.Answer("clicked").Count(), searches.Count),
+		Clicks:           searches.Clicks,
+		ClickThroughRate: rate(searches.Clicked, searches.Count),
 		ConversionRate:   conversion,
+		ZeroResultRate:   rate(searches.ZeroResults, searches.ReportingHits),
 	}
-	if zero := searches.Answer("zero"); zero.HasValue() {
-		columns.ZeroResultRate = new(zero.Float())
-	}
-	if position := searches.Answer("position"); position.HasValue() {
-		columns.MeanPosition = new(roundToHundredths(position.Float()))
+	if mean := rate(searches.PositionSum, searches.Positions); mean != nil {
+		columns.MeanPosition = new(roundToHundredths(*mean))
 	}
 	return columns
-}
-
-// conversionRates has, for each query, the share of the selected visits with it in which a purchase followed.
-func conversionRates(ctx context.Context, q *query, texts []string) (map[string]*float64, error) {
-	visits, err := bucketsOf(ctx, q.visits, q.selection.Query(), storage.EventQuery, texts, nil)
-	if err != nil {
-		return nil, err
-	}
-	purchasing := q.selected(cluster.Exists(storage.SummaryConverted))
-	converted, err := bucketsOf(ctx, q.visits, purchasing, storage.SummaryConverted, texts, nil)
-	if err != nil {
-		return nil, err
-	}
-	rates := make(map[string]*float64, len(texts))
-	for _, text := range texts {
-		rates[text] = rate(converted[text].Count, visits[text].Count)
-	}
-	return rates, nil
 }
 
 // bucketsOf counts the matches that have each of some values in a field, and runs aggs over them.

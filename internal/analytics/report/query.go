@@ -7,6 +7,7 @@ import (
 	"recs/internal/analytics/scope"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
+	"recs/internal/events/rollup"
 	"recs/internal/lists/catalog"
 	"recs/internal/storage"
 )
@@ -20,6 +21,7 @@ type query struct {
 
 	events, searches, visits, orderLines aggregator
 	summaries                            backlogReader
+	rollups                              rollupReader
 	audience                             customerCounter
 	names                                directory
 	trails                               trailReader
@@ -50,6 +52,14 @@ type aggregator interface {
 	Top(ctx context.Context, over cluster.Over, top cluster.Top) (buckets []cluster.Bucket, total int64, err error)
 }
 
+// rollupReader is the part of rollup.Rollups that reports use.
+type rollupReader interface {
+	Total(ctx context.Context, scope rollup.Scope) (storage.Traffic, error)
+	Timeline(ctx context.Context, scope rollup.Scope, histogram *cluster.DateHistogram) ([]storage.Interval, error)
+	Top(ctx context.Context, table rollup.Table, scope rollup.Scope, limit int, countAll bool) (rollup.Ranking, error)
+	Tallies(ctx context.Context, table rollup.Table, scope rollup.Scope, ids []string) (map[string]storage.Tally, error)
+}
+
 // directory is the part of names.Directory that reports use.
 type directory interface {
 	Of(ctx context.Context, field string, ids []string) (names.Entries, error)
@@ -62,6 +72,16 @@ type directory interface {
 // selected matches those of the selected events, searches or visits that also match only.
 func (q *query) selected(only cluster.Query) cluster.Query {
 	return cluster.All(q.selection.Query(), only)
+}
+
+// scope is the selection, as rollups take it.
+func (q *query) scope() rollup.Scope {
+	return rollup.Scope{
+		Query:    q.selection.Query(),
+		Actions:  q.selection.Actions(),
+		Period:   q.selection.Period,
+		Narrowed: len(q.selection.Conditions) > 0,
+	}
 }
 
 // keyRowsBy is for a report whose Key and Drill depend on the request.

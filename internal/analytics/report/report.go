@@ -12,6 +12,7 @@ import (
 	"recs/internal/analytics/scope"
 	"recs/internal/events/audience"
 	"recs/internal/events/credits"
+	"recs/internal/events/rollup"
 	"recs/internal/events/summary"
 	"recs/internal/storage"
 )
@@ -42,6 +43,7 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 		visits:     shop.Visits.Aggregator(),
 		orderLines: shop.OrderLines.Aggregator(),
 		summaries:  summary.New(shop, 0),
+		rollups:    rollup.New(shop),
 		audience:   audience.New(shop),
 		names:      directory,
 		trails:     shop.Searches,

@@ -70,9 +70,8 @@ var sortingReport = Definition{
 // These queries match searches.
 var (
 	everySearch  = cluster.Query{}
-	hasClick     = cluster.Range(storage.SummaryClicks, cluster.Bounds{From: 1})
-	foundNothing = cluster.Term(storage.SummaryZeroResults, true)
-	reportsHits  = cluster.Exists(storage.SummaryZeroResults)
+	hasClick     = storage.Clicked()
+	foundNothing = storage.FoundNothing()
 )
 
 type searchColumns struct {

@@ -49,28 +49,16 @@ func (a timeAxis) unlessEmpty(aggs cluster.Aggs) cluster.Aggs {
 	return cluster.Aggs{timeAgg: {DateHistogram: histogram, Aggs: aggs}}
 }
 
-// aggregate runs aggs over the matches of each interval that has any.
-func (a timeAxis) aggregate(
-	ctx context.Context, documents aggregator, matches cluster.Query, aggs cluster.Aggs,
-) ([]cluster.Answer, error) {
-	result, err := documents.Aggregate(ctx, matches, a.unlessEmpty(aggs))
-	if err != nil {
-		return nil, err
-	}
-	return result.Answer(timeAgg).Buckets(), nil
-}
-
-// count counts the matches of each interval that has any.
-func (a timeAxis) count(ctx context.Context, documents aggregator, matches cluster.Query) (countsByStart, error) {
-	buckets, err := a.aggregate(ctx, documents, matches, nil)
-	return countsOf(buckets), err
+// whole has every interval, even the empty ones.
+func (a timeAxis) whole() *cluster.DateHistogram {
+	histogram := a.histogram()
+	histogram.Bounds = &cluster.Extent{Min: a.span.Since.UnixMilli(), Max: a.span.Until.UnixMilli() - 1}
+	return histogram
 }
 
 // countEach counts the matches of every interval, in order.
 func (a timeAxis) countEach(ctx context.Context, documents aggregator, matches cluster.Query) ([]intervalCount, error) {
-	histogram := a.histogram()
-	histogram.Bounds = &cluster.Extent{Min: a.span.Since.UnixMilli(), Max: a.span.Until.UnixMilli() - 1}
-	result, err := documents.Aggregate(ctx, matches, cluster.Aggs{timeAgg: {DateHistogram: histogram}})
+	result, err := documents.Aggregate(ctx, matches, cluster.Aggs{timeAgg: {DateHistogram: a.whole()}})
 	if err != nil {
 		return nil, err
 	}

@@ -34,14 +34,8 @@ type trendColumns struct {
 
 // trendCounts are the answers to a trend's questions.
 type trendCounts struct {
-	events        []intervalCount
-	visits, views countsByStart
-	searches      map[int64]searchBucket
-	leaders       []series
-}
-
-type searchBucket struct {
-	count, clicks, zeroResults int64
+	intervals []storage.Interval
+	leaders   []series
 }
 
 func selectedActions(q *query) cluster.Query {
@@ -53,19 +47,7 @@ func trendRows(ctx context.Context, q *query, axis timeAxis) ([]timedRow, error)
 	var counted trendCounts
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		counted.events, err = axis.countEach(ctx, q.events, selectedActions(q))
-		return err
-	})
-	group.Go(func() (err error) {
-		counted.views, err = axis.count(ctx, q.events, selectedViews(q))
-		return err
-	})
-	group.Go(func() (err error) {
-		counted.visits, err = axis.count(ctx, q.visits, q.selection.Query())
-		return err
-	})
-	group.Go(func() (err error) {
-		counted.searches, err = searchesOverTime(ctx, q, axis)
+		counted.intervals, err = q.rollups.Timeline(ctx, q.scope(), axis.whole())
 		return err
 	})
 	group.Go(func() (err error) {
@@ -78,34 +60,16 @@ func trendRows(ctx context.Context, q *query, axis timeAxis) ([]timedRow, error)
 	return counted.rows(axis), nil
 }
 
-func searchesOverTime(ctx context.Context, q *query, axis timeAxis) (map[int64]searchBucket, error) {
-	aggs := cluster.Aggs{"clicks": cluster.Sum(storage.SummaryClicks), "zero": cluster.Sum(storage.SummaryZeroResults)}
-	answers, err := axis.aggregate(ctx, q.searches, q.selection.Query(), aggs)
-	if err != nil {
-		return nil, err
-	}
-	buckets := make(map[int64]searchBucket, len(answers))
-	for _, answer := range answers {
-		buckets[answer.Start()] = searchBucket{
-			count:       answer.Count(),
-			clicks:      answer.Answer("clicks").Int(),
-			zeroResults: answer.Answer("zero").Int(),
-		}
-	}
-	return buckets, nil
-}
-
 func (c trendCounts) rows(axis timeAxis) []timedRow {
 	var rows []timedRow
-	for _, events := range c.events {
-		searches := c.searches[events.start]
-		rows = append(rows, axis.row(events, trendColumns{
-			Visits:      c.visits[events.start],
-			Searches:    searches.count,
-			Clicks:      searches.clicks,
-			Views:       c.views[events.start],
-			Top:         viewsOfEach(c.leaders, events.start),
-			ZeroResults: searches.zeroResults,
+	for _, interval := range c.intervals {
+		rows = append(rows, axis.row(intervalCount{start: interval.Start, count: interval.Events}, trendColumns{
+			Visits:      interval.Visits,
+			Searches:    interval.Searches,
+			Clicks:      interval.Clicks,
+			Views:       interval.Views,
+			Top:         viewsOfEach(c.leaders, interval.Start),
+			ZeroResults: interval.ZeroResults,
 		}))
 	}
 	return rows

@@ -8,17 +8,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"recs/internal/base/period"
+	"recs/internal/storage"
 )
 
 func TestATrendJoinsItsHistogramsByTime(t *testing.T) {
 	first := midnight(time.June, 1).UnixMilli()
 	second := midnight(time.June, 2).UnixMilli()
+	busy := storage.Traffic{Events: 9, Views: 5, Visits: 2, Searches: 3, SearchOutcomes: storage.SearchOutcomes{Clicks: 1}}
 	counted := trendCounts{
-		events:   []intervalCount{{start: first}, {start: second, count: 9}},
-		views:    countsByStart{second: 5},
-		searches: map[int64]searchBucket{second: {count: 3, clicks: 1}},
-		visits:   countsByStart{second: 2},
-		leaders:  []series{{name: "Mug", views: countsByStart{second: 4}}},
+		intervals: []storage.Interval{{Start: first}, {Start: second, Traffic: busy}},
+		leaders:   []series{{name: "Mug", views: countsByStart{second: 4}}},
 	}
 	table := &Table{Definition: trendReport}
 	for _, timed := range counted.rows(timeAxis{interval: period.Daily, zone: time.UTC}) {

@@ -2,9 +2,12 @@ package report
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
+	"recs/internal/events/rollup"
 	"recs/internal/storage"
 )
 
@@ -15,7 +18,7 @@ var productsReport = Definition{
 	Counts: "views",
 	Drill:  storage.EventProduct,
 	Takes:  limitOnly,
-	answer: ranked(commonestInEvents(storage.EventProduct, storage.Views())),
+	answer: ranked(commonestOf(rollup.ViewedProducts)),
 }
 
 var favouritesReport = Definition{
@@ -35,7 +38,7 @@ var categoriesReport = Definition{
 	Counts: "views",
 	Drill:  storage.EventCategory,
 	Takes:  limitOnly,
-	answer: ranked(commonestInEvents(storage.EventCategory, storage.Views())),
+	answer: ranked(commonestOf(rollup.ViewedCategories)),
 }
 
 var shopsReport = Definition{
@@ -45,7 +48,7 @@ var shopsReport = Definition{
 	Counts: "views",
 	Drill:  storage.EventShop,
 	Takes:  limitOnly,
-	answer: ranked(commonestInEvents(storage.EventShop, storage.Views())),
+	answer: ranked(commonestOf(rollup.ViewedShops)),
 }
 
 // isFavourite matches the events in which a product was made a favourite.
@@ -65,4 +68,24 @@ func commonestInEvents(field string, only cluster.Query) rankFunc {
 		}
 		return ranking{rows: rows, total: total, values: cluster.ValuesAmong(buckets)}, nil
 	}
+}
+
+// commonestOf ranks the values of a table that is rolled up. Its rows have no columns.
+func commonestOf(table rollup.Table) rankFunc {
+	return func(ctx context.Context, q *query) (ranking, error) {
+		if q.onlyKeys != nil {
+			tallies, err := q.rollups.Tallies(ctx, table, q.scope(), q.onlyKeys)
+			return ranking{rows: rowsOfTallies(slices.Collect(maps.Values(tallies)))}, err
+		}
+		top, err := q.rollups.Top(ctx, table, q.scope(), q.request.Limit, q.request.CountRows)
+		return ranking{rows: rowsOfTallies(top.Tallies), total: top.Total, values: top.Values}, err
+	}
+}
+
+func rowsOfTallies(tallies []storage.Tally) []Row {
+	rows := make([]Row, len(tallies))
+	for i, tally := range tallies {
+		rows[i] = Row{Key: tally.Key, Count: tally.Count}
+	}
+	return rows
 }

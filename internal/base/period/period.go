@@ -120,6 +120,12 @@ func (p Period) Overlaps(from, below time.Time) bool {
 	return below.After(p.Since) && (p.Until.IsZero() || from.Before(p.Until))
 }
 
+// Covers reports whether all of a part, which has both its ends, is within the period.
+func (p Period) Covers(part Period) bool {
+	endsInTime := p.Until.IsZero() || !part.Until.After(p.Until)
+	return endsInTime && !part.Since.Before(p.Since)
+}
+
 // Now is the present, rounded up so that a relative range stands for some seconds and the cluster's cache can answer.
 func Now() time.Time {
 	const grain = 10 * time.Second

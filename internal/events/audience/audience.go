@@ -30,7 +30,7 @@ type Audience struct {
 // eventIndex is the part of storage.Events that is needed here.
 type eventIndex interface {
 	CountByDay(ctx context.Context, query cluster.Query) (map[storage.Day]int64, error)
-	EachCustomerOfEachDay(ctx context.Context, query cluster.Query, visit func(storage.CustomerEvents)) error
+	EachCustomerOfEachDay(ctx context.Context, query cluster.Query, visit func(storage.Day, string)) error
 	Values(ctx context.Context, field string, query cluster.Query) ([]string, error)
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"recs/internal/base/period"
 	"recs/internal/storage"
 )
 
@@ -16,19 +15,6 @@ func june(day, hour int) time.Time {
 
 func dayOfJune(day int) storage.Day {
 	return storage.DayOf(june(day, 0))
-}
-
-func TestOnlyWholeDaysAreTakenFromTheStore(t *testing.T) {
-	day := dayOfJune(2)
-	assert.True(t, isWithin(day, period.Period{}))
-	assert.True(t, isWithin(day, period.Period{Since: june(2, 0), Until: june(3, 0)}))
-	assert.False(t, isWithin(day, period.Period{Since: june(2, 1)}))
-	assert.False(t, isWithin(day, period.Period{Until: june(2, 23)}))
-}
-
-func TestADayStaysOpenWhileACollectorBelievesTimesInIt(t *testing.T) {
-	assert.Equal(t, dayOfJune(2), FirstOpenDay(june(3, 23)))
-	assert.Equal(t, dayOfJune(3), FirstOpenDay(june(4, 0)))
 }
 
 func TestBatchesAreBoundedInEventsAndDays(t *testing.T) {

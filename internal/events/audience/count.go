@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"recs/internal/base/hashset"
 	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
@@ -14,26 +15,34 @@ import (
 )
 
 // customerSet has the key of each customer.
-type customerSet map[event.Key]struct{}
+type customerSet struct {
+	keys hashset.Set
+}
 
-func (s customerSet) add(key event.Key) {
-	s[key] = struct{}{}
+func (s *customerSet) add(key event.Key) {
+	// A key has 63 bits, and the set ignores the lowest of 64.
+	s.keys.Add(uint64(key) << 1)
 }
 
 // Count is the number of customers who acted in a period. One with no ends has the undated events too.
 func (a Audience) Count(ctx context.Context, span period.Period) (int64, error) {
-	actions := cluster.All(storage.Actions(), storage.During(span))
-	events, err := a.events.CountByDay(ctx, actions)
+	events, err := a.events.CountByDay(ctx, storage.During(span))
 	if err != nil {
 		return 0, err
 	}
-	maps.DeleteFunc(events, func(day storage.Day, _ int64) bool { return !isWithin(day, span) })
+	maps.DeleteFunc(events, func(day storage.Day, _ int64) bool { return !span.Covers(day.Span()) })
 
-	customers := make(customerSet)
+	edges := storage.During(span)
+	if len(events) > 0 {
+		whole := spanning(slices.Sorted(maps.Keys(events)))
+		edges = storage.DuringBut(span, whole)
+	}
+
+	customers := new(customerSet)
 	var others []string
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		others, err = a.events.Values(groupCtx, storage.EventCustomer, cluster.All(actions, outside(events)))
+		others, err = a.events.Values(groupCtx, storage.EventCustomer, cluster.All(storage.Actions(), edges))
 		return err
 	})
 	group.Go(func() error {
@@ -45,21 +54,7 @@ func (a Audience) Count(ctx context.Context, span period.Period) (int64, error) 
 	for _, id := range others {
 		customers.add(event.CustomerKey(id))
 	}
-	return int64(len(customers)), nil
-}
-
-func isWithin(day storage.Day, span period.Period) bool {
-	endsInTime := span.Until.IsZero() || !day.End().After(span.Until)
-	return endsInTime && !day.Start().Before(span.Since)
-}
-
-// outside matches the events before the first of some days, after the last, or of no time.
-func outside(events map[storage.Day]int64) cluster.Query {
-	days := slices.Sorted(maps.Keys(events))
-	if len(days) == 0 {
-		return cluster.Query{}
-	}
-	return cluster.Not(storage.During(spanning(days)))
+	return int64(customers.keys.Len()), nil
 }
 
 // spanning is the period from the first of some sorted days to the last.
@@ -68,7 +63,7 @@ func spanning(days []storage.Day) period.Period {
 }
 
 // addWholeDays takes each day from the store if it is current there, and else from its events.
-func (a Audience) addWholeDays(ctx context.Context, customers customerSet, events map[storage.Day]int64) error {
+func (a Audience) addWholeDays(ctx context.Context, customers *customerSet, events map[storage.Day]int64) error {
 	if len(events) == 0 {
 		return nil
 	}

@@ -4,18 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/storage"
 )
-
-// FirstOpenDay is the earliest day that a collector still dates events in. Such a day changes too often to store.
-func FirstOpenDay(now time.Time) storage.Day {
-	return storage.DayOf(now.Add(-period.Day))
-}
 
 // Changes say which stored days may be out of date.
 type Changes struct {
@@ -43,7 +37,7 @@ func (a Audience) Update(ctx context.Context, changes Changes) error {
 		maps.Copy(outdated, miscounted)
 	}
 	for _, days := range batches(outdated) {
-		if err := a.rebuild(ctx, days); err != nil {
+		if err := a.rebuild(ctx, days, outdated); err != nil {
 			return err
 		}
 	}
@@ -56,7 +50,7 @@ func (a Audience) written(ctx context.Context, changes Changes) (map[storage.Day
 	closed := storage.During(period.Period{Until: changes.Open.Start()})
 	justClosed := storage.During(period.Period{Since: changes.WasOpen.Start()})
 	changed := cluster.Any(storage.Stamped(changes.StampedFrom, 0), justClosed)
-	written, err := a.events.CountByDay(ctx, cluster.All(storage.Actions(), closed, changed))
+	written, err := a.events.CountByDay(ctx, cluster.All(closed, changed))
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +63,7 @@ func (a Audience) written(ctx context.Context, changes Changes) (map[storage.Day
 		return written, nil
 	}
 	days := slices.Sorted(maps.Keys(written))
-	all, err := a.events.CountByDay(ctx, cluster.All(storage.Actions(), storage.During(spanning(days))))
+	all, err := a.events.CountByDay(ctx, storage.During(spanning(days)))
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +79,7 @@ func (a Audience) miscounted(ctx context.Context, open storage.Day) (map[storage
 	if err != nil {
 		return nil, err
 	}
-	events, err := a.events.CountByDay(ctx, storage.Actions())
+	events, err := a.events.CountByDay(ctx, cluster.Query{})
 	if err != nil {
 		return nil, err
 	}
@@ -103,19 +97,16 @@ func (a Audience) miscounted(ctx context.Context, open storage.Day) (map[storage
 	return miscounted, nil
 }
 
-func (a Audience) rebuild(ctx context.Context, days []storage.Day) error {
+// rebuild takes the days' events as counted beforehand, so that one which arrives meanwhile makes its day outdated.
+func (a Audience) rebuild(ctx context.Context, days []storage.Day, events map[storage.Day]int64) error {
 	rebuilt := make([]storage.CustomerDay, len(days))
 	byDay := make(map[storage.Day]*storage.CustomerDay, len(days))
 	for i, day := range days {
-		rebuilt[i].Day = day
+		rebuilt[i] = storage.CustomerDay{Day: day, Events: events[day]}
 		byDay[day] = &rebuilt[i]
 	}
-	err := a.events.EachCustomerOfEachDay(ctx, actionsOn(days), func(group storage.CustomerEvents) {
-		day := byDay[group.Day]
-		day.Events += group.Events
-		if group.Customer != "" {
-			day.Customers = append(day.Customers, event.CustomerKey(group.Customer))
-		}
+	err := a.events.EachCustomerOfEachDay(ctx, actionsOn(days), func(day storage.Day, customer string) {
+		byDay[day].Customers = append(byDay[day].Customers, event.CustomerKey(customer))
 	})
 	if err != nil {
 		return err

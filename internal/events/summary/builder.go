@@ -3,6 +3,7 @@ package summary
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
@@ -17,11 +18,13 @@ type Builder struct {
 	kind   storage.SummaryKind
 	groups map[event.Key]*group
 	bytes  int
+	// days are those of all the events that it was given.
+	days map[storage.Day]bool
 }
 
 // NewBuilder begins with a summary for each of keys. One that is given no event says that its document is to go.
 func NewBuilder(kind storage.SummaryKind, keys ...event.Key) *Builder {
-	b := &Builder{kind: kind, groups: make(map[event.Key]*group, len(keys))}
+	b := &Builder{kind: kind, groups: make(map[event.Key]*group, len(keys)), days: make(map[storage.Day]bool)}
 	for _, key := range keys {
 		b.groups[key] = newGroup(kind)
 	}
@@ -30,6 +33,9 @@ func NewBuilder(kind storage.SummaryKind, keys ...event.Key) *Builder {
 
 // Add takes an event, and copies what it keeps of it.
 func (b *Builder) Add(e *storage.StoredEvent) {
+	if e.Time != 0 {
+		b.days[storage.DayOf(time.UnixMilli(e.Time))] = true
+	}
 	key := b.kind.KeyOf(&e.Event)
 	if key == event.NoKey {
 		return

@@ -3,6 +3,7 @@ package summary
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"recs/internal/events/credits"
 	"recs/internal/storage"
@@ -39,6 +40,7 @@ func (s *Summariser) Recredit(ctx context.Context) error {
 		}
 		progress.Epoch = storage.Epoch{}
 		progress.OpenDay = 0
+		progress.RolledUpAt = time.Time{}
 		return s.update(ctx, progress, nil)
 	})
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"slices"
 
 	"recs/internal/cluster"
 	"recs/internal/events/event"
+	"recs/internal/events/rollup"
 	"recs/internal/storage"
 )
 
@@ -25,6 +27,7 @@ var errTooLarge = errors.New("the summaries do not fit in memory at once")
 type regrouper struct {
 	events    storage.Events
 	summaries []storage.Summaries
+	rollups   rollup.Rollups
 	// epoch is the one that the summaries are written for.
 	epoch int64
 	// only matches the events that count. The zero value matches all.
@@ -79,11 +82,21 @@ func (r regrouper) regroupInOnePass(ctx context.Context, start, end int64, gener
 		if err := r.readOlder(ctx, builders[i], start); err != nil {
 			return err
 		}
-		if err := summaries.Write(ctx, builders[i].Summaries, generation); err != nil {
+		if err := r.write(ctx, summaries, builders[i], generation); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// write first drops the rollups that the summaries may be in. Those of visitors are in none.
+func (r regrouper) write(ctx context.Context, into storage.Summaries, builder *Builder, generation string) error {
+	if into.Kind() != storage.VisitorKind {
+		if err := r.rollups.Drop(ctx, slices.Collect(maps.Keys(builder.days))); err != nil {
+			return err
+		}
+	}
+	return into.Write(ctx, builder.Summaries, generation)
 }
 
 func (r regrouper) readOlder(ctx context.Context, builder *Builder, below int64) error {
@@ -174,7 +187,7 @@ func (r regrouper) rebuild(ctx context.Context, into storage.Summaries, keys []e
 		builder := r.newBuilder(into.Kind(), keys...)
 		err := r.read(ctx, cluster.Terms(into.Kind().KeyField, keys), builder)
 		if err == nil {
-			return into.Write(ctx, builder.Summaries, generation)
+			return r.write(ctx, into, builder, generation)
 		}
 		if !errors.Is(err, errTooLarge) {
 			return err

@@ -13,6 +13,7 @@ import (
 	"recs/internal/cluster"
 	"recs/internal/events/audience"
 	"recs/internal/events/credits"
+	"recs/internal/events/rollup"
 	"recs/internal/storage"
 )
 
@@ -26,6 +27,7 @@ type Summariser struct {
 	progress  storage.Document[storage.SummaryProgress]
 	credits   credits.Keeper
 	audience  audience.Audience
+	rollups   rollup.Rollups
 	leases    storage.Leases
 	wait      time.Duration
 	settling  settling
@@ -39,6 +41,7 @@ func New(shop *storage.Shop, wait time.Duration) *Summariser {
 		progress:  shop.SummaryProgress,
 		credits:   credits.New(shop),
 		audience:  audience.New(shop),
+		rollups:   rollup.New(shop),
 		leases:    shop.Leases,
 		wait:      wait,
 		settling:  usualSettling,
@@ -59,7 +62,7 @@ func (s *Summariser) withProgress(
 }
 
 func (s *Summariser) regrouper(epoch int64) regrouper {
-	return regrouper{events: s.events, summaries: s.summaries, epoch: epoch}
+	return regrouper{events: s.events, summaries: s.summaries, rollups: s.rollups, epoch: epoch}
 }
 
 // Update summarises what was indexed before it began, and repairs what deletions left stale.
@@ -92,7 +95,7 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, e
 	next := storage.SummaryProgress{
 		Watermark: settled.watermark,
 		Epoch:     settled.epoch,
-		OpenDay:   audience.FirstOpenDay(time.Now()),
+		OpenDay:   storage.FirstOpenDay(time.Now()),
 	}
 	next.Summaries, err = s.countSummaries(ctx)
 	if err != nil {
@@ -109,12 +112,34 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, e
 	if err := s.audience.Update(ctx, changes); err != nil {
 		return fmt.Errorf("summarise each day's customers: %w", err)
 	}
+	next.RolledUpAt, err = s.rollUp(ctx, last, changes)
+	if err != nil {
+		return fmt.Errorf("roll up the closed days: %w", err)
+	}
 	history := credits.History{Deleted: last.Deleting, UnchangedBelow: settled.unchangedBelow, Epoch: next.Epoch.Start}
 	if err := s.updateCredits(ctx, history); err != nil {
 		return err
 	}
 	next.At = time.Now().UTC()
 	return s.progress.Save(ctx, next)
+}
+
+// rollUp gives the time at which the rollups were last filled.
+func (s *Summariser) rollUp(
+	ctx context.Context, last storage.SummaryProgress, changes audience.Changes,
+) (time.Time, error) {
+	if err := s.rollups.Drop(ctx, changes.Emptied); err != nil {
+		return time.Time{}, err
+	}
+	due, err := s.rollups.IsDue(ctx, last.RolledUpAt, changes.StampedFrom)
+	if err != nil {
+		return time.Time{}, err
+	}
+	// After a deletion that was not followed up one by one, any rollup may hold what a forgotten customer typed.
+	if !due && !last.Deleting {
+		return last.RolledUpAt, nil
+	}
+	return time.Now().UTC(), s.rollups.Fill(ctx)
 }
 
 // countSummaries refreshes them.

@@ -195,6 +195,7 @@ func TestUpkeepLeavesWhatARebuildWould(t *testing.T) {
 	t.Parallel()
 	const seed, rounds, stepsEach = 5, 8, 4
 	h := newHistory(t, seed)
+	h.rollUpEverything()
 	changes := []struct {
 		name string
 		make func()
@@ -225,6 +226,7 @@ func TestUpkeepLeavesWhatARebuildWould(t *testing.T) {
 			change.make()
 		}
 		h.update()
+		h.requireRollupsToAgree(steps)
 		h.requireAsIfRebuilt(steps)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"recs/internal/base/hashset"
 	"recs/internal/lists/charge"
 )
 
@@ -180,7 +181,7 @@ func (t *Tally) Summary(passedOver int) *Summary {
 // pairSet knows of each order whether it has a pair, wherever in a file its rows stand. An order
 // takes one slot: its hash, whose lowest bits give way to a mark of the one product that it has.
 type pairSet struct {
-	shards [256]hashSet
+	orders hashset.Set
 }
 
 const (
@@ -194,7 +195,7 @@ func (p *pairSet) note(order, product uint64, hasPair bool) (isNew, becamePair b
 	if hasPair {
 		mark = pairMark
 	}
-	slot, isNew := p.shards[order>>56].take(order&^markBits|mark, ^uint64(markBits))
+	slot, isNew := p.orders.Take(order&^markBits|mark, ^uint64(markBits))
 	if isNew {
 		return true, hasPair
 	}

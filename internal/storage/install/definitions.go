@@ -86,6 +86,7 @@ func (d definitions) indexFiles() map[string]string {
 		d.names.Visits():        "summaries",
 		d.names.Visitors():      "visitors",
 		d.names.CustomerDays():  "customer-days",
+		d.names.Rollups():       "rollups",
 		d.names.State():         "state",
 	}
 	for _, kind := range kinds.Names() {
@@ -108,15 +109,21 @@ func (d definitions) index(file string, layout storage.Layout) indexDefinition {
 	return definition
 }
 
-// laterMappings are those of a definition that an existing index can take. No field can become indexed later,
-// so older orders stay without an index of their customers, and are only slower to search by them.
+// laterMappings are those of a definition that an existing index can take. No field can become indexed later, so
+// format 1's orders stay without an index of customers, and its events of products. They are only slower to search.
 func (d definitions) laterMappings(name string, definition indexDefinition) jsontext.Value {
-	if name != d.names.Orders() {
+	var newlyIndexed string
+	switch {
+	case name == d.names.Orders():
+		newlyIndexed = storage.OrderCustomer
+	case strings.HasPrefix(name, d.names.EventsOf("")):
+		newlyIndexed = storage.EventProduct
+	default:
 		return definition.Mappings
 	}
 	later := membersOf(definition.Mappings)
 	fields := membersOf(later["properties"])
-	delete(fields, storage.OrderCustomer)
+	delete(fields, newlyIndexed)
 	later["properties"] = must(json.Marshal(fields))
 	return must(json.Marshal(later))
 }

@@ -1,0 +1,128 @@
+package rollup
+
+import (
+	"context"
+	"sort"
+
+	"golang.org/x/sync/errgroup"
+
+	"recs/internal/cluster"
+	"recs/internal/storage"
+)
+
+const trafficName = "traffic"
+
+// quarterHours are what a block's traffic is stored in, since every time zone's hours begin at one.
+func quarterHours() *cluster.DateHistogram {
+	return &cluster.DateHistogram{Field: storage.TimeField, FixedInterval: "15m", MinDocCount: 1}
+}
+
+// Total is the traffic of a whole scope.
+func (r Rollups) Total(ctx context.Context, scope Scope) (storage.Traffic, error) {
+	whole, err := r.Timeline(ctx, scope, nil)
+	if err != nil {
+		return storage.Traffic{}, err
+	}
+	return whole[0].Traffic, nil
+}
+
+// Timeline is the traffic in each interval of a histogram, whose bounds must hold all the scope's events.
+// Without a histogram there is one interval.
+func (r Rollups) Timeline(
+	ctx context.Context, scope Scope, histogram *cluster.DateHistogram,
+) ([]storage.Interval, error) {
+	rollups, err := r.read(ctx, trafficName, scope)
+	if err != nil {
+		return nil, err
+	}
+	intervals, err := r.countTraffic(ctx, scope.without(rollups), histogram)
+	if err != nil {
+		return nil, err
+	}
+	for _, rollup := range rollups {
+		addWithin(intervals, rollup.Traffic)
+	}
+	return intervals, nil
+}
+
+// addWithin adds each part to the last interval that begins no later. It leaves out a part that precedes them all.
+func addWithin(intervals, parts []storage.Interval) {
+	for _, part := range parts {
+		next := sort.Search(len(intervals), func(i int) bool { return intervals[i].Start > part.Start })
+		if next > 0 {
+			intervals[next-1].Add(part.Traffic)
+		}
+	}
+}
+
+// countTraffic asks its three questions at once.
+func (r Rollups) countTraffic(
+	ctx context.Context, scope Scope, histogram *cluster.DateHistogram,
+) ([]storage.Interval, error) {
+	var events, visits, searches []storage.Interval
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		events, err = ofEvents.count(ctx, r.shop.Events.Aggregator(), scope.Actions, histogram)
+		return err
+	})
+	group.Go(func() (err error) {
+		visits, err = ofVisits.count(ctx, r.shop.Visits.Aggregator(), scope.Query, histogram)
+		return err
+	})
+	group.Go(func() (err error) {
+		searches, err = ofSearches.count(ctx, r.shop.Searches.Aggregator(), scope.Query, histogram)
+		return err
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	addWithin(events, visits)
+	addWithin(events, searches)
+	return events, nil
+}
+
+// share is the part of the traffic that one kind of document tells.
+type share struct {
+	aggs cluster.Aggs
+	read func(documents int64, answer func(name string) cluster.Answer) storage.Traffic
+}
+
+var ofEvents = share{
+	aggs: cluster.Aggs{"views": cluster.Filter(storage.Views())},
+	read: func(events int64, answer func(string) cluster.Answer) storage.Traffic {
+		return storage.Traffic{Events: events, Views: answer("views").Count()}
+	},
+}
+
+var ofVisits = share{
+	aggs: cluster.Aggs{
+		"bounced":   cluster.Filter(cluster.Term(storage.SummaryEvents, 1)),
+		"purchased": cluster.Sum(storage.SummaryPurchased),
+	},
+	read: func(visits int64, answer func(string) cluster.Answer) storage.Traffic {
+		return storage.Traffic{Visits: visits, Bounced: answer("bounced").Count(), Purchased: answer("purchased").Int()}
+	},
+}
+
+var ofSearches = share{
+	aggs: storage.OutcomeAggs(),
+	read: func(searches int64, answer func(string) cluster.Answer) storage.Traffic {
+		return storage.Traffic{Searches: searches, SearchOutcomes: storage.ReadOutcomes(answer)}
+	},
+}
+
+func (s share) count(
+	ctx context.Context, documents storage.Aggregator, query cluster.Query, histogram *cluster.DateHistogram,
+) ([]storage.Interval, error) {
+	if histogram == nil {
+		result, err := documents.Aggregate(ctx, query, s.aggs)
+		return []storage.Interval{{Traffic: s.read(result.Total(), result.Answer)}}, err
+	}
+	result, err := documents.Aggregate(ctx, query, cluster.Aggs{"time": histogram.Computing(s.aggs)})
+	var intervals []storage.Interval
+	for _, bucket := range result.Answer("time").Buckets() {
+		traffic := s.read(bucket.Count(), bucket.Answer)
+		intervals = append(intervals, storage.Interval{Start: bucket.Start(), Traffic: traffic})
+	}
+	return intervals, err
+}

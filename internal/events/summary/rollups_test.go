@@ -1,0 +1,95 @@
+package summary
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"recs/internal/base/period"
+	"recs/internal/cluster"
+	"recs/internal/events/rollup"
+	"recs/internal/storage"
+)
+
+// rollUpEverything has every block rolled up at the next update, with so few leaders that most lists are cut.
+func (h *history) rollUpEverything() {
+	h.summariser.rollups.Busy = 1
+	h.summariser.rollups.LeadersKept = 2
+}
+
+func (h *history) anyPeriod() period.Period {
+	hours := func(least, most int) time.Duration { return time.Duration(least+h.random.IntN(most-least)) * time.Hour }
+	spans := []period.Period{
+		{},
+		{Since: monthsEnd},
+		{Since: monthsEnd.Add(hours(-60, 0)), Until: monthsEnd.Add(hours(48, 150))},
+	}
+	return spans[h.random.IntN(len(spans))]
+}
+
+// answers are those to every question that rollups take part in.
+func (h *history) answers(span period.Period, withRollups bool) map[string]any {
+	ctx := h.t.Context()
+	rollups := h.summariser.rollups
+	during := storage.During(span)
+	scope := rollup.Scope{
+		Query:    during,
+		Actions:  cluster.All(during, storage.Actions()),
+		Period:   span,
+		Narrowed: !withRollups,
+	}
+	answers := make(map[string]any)
+	note := func(question string) func(any, error) {
+		return func(answer any, err error) {
+			require.NoError(h.t, err)
+			answers[question] = answer
+		}
+	}
+	bounds := cluster.Extent{Min: monthsEnd.AddDate(0, 0, -3).UnixMilli(), Max: monthsEnd.AddDate(0, 0, 7).UnixMilli()}
+	days := cluster.DateHistogram{
+		Field:            storage.TimeField,
+		CalendarInterval: "day",
+		TimeZone:         "Asia/Kathmandu",
+		Bounds:           &bounds,
+	}
+	note("total")(rollups.Total(ctx, scope))
+	note("timeline")(rollups.Timeline(ctx, scope, &days))
+	keys := []string{"query0", "query2", "product1"}
+	tables := []rollup.Table{rollup.ViewedProducts, rollup.Searches, rollup.VisitsByQuery, rollup.Converted}
+	for i, table := range tables {
+		note(fmt.Sprint("tallies ", i))(rollups.Tallies(ctx, table, scope, keys))
+		top, err := rollups.Top(ctx, table, scope, 1+i%2, i < 2)
+		var counts []string
+		for _, tally := range top.Tallies {
+			counts = append(counts, fmt.Sprint(tally.Key, ":", tally.Count))
+		}
+		note(fmt.Sprint("top ", i))(fmt.Sprint(counts, top.Total, top.Values), err)
+	}
+	return answers
+}
+
+func (h *history) requireRollupsToAgree(steps []string) {
+	span := h.anyPeriod()
+	require.Equal(h.t, h.answers(span, false), h.answers(span, true), "%v after %v", span, steps)
+}
+
+func TestRollupsAreUsedUntilTheirEventsChange(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 3)
+	h.rollUpEverything()
+	h.add(300)
+	h.update()
+	before := h.answers(period.Period{}, true)
+	require.Equal(t, h.answers(period.Period{}, false), before)
+
+	_, err := h.shop.Visits.Delete(t.Context(), cluster.Query{})
+	require.NoError(t, err)
+	require.Equal(t, before["total"], h.answers(period.Period{}, true)["total"], "no visit was read")
+	h.update()
+
+	h.overwrite()
+	h.deleteUnannounced()
+	require.Equal(t, h.answers(period.Period{}, false), h.answers(period.Period{}, true), "even before an update")
+}
