@@ -58,11 +58,11 @@ func (a Aggregator) TimeSpan(ctx context.Context, query cluster.Query) (period.P
 		firstDay.Until = days[0].End()
 		fromLastDay.Since = days[len(days)-1].Start()
 	}
-	first, found, err := a.leadingTimeNear(ctx, query, firstDay, cluster.Ascending(TimeField))
+	first, found, err := a.leadingTimeNear(ctx, query, During(firstDay), TimeField, cluster.Ascending(TimeField))
 	if err != nil || !found {
 		return period.Period{}, err
 	}
-	last, _, err := a.leadingTimeNear(ctx, query, fromLastDay, cluster.Descending(TimeField))
+	last, _, err := a.leadingTimeNear(ctx, query, During(fromLastDay), TimeField, cluster.Descending(TimeField))
 	if err != nil {
 		return period.Period{}, err
 	}
@@ -71,13 +71,13 @@ func (a Aggregator) TimeSpan(ctx context.Context, query cluster.Query) (period.P
 
 // leadingTimeNear first looks at the end of time that a sort begins with, since a sort under a condition skips little.
 func (a Aggregator) leadingTimeNear(
-	ctx context.Context, query cluster.Query, end period.Period, sort []any,
+	ctx context.Context, query, end cluster.Query, field string, sort []any,
 ) (millis int64, found bool, err error) {
-	millis, found, err = a.leadingTime(ctx, cluster.All(query, During(end)), TimeField, sort)
+	millis, found, err = a.leadingTime(ctx, cluster.All(query, end), field, sort)
 	if err != nil || found {
 		return millis, found, err
 	}
-	return a.leadingTime(ctx, query, TimeField, sort)
+	return a.leadingTime(ctx, query, field, sort)
 }
 
 // leadingTime sorts, since a sort can skip most documents, while min and max visit each.

@@ -23,10 +23,11 @@ func (m EventsMark) Later() cluster.Query {
 	return Stamped(m.Newest+1, 0)
 }
 
-// Mark is as of the last refresh.
-func (r Events) Mark(ctx context.Context) (EventsMark, error) {
+// Mark is as of the last refresh. An earlier mark, or the zero one, says where to look first.
+func (r Events) Mark(ctx context.Context, earlier EventsMark) (EventsMark, error) {
 	stamp := cluster.StampField
-	newest, found, err := r.Aggregator().leadingTime(ctx, Stamped(1, 0), stamp, cluster.Descending(stamp))
+	near := Stamped(earlier.Newest, 0)
+	newest, found, err := r.Aggregator().leadingTimeNear(ctx, Stamped(1, 0), near, stamp, cluster.Descending(stamp))
 	if err != nil || !found {
 		return EventsMark{}, err
 	}

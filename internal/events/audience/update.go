@@ -11,6 +11,9 @@ import (
 	"recs/internal/storage"
 )
 
+// busyDay is the number of events from which a day is not grouped again for each few late ones.
+const busyDay = 20_000
+
 // Changes say which stored days may be out of date.
 type Changes struct {
 	// StampedFrom is the stamp from which events may be new or rewritten.
@@ -21,6 +24,8 @@ type Changes struct {
 	Recount bool
 	// WasOpen and Open are the first open day as of the last update, and now.
 	WasOpen, Open storage.Day
+	// Postpone has a busy day only removed. The next Recount stores it again.
+	Postpone bool
 }
 
 // Update stores the closed days that have changed, as of the events' last refresh. Call it under the summaries' lease.
@@ -36,12 +41,32 @@ func (a Audience) Update(ctx context.Context, changes Changes) error {
 		}
 		maps.Copy(outdated, miscounted)
 	}
+	if changes.Postpone {
+		if err := a.removeBusy(ctx, outdated); err != nil {
+			return err
+		}
+	}
 	for _, days := range batches(outdated) {
 		if err := a.rebuild(ctx, days, outdated); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// removeBusy takes the days that would be slow to rebuild out of the store, and out of the outdated ones.
+func (a Audience) removeBusy(ctx context.Context, outdated map[storage.Day]int64) error {
+	var removed []storage.CustomerDay
+	for day, events := range outdated {
+		if events >= busyDay {
+			removed = append(removed, storage.CustomerDay{Day: day})
+			delete(outdated, day)
+		}
+	}
+	if len(removed) == 0 {
+		return nil
+	}
+	return a.days.Replace(ctx, removed)
 }
 
 // written gives the closed days that have gained or lost events or have just closed,

@@ -71,7 +71,7 @@ func (f *feeder) connect(ctx context.Context) error {
 		f.installedAt = time.Now()
 	}
 	if f.deliverer != nil {
-		return f.deliverer.Refresh(ctx)
+		return f.deliverer.KeepUp(ctx)
 	}
 	deliverer, err := delivery.Start(ctx, f.collector.shop, "collector", options.Catalog,
 		delivery.Options{Events: options.Events})

@@ -81,8 +81,15 @@ func (d *Deliverer) Deliver(ctx context.Context, source Source) error {
 	return sink.Flush(ctx)
 }
 
-// Refresh takes up new tombstones and a new catalogue. An idle deliverer
-// must have it called every second or so, since erasures wait for it.
+// KeepUp sends no request unless an erasure waits for this writer. An idle deliverer needs it every second or so.
+func (d *Deliverer) KeepUp(ctx context.Context) error {
+	if !d.guard.Outdated() {
+		return nil
+	}
+	return d.Refresh(ctx)
+}
+
+// Refresh takes up new tombstones and a new catalogue.
 func (d *Deliverer) Refresh(ctx context.Context) error {
 	if err := d.guard.Confirm(ctx); err != nil {
 		return err

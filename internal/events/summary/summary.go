@@ -102,19 +102,15 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, e
 		return err
 	}
 
-	changes := audience.Changes{
+	next.RolledUpAt, err = s.updateDays(ctx, last, audience.Changes{
 		StampedFrom: settled.regroupedFrom,
 		Emptied:     emptied,
 		Recount:     settled.unchangedBelow == 0,
 		WasOpen:     last.OpenDay,
 		Open:        next.OpenDay,
-	}
-	if err := s.audience.Update(ctx, changes); err != nil {
-		return fmt.Errorf("summarise each day's customers: %w", err)
-	}
-	next.RolledUpAt, err = s.rollUp(ctx, last, changes)
+	})
 	if err != nil {
-		return fmt.Errorf("roll up the closed days: %w", err)
+		return fmt.Errorf("summarise the closed days: %w", err)
 	}
 	history := credits.History{Deleted: last.Deleting, UnchangedBelow: settled.unchangedBelow, Epoch: next.Epoch.Start}
 	if err := s.updateCredits(ctx, history); err != nil {
@@ -124,20 +120,24 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, e
 	return s.progress.Save(ctx, next)
 }
 
-// rollUp gives the time at which the rollups were last filled.
-func (s *Summariser) rollUp(
+// updateDays removes what is outdated of the closed days, and stores
+// what they lack if that is due. It gives the time at which that was last done.
+func (s *Summariser) updateDays(
 	ctx context.Context, last storage.SummaryProgress, changes audience.Changes,
 ) (time.Time, error) {
-	if err := s.rollups.Drop(ctx, changes.Emptied); err != nil {
-		return time.Time{}, err
-	}
 	due, err := s.rollups.IsDue(ctx, last.RolledUpAt, changes.StampedFrom)
 	if err != nil {
 		return time.Time{}, err
 	}
-	// After a deletion that was not followed up one by one, any rollup may hold what a forgotten customer typed.
-	if !due && !last.Deleting {
-		return last.RolledUpAt, nil
+	// After a deletion that was not followed up one by one, any day may hold something of a forgotten customer.
+	due = due || last.Deleting || changes.Open != changes.WasOpen
+	changes.Recount = changes.Recount || due
+	changes.Postpone = !due
+	if err := s.audience.Update(ctx, changes); err != nil {
+		return time.Time{}, err
+	}
+	if !due {
+		return last.RolledUpAt, s.rollups.Drop(ctx, changes.Emptied)
 	}
 	return time.Now().UTC(), s.rollups.Fill(ctx)
 }

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	pollEvery = 400 * time.Millisecond
-	pollLimit = 5 * time.Second
+	pollEvery, idlePollEvery = 400 * time.Millisecond, 900 * time.Millisecond
+	pollLimit                = 5 * time.Second
 	// idleAfter is how long after the last request orders and views are still followed.
 	idleAfter = 10 * time.Minute
 	// tooLargeRest is how long it is before what did not fit is tried again.
@@ -86,7 +86,11 @@ func (c *Cache) Run(ctx context.Context) {
 	close(c.polled)
 	loops.Go(func() { c.keep(ctx, c.purchases.follow) })
 	loops.Go(func() { c.keep(ctx, c.views.follow) })
-	for pause.For(ctx, pollEvery) == nil {
+	var pace pause.Pace
+	for pause.For(ctx, pace.Gap(pollEvery, idlePollEvery)) == nil {
+		if c.isInDemand() {
+			pace.NoteChange()
+		}
 		c.poll(ctx)
 	}
 }
@@ -95,13 +99,16 @@ func (c *Cache) Run(ctx context.Context) {
 func (c *Cache) keep(ctx context.Context, follow func(ctx context.Context, inDemand bool) error) {
 	for ctx.Err() == nil {
 		if !c.down.Load() {
-			inDemand := time.Since(time.UnixMilli(c.askedAt.Load())) < idleAfter
-			if err := follow(ctx, inDemand); err != nil {
+			if err := follow(ctx, c.isInDemand()); err != nil {
 				zerolog.Ctx(ctx).Debug().Err(err).Msg("customers were not read into memory")
 			}
 		}
 		_ = pause.For(ctx, pollEvery)
 	}
+}
+
+func (c *Cache) isInDemand() bool {
+	return time.Since(time.UnixMilli(c.askedAt.Load())) < idleAfter
 }
 
 func (c *Cache) poll(ctx context.Context) {

@@ -16,7 +16,9 @@ import (
 
 const (
 	pollEvery = 400 * time.Millisecond
-	pollLimit = 30 * time.Second
+	// In a shop where nothing changes the lists are looked at less often, and the catalogue seldom.
+	idlePollEvery, idleCatalogEvery = time.Second, 10 * time.Second
+	pollLimit                       = 30 * time.Second
 	// rereadGap bounds how often a busy shop has everything read
 	// in, or its catalogue's changes followed without a sync.
 	rereadGap = 30 * time.Second
@@ -42,13 +44,14 @@ func (c *Cache) Run(ctx context.Context) {
 		if first {
 			close(c.polled)
 		}
-		_ = pause.For(ctx, pollEvery)
+		_ = pause.For(ctx, f.pace.Gap(pollEvery, idlePollEvery))
 	}
 }
 
 // follower remembers what the cache has seen of the cluster.
 type follower struct {
 	cache *Cache
+	pace  pause.Pace
 
 	version   storage.ListsVersion
 	changedAt time.Time
@@ -56,8 +59,10 @@ type follower struct {
 	// applied are the rules of the current view.
 	applied []rules.Rule
 
-	catalog             *storage.CatalogVersion
-	catalogAt, warmedAt time.Time
+	catalog *storage.CatalogVersion
+	// catalogAt is when the catalogue was last seen to change, and lookedAt when it was last looked at.
+	catalogAt, lookedAt time.Time
+	warmedAt            time.Time
 	cold                bool
 	warming             sync.WaitGroup
 
@@ -82,10 +87,14 @@ func (f *follower) poll(ctx context.Context) error {
 		}
 		f.book = book
 	}
+	if version != f.version {
+		f.pace.NoteChange()
+	}
 	f.version = version
-	if time.Since(f.catalogAt) < rereadGap {
+	if time.Since(f.catalogAt) < rereadGap || time.Since(f.lookedAt) < f.pace.Gap(0, idleCatalogEvery) {
 		return nil
 	}
+	f.lookedAt = time.Now()
 	return f.followCatalog(ctx)
 }
 

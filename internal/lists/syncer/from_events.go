@@ -39,7 +39,7 @@ func (in eventInputs) digest() string {
 func (r run) eventInputsOf(
 	ctx context.Context, last storage.Publication, others string,
 ) (now eventInputs, goodEnough string, err error) {
-	mark, err := r.shop.Events.Mark(ctx)
+	mark, err := r.shop.Events.Mark(ctx, last.Events)
 	if err != nil {
 		return eventInputs{}, "", err
 	}

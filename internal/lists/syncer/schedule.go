@@ -16,11 +16,11 @@ import (
 )
 
 const (
-	lookEvery = 500 * time.Millisecond
-	// heartbeat moves the window and repeats the audit while nothing is written.
-	heartbeat = time.Minute
+	lookEvery, idleLookEvery = 500 * time.Millisecond, 2 * time.Second
+	// heartbeat moves the window, takes in new events and repeats the audit while no order or product is written.
+	heartbeat = 10 * time.Minute
 	// catalogGap keeps a shop that writes to its products all day from having them scanned all day.
-	catalogGap = 5 * time.Second
+	catalogGap, idleCatalogGap = 5 * time.Second, 10 * time.Second
 	// derivedGap spares the cluster: a month of views hardly changes in minutes.
 	derivedGap = 10 * time.Minute
 
@@ -81,8 +81,15 @@ func awaitWork(ctx context.Context, shop *storage.Shop, options Options, last st
 	if last.Engine == settings.EngineTransform && last.PolicyExecuted && pause.For(ctx, options.PolicyGap) != nil {
 		return
 	}
-	for began := time.Now(); time.Since(began) < heartbeat && pause.For(ctx, lookEvery) == nil; {
-		probe := freshness.Probe{Shop: shop.Impatient(), SkipCatalog: time.Since(began) < catalogGap, SkipWindow: true}
+	var pace pause.Pace
+	began := time.Now()
+	catalogAt := began
+	for time.Since(began) < heartbeat && pause.For(ctx, pace.Gap(lookEvery, idleLookEvery)) == nil {
+		probe := freshness.Probe{Shop: shop.Impatient(), SkipCatalog: true, SkipWindow: true}
+		if time.Since(began) >= catalogGap && time.Since(catalogAt) >= pace.Gap(0, idleCatalogGap) {
+			probe.SkipCatalog = false
+			catalogAt = time.Now()
+		}
 		// A failure to look is for the sync itself to meet and report.
 		if due, err := hasWork(ctx, probe, options.PolicyGap); due || err != nil {
 			return

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	watchEvery = 500 * time.Millisecond
+	watchEvery, idleWatchEvery = 500 * time.Millisecond, 2 * time.Second
 	// heartbeatEvery is far below storage.DefaultLapse.
 	heartbeatEvery = 3 * time.Second
 	abandonLimit   = 3 * time.Second
@@ -134,12 +134,14 @@ func (g *Guard) register(ctx context.Context) error {
 // watch notices new tombstones, and shows that the writer is alive for as long as it has not confirmed them.
 func (g *Guard) watch(ctx context.Context) {
 	lastHeartbeat := time.Now()
-	for pause.For(ctx, watchEvery) == nil {
+	var pace pause.Pace
+	for pause.For(ctx, pace.Gap(watchEvery, idleWatchEvery)) == nil {
 		// A failure is left for the writer's own requests to meet.
 		if changed, _ := g.changed(ctx); !changed {
 			lastHeartbeat = time.Now()
 			continue
 		}
+		pace.NoteChange()
 		g.outdated.Store(true)
 		if time.Since(lastHeartbeat) >= heartbeatEvery {
 			lastHeartbeat = time.Now()

@@ -15,7 +15,7 @@ import (
 )
 
 // revision rises with every change to an embedded definition, so that an older recs never downgrades one.
-const revision = 3
+const revision = 4
 
 // pipelineMark opens a pipeline's description, since OpenSearch's pipelines have no _meta.
 const pipelineMark = "Managed by recs (format %d, revision %d)."
