@@ -77,7 +77,7 @@ func BenchmarkThirtyMillionEvents(b *testing.B) {
 	log := all.events(30_000_000)
 	week := newRig(b)
 	week.shop = all.shop
-	// The range is of calendar days, so one more is kept. Each figure is compared with the week before, as empty as it is.
+	// A day more is kept, since the range is of whole days.
 	week.importShop("import of the week", week.since(log, all.shop.End.AddDate(0, 0, -8)))
 	all.importShop("import", log)
 	require.NoError(b, os.Remove(log))

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -78,14 +77,18 @@ func BenchmarkMillionLines(b *testing.B) {
 	r.timeReaders()
 	r.compareFile(path, olistColumns)
 	r.report("import beside ready-made bodies", ours.upload, r.sendReadyMade())
+	r.recs("sync", "--ranking", "count")
+	r.askCluster("POST", r.OrderItems()+"/_delete_by_query?max_docs=1", `{"query":{"match_all":{}}}`)
+	r.reportAlone("sync after a deleted line", r.recs("sync"))
+	r.comparePivots(path, baseline, nextOrder)
+}
 
-	r.recs("teardown", "--yes")
-	r.url, _ = testkit.ElasticURL(b, r.url)
-	r.Site = testkit.Scratch(b, r.url)
-	r.recs("import", path)
-	inPivots, whole := r.timePivots()
-	r.report("the two pivots", inPivots, baseline.lists)
-	r.report("first sync by transforms", whole, baseline.lists)
+func BenchmarkPivotsOn450000Lines(b *testing.B) {
+	const orders = 150_000
+	r := newRig(b)
+	r.warm()
+	path := r.orders(0, orders)
+	r.comparePivots(path, r.baseline(path), orders)
 }
 
 func BenchmarkRankings(b *testing.B) {
@@ -140,16 +143,19 @@ func (r *rig) warm() {
 	r.recs("import", path, "--sync")
 }
 
-// compareFirstRun imports and syncs from nothing, and reports and returns the medians of three runs.
+// compareFirstRun imports and syncs from nothing. The import and the sync by counts are medians of three runs.
 func (r *rig) compareFirstRun(path string, baseline firstRun) firstRun {
-	var imports, syncs []measure
+	var imports, counts []measure
 	for range 3 {
 		r.recs("teardown", "--yes")
 		imports = append(imports, r.recs("import", path))
-		syncs = append(syncs, r.recs("sync"))
+		counts = append(counts, r.recs("sync", "--ranking", "count"))
 	}
-	ours := firstRun{upload: middle(imports), lists: middle(syncs)}
+	r.recs("teardown", "--yes")
+	r.recs("import", path)
+	ours := firstRun{upload: middle(imports), lists: r.recs("sync")}
 	r.report("import", ours.upload, baseline.upload)
+	r.report("first sync by count", middle(counts), baseline.lists)
 	r.report("first sync", ours.lists, baseline.lists)
 	return ours
 }
@@ -168,6 +174,7 @@ func (r *rig) compareFile(path string, columns orderColumns) {
 		return r.python("duckdb_lists.py", path, columns.order, columns.product, columns.quantity)
 	})
 	r.report("export --file", ours, duckDB)
+	r.report("export --file by count", r.medianRecs(5, "export", "--file", path, "--ranking", "count"), duckDB)
 	r.reportAlone("evaluate --file", r.recs("evaluate", "--file", path))
 }
 
@@ -235,35 +242,4 @@ func (r *rig) sendBulks(bodies []string) {
 		})
 	}
 	sending.Wait()
-}
-
-// timePivots syncs by transforms, and adds up the time during which one has its first checkpoint under way.
-func (r *rig) timePivots() (inPivots, whole measure) {
-	// This is longer than the first pivot's delay, so that one checkpoint covers all lines.
-	time.Sleep(4 * time.Second)
-	done := make(chan struct{})
-	watched := make(chan measure)
-	go func() { watched <- r.watchPivots(done) }()
-	whole = r.recs("sync", "--engine", "transform")
-	close(done)
-	return <-watched, whole
-}
-
-func (r *rig) watchPivots(done <-chan struct{}) measure {
-	var inPivots measure
-	for {
-		lastLook := time.Now()
-		select {
-		case <-done:
-			return inPivots
-		case <-time.After(20 * time.Millisecond):
-		}
-		for _, id := range []string{r.BasketsTransform(), r.ListsTransform()} {
-			// One that does not exist yet has no state.
-			stats, _ := r.Transform(id).Stats(r.b.Context())
-			if stats.State == "indexing" && stats.Checkpoint == 0 {
-				inPivots.seconds += time.Since(lastLook).Seconds()
-			}
-		}
-	}
 }
