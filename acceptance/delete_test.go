@@ -42,7 +42,7 @@ func TestADeleteThatWasCutShortIsFinishedByTheNext(t *testing.T) {
 	deleting := []string{"delete", "events", "--until", "2026-04-01", "--yes"}
 	proxy := s.proxied()
 	proxy.Set(func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if strings.HasSuffix(r.URL.Path, "/_bulk") {
+		if strings.HasSuffix(r.URL.Path, "/_bulk") && !strings.Contains(r.URL.Path, s.State()) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return
 		}

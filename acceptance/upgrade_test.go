@@ -171,7 +171,7 @@ func killAfterANewWrite(t *testing.T, earlierWrites *sync.Map, victim *atomic.Po
 }
 
 // varying is what differs between two runs that make the same change: times, versions and drawn keys.
-var varying = regexp.MustCompile(`\d{13}|"(if_seq_no|checksum)":\d+|"(generation|at|changed_at|key)":"[^"]*"`)
+var varying = regexp.MustCompile(`\d{13}|"(if_seq_no|checksum)":\d+|"(generation|at|[a-z_]+_at|key)":"[^"]*"`)
 
 // describeWrite is the same for two requests that make the same change, and empty for a read or a lease.
 func describeWrite(t *testing.T, r *http.Request) string {

@@ -2,7 +2,7 @@
 //
 // A record comes from a file, a followed log (tail), the collector's queue or the archive. Whichever it is,
 // package delivery has it made an event (normalize, event) and stores it. Package summary then keeps a
-// document for each visit and each search, which reports count.
+// document for each visit and each search, which reports count, and has closed days stored (rollup, audience).
 //
 // To read another format, add a file to normalize and a line to its list of formats. To read from another place,
 // write a delivery.Source; for senders who wait for an answer, write a collector.Listener.

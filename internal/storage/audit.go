@@ -41,21 +41,27 @@ type Audit struct {
 // to rebuild everything. It returns the next watermark. If the source is being overwritten so
 // steadily that no check is conclusive, Run returns with what it has; the next run checks again.
 func (a Audit) Run(ctx context.Context, watermark int64) (int64, error) {
+	next, _, err := a.Try(ctx, watermark)
+	return next, err
+}
+
+// Try is Run, and also reports whether a check was conclusive.
+func (a Audit) Try(ctx context.Context, watermark int64) (next int64, agrees bool, err error) {
 	source, err := a.read(ctx, 0)
 	if err != nil {
-		return 0, err
+		return 0, false, err
 	}
 	r := auditRun{audit: a, watermark: watermark, source: source, from: watermark, covered: watermark}
 	for range auditRounds {
-		agrees, err := r.round(ctx)
+		agrees, err = r.round(ctx)
 		if err != nil {
-			return 0, err
+			return 0, false, err
 		}
 		if agrees {
 			break
 		}
 	}
-	return r.covered, nil
+	return r.covered, agrees, nil
 }
 
 // sourceState is the source at one moment.

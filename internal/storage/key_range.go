@@ -22,7 +22,8 @@ func inKeyRanges(field string, ranges []KeyRange) cluster.Query {
 	var queries []cluster.Query
 	for _, keys := range ranges {
 		first := int64(keys) * keyRangeWidth
-		queries = append(queries, cluster.Range(field, cluster.Bounds{From: first, Through: first + (keyRangeWidth - 1)}))
+		last := first + (keyRangeWidth - 1)
+		queries = append(queries, cluster.Range(field, cluster.Bounds{From: first, Through: last}))
 	}
 	return cluster.Any(queries...)
 }
@@ -31,7 +32,8 @@ func inKeyRanges(field string, ranges []KeyRange) cluster.Query {
 func (x index) byKeyRange(
 	ctx context.Context, field string, query cluster.Query, aggs cluster.Aggs, read func(cluster.Answer) cluster.Totals,
 ) (map[KeyRange]cluster.Totals, error) {
-	result, err := x.client.Aggregate(ctx, x.name, query, cluster.Aggs{"keys": cluster.Steps(field, keyRangeWidth, aggs)})
+	byRange := cluster.Aggs{"keys": cluster.Steps(field, keyRangeWidth, aggs)}
+	result, err := x.client.Aggregate(ctx, x.name, query, byRange)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +78,8 @@ func (r Summaries) AccountedByKeyRange(ctx context.Context) (map[KeyRange]cluste
 	if err := r.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	return r.byKeyRange(ctx, summaryKey, cluster.Query{}, wholeLedger.aggs(), func(bucket cluster.Answer) cluster.Totals {
-		return wholeLedger.read(bucket.Answer)
-	})
+	read := func(bucket cluster.Answer) cluster.Totals { return wholeLedger.read(bucket.Answer) }
+	return r.byKeyRange(ctx, summaryKey, cluster.Query{}, wholeLedger.aggs(), read)
 }
 
 // KeysIn lists the keys of the summaries in some ranges, as of the last refresh.

@@ -14,7 +14,8 @@ import (
 func TestATrendJoinsItsHistogramsByTime(t *testing.T) {
 	first := midnight(time.June, 1).UnixMilli()
 	second := midnight(time.June, 2).UnixMilli()
-	busy := storage.Traffic{Events: 9, Views: 5, Visits: 2, Searches: 3, SearchOutcomes: storage.SearchOutcomes{Clicks: 1}}
+	busy := storage.Traffic{Events: 9, Views: 5, Visits: 2, Searches: 3}
+	busy.Clicks = 1
 	counted := trendCounts{
 		intervals: []storage.Interval{{Start: first}, {Start: second, Traffic: busy}},
 		leaders:   []series{{name: "Mug", views: countsByStart{second: 4}}},

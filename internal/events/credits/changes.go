@@ -50,14 +50,15 @@ func (t eventTotals) all(ctx context.Context, epoch int64) (storage.Watermarked,
 
 // below gives the totals of the events that are stamped below a watermark, of which 0 has none.
 func (t eventTotals) below(ctx context.Context, watermark int64) (cluster.Totals, error) {
-	if watermark < t.known.Watermark {
-		t.known = storage.Watermarked{}
+	known := t.known
+	if watermark < known.Watermark {
+		known = storage.Watermarked{}
 	}
-	if watermark == t.known.Watermark {
-		return t.known.Totals, nil
+	if watermark == known.Watermark {
+		return known.Totals, nil
 	}
-	later, _, err := t.events.Totals(ctx, cluster.All(creditable(), storage.Stamped(t.known.Watermark, watermark)))
-	return t.known.Totals.Plus(later), err
+	later, _, err := t.events.Totals(ctx, cluster.All(creditable(), storage.Stamped(known.Watermark, watermark)))
+	return known.Totals.Plus(later), err
 }
 
 func (k Keeper) changesSince(

@@ -2,6 +2,7 @@ package rollup
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -32,6 +33,15 @@ func (r Rollups) Drop(ctx context.Context, days []storage.Day) error {
 	}
 	slices.Sort(blocks)
 	return r.shop.Rollups.Drop(ctx, names(), slices.Compact(blocks))
+}
+
+// Clear deletes all rollups.
+func (r Rollups) Clear(ctx context.Context) error {
+	stored, err := r.shop.Rollups.Counts(ctx)
+	if err != nil {
+		return err
+	}
+	return r.shop.Rollups.Drop(ctx, names(), slices.Collect(maps.Keys(stored)))
 }
 
 // IsDue reports whether Fill is worth its work, given when it last ran, and the stamp from which events are new.

@@ -22,6 +22,9 @@ const busy = 20_000
 // leadersKept is how many values a block keeps of a field. It settles the first fifty or so of a longer period.
 const leadersKept = 250
 
+// mostDays are read for one answer. Each may leave a gap, and a query may have only about a thousand clauses.
+const mostDays = 400
+
 // Rollups keeps and reads one shop's.
 type Rollups struct {
 	// Busy and LeadersKept are for tests to lower.
@@ -121,6 +124,9 @@ func (r Rollups) read(ctx context.Context, name string, scope Scope) ([]storage.
 		covers := func(month storage.Rollup) bool { return month.Block.Span().Covers(block.Span()) }
 		return block.IsMonth() || slices.ContainsFunc(ofMonths, covers)
 	})
+	for _, block := range slices.Sorted(maps.Keys(days))[min(len(days), mostDays):] {
+		delete(days, block)
+	}
 	ofDays, err := r.shop.Rollups.Read(ctx, name, days)
 	return append(ofMonths, ofDays...), err
 }

@@ -59,6 +59,13 @@ func addWithin(intervals, parts []storage.Interval) {
 func (r Rollups) countTraffic(
 	ctx context.Context, scope Scope, histogram *cluster.DateHistogram,
 ) ([]storage.Interval, error) {
+	// The events give the intervals. A visit may have begun years before them all.
+	sparse := histogram
+	if histogram != nil {
+		sparse = new(*histogram)
+		sparse.MinDocCount = 1
+		sparse.Bounds = nil
+	}
 	var events, visits, searches []storage.Interval
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
@@ -66,11 +73,11 @@ func (r Rollups) countTraffic(
 		return err
 	})
 	group.Go(func() (err error) {
-		visits, err = ofVisits.count(ctx, r.shop.Visits.Aggregator(), scope.Query, histogram)
+		visits, err = ofVisits.count(ctx, r.shop.Visits.Aggregator(), scope.Query, sparse)
 		return err
 	})
 	group.Go(func() (err error) {
-		searches, err = ofSearches.count(ctx, r.shop.Searches.Aggregator(), scope.Query, histogram)
+		searches, err = ofSearches.count(ctx, r.shop.Searches.Aggregator(), scope.Query, sparse)
 		return err
 	})
 	if err := group.Wait(); err != nil {

@@ -22,6 +22,8 @@ type audited struct {
 	unchangedBelow int64
 	// regroupedFrom is the least stamp from which events were regrouped.
 	regroupedFrom int64
+	// agrees is false if events were written so steadily that the last audit was not conclusive.
+	agrees bool
 }
 
 // audit brings every kind of summary up to date. It audits all events only if something
@@ -69,6 +71,7 @@ func (s *Summariser) auditFrom(ctx context.Context, state audited) (audited, err
 // auditEachKind regroups for every kind at once, so that the later audits mostly have only to confirm.
 func (s *Summariser) auditEachKind(ctx context.Context, state *audited) error {
 	epoch := state.epoch.Start
+	state.agrees = true
 	for _, summaries := range s.summaries {
 		mender := &mender{regrouper: s.regrouper(epoch), audited: summaries, state: state}
 		audit := storage.Audit{
@@ -79,11 +82,12 @@ func (s *Summariser) auditEachKind(ctx context.Context, state *audited) error {
 			},
 			Regroup: mender.regroup,
 		}
-		watermark, err := audit.Run(ctx, state.watermark)
+		watermark, agrees, err := audit.Try(ctx, state.watermark)
 		if err != nil {
 			return err
 		}
 		state.watermark = watermark
+		state.agrees = state.agrees && agrees
 	}
 	return nil
 }
@@ -97,7 +101,8 @@ type mender struct {
 	triedRepair bool
 }
 
-// regroup is storage.Audit.Regroup.
+// regroup is storage.Audit.Regroup. The audit asks for everything, from 0, when nothing else has helped. That is
+// answered in steps: by leaving the epoch, then by repairing the summaries that differ, and only then literally.
 func (m *mender) regroup(ctx context.Context, from, below int64) (covered int64, err error) {
 	if from == 0 && m.state.epoch.Start != 0 {
 		return 0, errBeyondEpoch

@@ -32,10 +32,13 @@ func (s *Summariser) Reprice(ctx context.Context) error {
 	})
 }
 
-// Recredit is Update, but audits the settled events too, and makes what lists are credited with anew.
+// Recredit is Update, but audits the settled events too, and makes the credits and the rollups anew.
 func (s *Summariser) Recredit(ctx context.Context) error {
 	return s.withProgress(ctx, func(ctx context.Context, progress storage.SummaryProgress) error {
 		if err := s.credits.Invalidate(ctx); err != nil {
+			return err
+		}
+		if err := s.rollups.Clear(ctx); err != nil {
 			return err
 		}
 		progress.Epoch = storage.Epoch{}

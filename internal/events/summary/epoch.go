@@ -44,17 +44,31 @@ func (s *Summariser) settle(ctx context.Context, state audited) (audited, error)
 	if err != nil || !s.settling.isWorthwhile(settling, unsettled-settling) {
 		return state, err
 	}
-	next := storage.Epoch{Start: start, Settled: state.epoch.Settled + settling}
+	return s.begin(ctx, state, storage.Epoch{Start: start, Settled: state.epoch.Settled + settling})
+}
 
-	// The events are counted first and audited afterwards, so that none is counted that no summary has.
+// begin takes an epoch whose settled events were counted just now. They are audited afterwards, so that none
+// is counted that no summary has. If it cannot be sure of that, it leaves the state without the epoch.
+func (s *Summariser) begin(ctx context.Context, state audited, next storage.Epoch) (audited, error) {
+	later := storage.Stamped(next.Start, state.watermark)
+	before, err := s.events.Count(ctx, later)
+	if err != nil {
+		return state, err
+	}
 	checked, err := s.auditFrom(ctx, state)
-	if err != nil || checked.epoch != state.epoch {
+	if err != nil || !checked.agrees || checked.epoch != state.epoch {
 		return checked, err
 	}
-	if start < checked.watermark {
-		if _, err := s.regrouper(start).regroup(ctx, start, checked.watermark); err != nil {
+	if next.Start < checked.watermark {
+		if _, err := s.regrouper(next.Start).regroup(ctx, next.Start, checked.watermark); err != nil {
 			return checked, err
 		}
+	}
+	after, err := s.events.Count(ctx, later)
+	if err != nil || after < before {
+		// One of them was overwritten or deleted before its summary was written for the new epoch.
+		checked.epoch = storage.Epoch{}
+		return checked, err
 	}
 	checked.epoch = next
 	return checked, nil

@@ -23,6 +23,7 @@ func (s *Summariser) Delete(ctx context.Context, query cluster.Query) (deleted i
 // If it is cut short, Backlog says so until the next update by any process, which mends the summaries.
 func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove func(context.Context) error) error {
 	return s.withProgress(ctx, func(ctx context.Context, progress storage.SummaryProgress) error {
+		// An update from deleting audits all events. One from progress, which withdraw keeps true, audits few.
 		deleting := progress
 		deleting.Deleting = true
 		if err := s.progress.Save(ctx, deleting); err != nil {

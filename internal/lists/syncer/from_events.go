@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"recs/internal/cluster"
 	"recs/internal/lists/freshness"
 	"recs/internal/storage"
 )
@@ -23,7 +24,7 @@ const noSource = "empty"
 // eventInputs are what some lists are made from.
 type eventInputs struct {
 	events storage.EventsMark
-	// others digests the products and the settings.
+	// others digests the products, the settings and the erasures.
 	others string
 }
 
@@ -43,11 +44,17 @@ func (r run) eventInputsOf(
 	if err != nil {
 		return eventInputs{}, "", err
 	}
+	// Late events can hide a deletion from the counts, and an erasure must never wait.
+	erasures, err := r.shop.Tombstones.Version(ctx)
+	if err != nil {
+		return eventInputs{}, "", err
+	}
+	others = freshness.Digest(others, erasures)
 	now = eventInputs{events: mark, others: others}
 	if mark == last.Events || r.options.Force {
 		return now, now.digest(), nil
 	}
-	added, err := r.shop.Events.Count(ctx, last.Events.Later())
+	added, err := r.shop.Events.Count(ctx, cluster.All(last.Events.Later(), mark.Marked()))
 	if err != nil {
 		return eventInputs{}, "", err
 	}
@@ -57,7 +64,7 @@ func (r run) eventInputsOf(
 	return now, now.digest(), nil
 }
 
-// mayWait is false once an event has been deleted or overwritten, so that a forgotten customer leaves the lists.
+// mayWait is false once an event has been deleted or overwritten.
 func mayWait(last storage.Publication, mark storage.EventsMark, added int64, now time.Time) bool {
 	grown := mark.Count - last.Events.Count
 	onlyAdded := grown >= added

@@ -175,7 +175,8 @@ func (r run) rankDerived(ctx context.Context, in inputs, offer *assortment.Offer
 			out.inputs[kind.Name] = r.journal.checkpoint.Published[kind.Name].Inputs
 			continue
 		}
-		ranked, err := kind.Rank(ctx, kinds.Input{Shop: r.shop, Events: inputs.events.Marked(), Offer: offer, Now: r.now})
+		given := kinds.Input{Shop: r.shop, Events: inputs.events.Marked(), Offer: offer, Now: r.now}
+		ranked, err := kind.Rank(ctx, given)
 		if err != nil {
 			return out, fmt.Errorf("rank the %s lists: %w", kind.Name, err)
 		}

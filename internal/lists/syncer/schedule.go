@@ -18,11 +18,11 @@ import (
 const (
 	lookEvery, idleLookEvery = 500 * time.Millisecond, 2 * time.Second
 	// heartbeat moves the window, takes in new events and repeats the audit while no order or product is written.
-	heartbeat = 10 * time.Minute
+	heartbeat = 5 * time.Minute
 	// catalogGap keeps a shop that writes to its products all day from having them scanned all day.
 	catalogGap, idleCatalogGap = 5 * time.Second, 10 * time.Second
 	// derivedGap spares the cluster: a month of views hardly changes in minutes.
-	derivedGap = 10 * time.Minute
+	derivedGap = 5 * time.Minute
 
 	firstBackOff   = time.Second
 	longestBackOff = 30 * time.Second
