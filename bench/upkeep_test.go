@@ -18,12 +18,13 @@ func (r *rig) timeUpkeep() upkeep {
 	// Events settle a minute after they were written, at the next update. That happens once, and is reported apart.
 	time.Sleep(time.Minute)
 	r.reportAlone("the first event after the import", r.recs("import", r.oneView()))
+	r.deleteLastImport()
 	var adding, syncing, deleting []measure
 	for range 5 {
 		r.recs("sync")
 		adding = append(adding, r.recs("import", r.oneView()))
 		syncing = append(syncing, r.recs("sync"))
-		deleting = append(deleting, r.recs("delete", "--import", r.lastImport(), "--yes"))
+		deleting = append(deleting, r.deleteLastImport())
 	}
 	return upkeep{adding: middle(adding), syncing: middle(syncing), deleting: middle(deleting)}
 }
@@ -36,10 +37,10 @@ func (r *rig) oneView() string {
 	return r.generate("one.jsonl", func(out io.Writer) { fmt.Fprintf(out, view, at) })
 }
 
-func (r *rig) lastImport() string {
+func (r *rig) deleteLastImport() measure {
 	history, err := r.Shop().Imports.Load(r.b.Context())
 	require.NoError(r.b, err)
-	return history.Imports[0].ID
+	return r.recs("delete", "--import", history.Imports[0].ID, "--yes")
 }
 
 // compareUpkeep reports as "times" how many times as long a job takes in the larger shop.
