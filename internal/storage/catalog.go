@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/singleflight"
-
 	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/lists/assortment"
@@ -23,7 +21,7 @@ type Catalog struct {
 	target  *productIndex
 	imports Document[Imports]
 	// reads is the shop's, so that all its catalogues share it.
-	reads *singleflight.Group
+	reads *sharedReads
 }
 
 // Catalog is the one at a location.
@@ -88,17 +86,6 @@ func (c *Catalog) Read(ctx context.Context, request ProductRequest) (map[string]
 		}
 	}
 	return products, nil
-}
-
-// ReadShared is Read for all products. Callers who ask for one version at once share a map, and must not change it.
-func (c *Catalog) ReadShared(ctx context.Context) (map[string]catalog.Product, error) {
-	version, err := c.Version(ctx)
-	if err != nil {
-		return nil, err
-	}
-	read, err, _ := c.reads.Do(fmt.Sprint(version), func() (any, error) { return c.Read(ctx, ProductRequest{}) })
-	products, _ := read.(map[string]catalog.Product)
-	return products, err
 }
 
 // Find returns up to limit products whose id is the text or whose name holds its words, the best match first.

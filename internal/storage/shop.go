@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/singleflight"
-
 	"recs/internal/cluster"
 	"recs/internal/lists/rules"
 	"recs/internal/lists/settings"
@@ -47,7 +45,7 @@ type Shop struct {
 	CreditProgress Document[CreditProgress]
 
 	client       *cluster.Client
-	catalogReads *singleflight.Group
+	catalogReads *sharedReads
 }
 
 // NewShop is the shop under a prefix.
@@ -92,7 +90,7 @@ func NewShop(client *cluster.Client, prefix string) *Shop {
 		CreditProgress: newDocument[CreditProgress](state, "credits"),
 
 		client:       client,
-		catalogReads: new(singleflight.Group),
+		catalogReads: new(sharedReads),
 	}
 }
 

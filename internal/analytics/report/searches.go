@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"recs/internal/cluster"
+	"recs/internal/events/rollup"
 	"recs/internal/storage"
 )
 
@@ -40,7 +41,7 @@ var noClicksReport = Definition{
 	Takes:          limitOnly,
 	columns:        searchColumns{},
 	readsSummaries: true,
-	answer:         ranked(commonestInSearches(storage.SummaryText, cluster.Not(hasClick))),
+	answer:         ranked(rankUnclicked),
 }
 
 var filtersReport = Definition{
@@ -76,6 +77,14 @@ var (
 
 type searchColumns struct {
 	Clicks int64 `json:"clicks"`
+}
+
+func rankUnclicked(ctx context.Context, q *query) (ranking, error) {
+	unclicked, err := commonestOf(rollup.Unclicked)(ctx, q)
+	for i := range unclicked.rows {
+		unclicked.rows[i].Columns = searchColumns{}
+	}
+	return unclicked, err
 }
 
 // commonestInSearches ranks the values of a field among the selected searches that match only.

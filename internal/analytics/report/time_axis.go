@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"time"
 
 	"recs/internal/base/period"
@@ -54,19 +53,6 @@ func (a timeAxis) whole() *cluster.DateHistogram {
 	histogram := a.histogram()
 	histogram.Bounds = &cluster.Extent{Min: a.span.Since.UnixMilli(), Max: a.span.Until.UnixMilli() - 1}
 	return histogram
-}
-
-// countEach counts the matches of every interval, in order.
-func (a timeAxis) countEach(ctx context.Context, documents aggregator, matches cluster.Query) ([]intervalCount, error) {
-	result, err := documents.Aggregate(ctx, matches, cluster.Aggs{timeAgg: {DateHistogram: a.whole()}})
-	if err != nil {
-		return nil, err
-	}
-	var counts []intervalCount
-	for _, bucket := range result.Answer(timeAgg).Buckets() {
-		counts = append(counts, intervalCount{start: bucket.Start(), count: bucket.Count()})
-	}
-	return counts, nil
 }
 
 func (a timeAxis) row(counted intervalCount, columns any) timedRow {

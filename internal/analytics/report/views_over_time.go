@@ -7,6 +7,7 @@ import (
 
 	"recs/internal/analytics/scope"
 	"recs/internal/cluster"
+	"recs/internal/events/rollup"
 	"recs/internal/storage"
 )
 
@@ -25,6 +26,12 @@ var splitByLeaders = split{
 	choices: []string{"product", "category", "shop"},
 	effect:  "add the views of the leading values of",
 	subject: "a trend",
+}
+
+var viewsBy = map[string]rollup.Table{
+	storage.EventProduct:  rollup.ViewedProducts,
+	storage.EventCategory: rollup.ViewedCategories,
+	storage.EventShop:     rollup.ViewedShops,
 }
 
 // maxSeries is the number of values that a trend is split into.
@@ -46,11 +53,11 @@ func selectedViews(q *query) cluster.Query {
 }
 
 func viewsRows(ctx context.Context, q *query, axis timeAxis) ([]timedRow, error) {
-	var views []intervalCount
+	var intervals []storage.Interval
 	var leaders []series
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		views, err = axis.countEach(ctx, q.events, selectedViews(q))
+		intervals, err = q.rollups.Timeline(ctx, q.scope(), axis.whole())
 		return err
 	})
 	group.Go(func() (err error) {
@@ -61,7 +68,8 @@ func viewsRows(ctx context.Context, q *query, axis timeAxis) ([]timedRow, error)
 		return nil, err
 	}
 	var rows []timedRow
-	for _, counted := range views {
+	for _, interval := range intervals {
+		counted := intervalCount{start: interval.Start, count: interval.Views}
 		rows = append(rows, axis.row(counted, viewsColumns{Top: viewsOfEach(leaders, counted.start)}))
 	}
 	return rows, nil
@@ -73,21 +81,18 @@ func leadingSeries(ctx context.Context, q *query, axis timeAxis) ([]series, erro
 		return nil, nil
 	}
 	field := scope.Field(q.request.By)
-	views := cluster.Over{Query: selectedViews(q)}
-	leaders, _, err := q.events.Top(ctx, views, cluster.Top{Field: field, Limit: maxSeries})
-	if err != nil || len(leaders) == 0 {
+	top, err := q.rollups.Top(ctx, viewsBy[field], q.scope(), maxSeries, false)
+	if err != nil || len(top.Tallies) == 0 {
 		return nil, err
 	}
-	var ids []string
-	for _, leader := range leaders {
-		ids = append(ids, leader.Key)
-	}
+	ids := keysOf(rowsOfTallies(top.Tallies))
 	entries, err := q.names.Of(ctx, field, ids)
 	if err != nil {
 		return nil, err
 	}
 	overTime := cluster.Top{Field: field, Limit: maxSeries, Include: ids, Aggs: axis.unlessEmpty(nil)}
-	leaders, _, err = q.events.Top(ctx, views, overTime)
+	theirViews := cluster.Over{Query: cluster.All(selectedViews(q), cluster.Terms(field, ids))}
+	leaders, _, err := q.events.Top(ctx, theirViews, overTime)
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,7 @@ func (r Rollups) rollUp(ctx context.Context, block storage.Block, events int64) 
 	}
 	rollups := map[string]storage.Rollup{trafficName: {Block: block, Events: events, Traffic: traffic}}
 	for _, table := range tables {
-		leaders, err := r.countLeaders(ctx, table, scope.Query, table.measures())
+		leaders, err := r.countLeaders(ctx, table, scope.Query, r.LeadersKept, table.measures())
 		if err != nil {
 			return err
 		}

@@ -19,8 +19,8 @@ import (
 // busy is the number of events below which a block is as quick to count as its rollup is to read.
 const busy = 20_000
 
-// leadersKept is how many values a block keeps of a field. It settles the first fifty or so of a longer period.
-const leadersKept = 250
+// leadersKept is how many values a block keeps of a field. It is enough to count them as far as a report does.
+const leadersKept = cluster.MaxCountedValues
 
 // mostDays are read for one answer. Each may leave a gap, and a query may have only about a thousand clauses.
 const mostDays = 400

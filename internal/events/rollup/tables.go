@@ -13,8 +13,9 @@ type Table struct {
 	documents func(*storage.Shop) storage.Aggregator
 	only      cluster.Query
 	field     string
-	// ofSearches says that the tallies have outcomes, and that the total also counts the documents without a value.
-	ofSearches bool
+	// totalsDocuments says that the total also counts the documents without a value.
+	totalsDocuments bool
+	hasOutcomes     bool
 }
 
 // The tables that are rolled up.
@@ -22,7 +23,16 @@ var (
 	ViewedProducts   = Table{name: "products", documents: events, only: storage.Views(), field: storage.EventProduct}
 	ViewedCategories = Table{name: "categories", documents: events, only: storage.Views(), field: storage.EventCategory}
 	ViewedShops      = Table{name: "shops", documents: events, only: storage.Views(), field: storage.EventShop}
-	Searches         = Table{name: "searches", documents: searches, field: storage.SummaryText, ofSearches: true}
+	Searches         = Table{
+		name: "searches", documents: searches, field: storage.SummaryText, totalsDocuments: true, hasOutcomes: true,
+	}
+	Unclicked = Table{
+		name:            "unclicked",
+		documents:       searches,
+		only:            cluster.Not(storage.Clicked()),
+		field:           storage.SummaryText,
+		totalsDocuments: true,
+	}
 	// VisitsByQuery counts the visits that have a query, and Converted those in which a purchase followed it.
 	VisitsByQuery = Table{name: "visits", documents: visits, field: storage.EventQuery}
 	Converted     = Table{
@@ -33,7 +43,7 @@ var (
 	}
 )
 
-var tables = []Table{ViewedProducts, ViewedCategories, ViewedShops, Searches, VisitsByQuery, Converted}
+var tables = []Table{ViewedProducts, ViewedCategories, ViewedShops, Searches, Unclicked, VisitsByQuery, Converted}
 
 func events(shop *storage.Shop) storage.Aggregator   { return shop.Events.Aggregator() }
 func visits(shop *storage.Shop) storage.Aggregator   { return shop.Visits.Aggregator() }
@@ -41,7 +51,7 @@ func searches(shop *storage.Shop) storage.Aggregator { return shop.Searches.Aggr
 
 // measures are the aggregations for all of a tally but its count.
 func (t Table) measures() cluster.Aggs {
-	if !t.ofSearches {
+	if !t.hasOutcomes {
 		return nil
 	}
 	aggs := storage.OutcomeAggs()
@@ -53,7 +63,7 @@ func (t Table) measures() cluster.Aggs {
 // count has the cluster tally the values that top asks for.
 func (r Rollups) count(ctx context.Context, t Table, query cluster.Query, top cluster.Top) (Ranking, error) {
 	top.Field = t.field
-	over := cluster.Over{Query: cluster.All(query, t.only), CountMatches: t.ofSearches}
+	over := cluster.Over{Query: cluster.All(query, t.only), CountMatches: t.totalsDocuments}
 	buckets, total, err := t.documents(r.shop).Top(ctx, over, top)
 	counted := Ranking{Total: total, Values: cluster.ValuesAmong(buckets)}
 	for _, bucket := range buckets {
@@ -69,13 +79,13 @@ func (r Rollups) count(ctx context.Context, t Table, query cluster.Query, top cl
 }
 
 func (r Rollups) countLeaders(
-	ctx context.Context, table Table, query cluster.Query, measures cluster.Aggs,
+	ctx context.Context, table Table, query cluster.Query, kept int, measures cluster.Aggs,
 ) (storage.Leaders, error) {
-	counted, err := r.count(ctx, table, query, cluster.Top{Limit: r.LeadersKept + 1, Aggs: measures, Deep: true})
+	counted, err := r.count(ctx, table, query, cluster.Top{Limit: kept + 1, Aggs: measures, Deep: true})
 	leaders := storage.Leaders{Tallies: counted.Tallies, Total: counted.Total}
-	if len(counted.Tallies) > r.LeadersKept {
-		leaders.Tallies = counted.Tallies[:r.LeadersKept]
-		leaders.Cutoff = counted.Tallies[r.LeadersKept].Count
+	if len(counted.Tallies) > kept {
+		leaders.Tallies = counted.Tallies[:kept]
+		leaders.Cutoff = counted.Tallies[kept].Count
 	}
 	return leaders, err
 }

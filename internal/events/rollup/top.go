@@ -10,6 +10,9 @@ import (
 	"recs/internal/storage"
 )
 
+// restKept is how many leaders are asked of what has no rollups, which is mostly a few days.
+const restKept = 200
+
 // Ranking is the commonest values of a table, ties by value.
 type Ranking struct {
 	Tallies []storage.Tally
@@ -34,7 +37,7 @@ func (r Rollups) Top(ctx context.Context, table Table, scope Scope, limit int, c
 	if len(rollups) == 0 {
 		return unaided()
 	}
-	rest, err := r.countLeaders(ctx, table, scope.without(rollups).Query, nil)
+	rest, err := r.countLeaders(ctx, table, scope.without(rollups).Query, min(r.LeadersKept, restKept), nil)
 	if err != nil {
 		return Ranking{}, err
 	}

@@ -57,7 +57,7 @@ func (h *history) answers(span period.Period, withRollups bool) map[string]any {
 	note("total")(rollups.Total(ctx, scope))
 	note("timeline")(rollups.Timeline(ctx, scope, &days))
 	keys := []string{"query0", "query2", "product1"}
-	tables := []rollup.Table{rollup.ViewedProducts, rollup.Searches, rollup.VisitsByQuery, rollup.Converted}
+	tables := []rollup.Table{rollup.ViewedProducts, rollup.Searches, rollup.VisitsByQuery, rollup.Unclicked}
 	for i, table := range tables {
 		note(fmt.Sprint("tallies ", i))(rollups.Tallies(ctx, table, scope, keys))
 		top, err := rollups.Top(ctx, table, scope, 1+i%2, i < 2)
