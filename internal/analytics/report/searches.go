@@ -71,7 +71,6 @@ var sortingReport = Definition{
 // These queries match searches.
 var (
 	everySearch  = cluster.Query{}
-	hasClick     = storage.Clicked()
 	foundNothing = storage.FoundNothing()
 )
 
