@@ -50,3 +50,10 @@ func TestSalesRefuseAConditionThatOrdersLack(t *testing.T) {
 	require.ErrorIs(t, err, ErrBadRequest)
 	assert.ErrorContains(t, err, "orders have no query")
 }
+
+func TestAnOrderValueDoesNotDependOnHowItsRevenueWasAddedUp(t *testing.T) {
+	const revenue, roundingError = 77.15, 1e-11
+	below := takings{revenue: revenue - roundingError}.columns(2)
+	above := takings{revenue: revenue + roundingError}.columns(2)
+	assert.Equal(t, below.OrderValue, above.OrderValue)
+}

@@ -154,7 +154,8 @@ func readOtherLines(group cluster.Answer) takings {
 func (t takings) columns(orders int64) salesColumns {
 	columns := salesColumns{Units: roundToThousandths(t.units), Revenue: roundToThousandths(t.revenue)}
 	if orders > 0 {
-		columns.OrderValue = new(roundToHundredths(t.revenue / float64(orders)))
+		// The raw sum varies with the order of its lines, which would decide a half cent.
+		columns.OrderValue = new(roundToHundredths(columns.Revenue / float64(orders)))
 	}
 	columns.ReturnRate = t.returnRate()
 	return columns
