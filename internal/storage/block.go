@@ -9,6 +9,9 @@ import (
 // Block is a day or a month in UTC, such as "2026-03-02" or "2026-03".
 type Block string
 
+// BusyEvents is the number of events below which a block is as quick to count as what is stored of it is to read.
+const BusyEvents = 20_000
+
 const monthLayout = "2006-01"
 
 // Block is the day as one.

@@ -52,10 +52,11 @@ type aggregator interface {
 	Top(ctx context.Context, over cluster.Over, top cluster.Top) (buckets []cluster.Bucket, total int64, err error)
 }
 
-// rollupReader is the part of rollup.Rollups that reports use.
+// rollupReader is the part of rollup.Reader that reports use.
 type rollupReader interface {
 	Total(ctx context.Context, scope rollup.Scope) (storage.Traffic, error)
-	Timeline(ctx context.Context, scope rollup.Scope, histogram *cluster.DateHistogram) ([]storage.Interval, error)
+	Timeline(ctx context.Context, scope rollup.Scope, axis *cluster.DateHistogram) ([]storage.Interval, error)
+	EventTimeline(ctx context.Context, scope rollup.Scope, axis *cluster.DateHistogram) ([]storage.Interval, error)
 	Top(ctx context.Context, table rollup.Table, scope rollup.Scope, limit int, countAll bool) (rollup.Ranking, error)
 	Tallies(ctx context.Context, table rollup.Table, scope rollup.Scope, ids []string) (map[string]storage.Tally, error)
 }

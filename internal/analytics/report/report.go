@@ -43,7 +43,7 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 		visits:     shop.Visits.Aggregator(),
 		orderLines: shop.OrderLines.Aggregator(),
 		summaries:  summary.New(shop, 0),
-		rollups:    rollup.New(shop),
+		rollups:    rollup.New(shop).NewReader(),
 		audience:   audience.New(shop),
 		names:      directory,
 		trails:     shop.Searches,

@@ -41,11 +41,11 @@ func (a timeAxis) histogram() *cluster.DateHistogram {
 	}
 }
 
-// unlessEmpty runs aggs in each interval that has a document.
-func (a timeAxis) unlessEmpty(aggs cluster.Aggs) cluster.Aggs {
+// unlessEmpty counts in each interval that has a document.
+func (a timeAxis) unlessEmpty() cluster.Aggs {
 	histogram := a.histogram()
 	histogram.MinDocCount = 1
-	return cluster.Aggs{timeAgg: {DateHistogram: histogram, Aggs: aggs}}
+	return cluster.Aggs{timeAgg: {DateHistogram: histogram}}
 }
 
 // whole has every interval, even the empty ones.

@@ -57,7 +57,7 @@ func viewsRows(ctx context.Context, q *query, axis timeAxis) ([]timedRow, error)
 	var leaders []series
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		intervals, err = q.rollups.Timeline(ctx, q.scope(), axis.whole())
+		intervals, err = q.rollups.EventTimeline(ctx, q.scope(), axis.whole())
 		return err
 	})
 	group.Go(func() (err error) {
@@ -90,7 +90,7 @@ func leadingSeries(ctx context.Context, q *query, axis timeAxis) ([]series, erro
 	if err != nil {
 		return nil, err
 	}
-	overTime := cluster.Top{Field: field, Limit: maxSeries, Include: ids, Aggs: axis.unlessEmpty(nil)}
+	overTime := cluster.Top{Field: field, Limit: maxSeries, Include: ids, Aggs: axis.unlessEmpty()}
 	theirViews := cluster.Over{Query: cluster.All(selectedViews(q), cluster.Terms(field, ids))}
 	leaders, _, err := q.events.Top(ctx, theirViews, overTime)
 	if err != nil {

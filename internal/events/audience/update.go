@@ -11,9 +11,6 @@ import (
 	"recs/internal/storage"
 )
 
-// busyDay is the number of events from which a day is not grouped again for each few late ones.
-const busyDay = 20_000
-
 // Changes say which stored days may be out of date.
 type Changes struct {
 	// StampedFrom is the stamp from which events may be new or rewritten.
@@ -58,7 +55,7 @@ func (a Audience) Update(ctx context.Context, changes Changes) error {
 func (a Audience) removeBusy(ctx context.Context, outdated map[storage.Day]int64) error {
 	var removed []storage.CustomerDay
 	for day, events := range outdated {
-		if events >= busyDay {
+		if events >= storage.BusyEvents {
 			removed = append(removed, storage.CustomerDay{Day: day})
 			delete(outdated, day)
 		}

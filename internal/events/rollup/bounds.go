@@ -46,6 +46,18 @@ func (b *bounds) contenders(limit int) (keys []string, areAll bool) {
 	return keys, b.cutoffs == 0 || b.cutoffs < lastPlace
 }
 
+// tallies have only counts. Those are exact if each part that leaves values out lists all the keys.
+func (b *bounds) tallies(keys []string) (byKey map[string]storage.Tally, areExact bool) {
+	byKey = make(map[string]storage.Tally, len(keys))
+	for _, key := range keys {
+		if b.listedCutoffs[key] != b.cutoffs {
+			return nil, false
+		}
+		byKey[key] = storage.Tally{Key: key, Count: b.least[key]}
+	}
+	return byKey, true
+}
+
 // values counts them as far as the cluster would, if the parts tell that.
 func (b *bounds) values() (count cluster.ValueCount, isKnown bool) {
 	if len(b.least) >= cluster.MaxCountedValues {

@@ -12,7 +12,7 @@ import (
 
 func TestTheTrueLeadersAreAmongContendersThatAreSaidToBeAll(t *testing.T) {
 	const parts, kept, limit = 5, 6, 3
-	settled := 0
+	settled, exact := 0, 0
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		zipf := rand.NewZipf(random, 1.1, 3, 30)
@@ -36,7 +36,12 @@ func TestTheTrueLeadersAreAmongContendersThatAreSaidToBeAll(t *testing.T) {
 		for _, leader := range commonest(whole, limit) {
 			require.Contains(t, contenders, leader.Key, "seed %d", seed)
 		}
+		if tallies, areExact := known.tallies(contenders); areExact {
+			exact++
+			require.Equal(t, commonest(whole, limit), commonest(tallies, limit), "seed %d", seed)
+		}
 	}
 	require.Greater(t, settled, 100)
 	require.Less(t, settled, 300)
+	require.Positive(t, exact)
 }

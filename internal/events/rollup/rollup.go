@@ -8,7 +8,6 @@ package rollup
 import (
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	"recs/internal/base/period"
@@ -16,16 +15,10 @@ import (
 	"recs/internal/storage"
 )
 
-// busy is the number of events below which a block is as quick to count as its rollup is to read.
-const busy = 20_000
-
 // leadersKept is how many values a block keeps of a field. It is enough to count them as far as a report does.
 const leadersKept = cluster.MaxCountedValues
 
-// mostDays are read for one answer. Each may leave a gap, and a query may have only about a thousand clauses.
-const mostDays = 400
-
-// Rollups keeps and reads one shop's.
+// Rollups keeps one shop's.
 type Rollups struct {
 	// Busy and LeadersKept are for tests to lower.
 	Busy        int64
@@ -36,7 +29,7 @@ type Rollups struct {
 
 // New sends no request.
 func New(shop *storage.Shop) Rollups {
-	return Rollups{Busy: busy, LeadersKept: leadersKept, shop: shop}
+	return Rollups{Busy: storage.BusyEvents, LeadersKept: leadersKept, shop: shop}
 }
 
 // Scope is what a question is about.
@@ -85,48 +78,4 @@ func (r Rollups) busyBlocks(ctx context.Context, span period.Period) (map[storag
 
 func closed() period.Period {
 	return period.Period{Until: storage.FirstOpenDay(time.Now()).Start()}
-}
-
-// summarisedBlocks are the busy ones that have no event which awaits the summaries, as an overwritten one may.
-func (r Rollups) summarisedBlocks(ctx context.Context, span period.Period) (map[storage.Block]int64, error) {
-	events, err := r.busyBlocks(ctx, span)
-	if err != nil || len(events) == 0 {
-		return events, err
-	}
-	progress, err := r.shop.SummaryProgress.Load(ctx)
-	if err != nil {
-		return nil, err
-	}
-	unsummarised, err := r.shop.Events.CountByDay(ctx, storage.Stamped(progress.Watermark, 0))
-	for day := range unsummarised {
-		delete(events, day.Block())
-		delete(events, day.Month())
-	}
-	return events, err
-}
-
-// read gives the rollups of a name that can be believed, and that lie in a scope. It takes a month before its days.
-func (r Rollups) read(ctx context.Context, name string, scope Scope) ([]storage.Rollup, error) {
-	if scope.Narrowed {
-		return nil, nil
-	}
-	days, err := r.summarisedBlocks(ctx, scope.Period)
-	if err != nil {
-		return nil, err
-	}
-	months := maps.Clone(days)
-	maps.DeleteFunc(months, func(block storage.Block, _ int64) bool { return !block.IsMonth() })
-	ofMonths, err := r.shop.Rollups.Read(ctx, name, months)
-	if err != nil {
-		return nil, err
-	}
-	maps.DeleteFunc(days, func(block storage.Block, _ int64) bool {
-		covers := func(month storage.Rollup) bool { return month.Block.Span().Covers(block.Span()) }
-		return block.IsMonth() || slices.ContainsFunc(ofMonths, covers)
-	})
-	for _, block := range slices.Sorted(maps.Keys(days))[min(len(days), mostDays):] {
-		delete(days, block)
-	}
-	ofDays, err := r.shop.Rollups.Read(ctx, name, days)
-	return append(ofMonths, ofDays...), err
 }

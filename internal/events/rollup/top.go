@@ -23,11 +23,11 @@ type Ranking struct {
 }
 
 // Top ranks a table's values by their counts, which are all that the tallies are sure to have.
-func (r Rollups) Top(ctx context.Context, table Table, scope Scope, limit int, countValues bool) (Ranking, error) {
+func (r *Reader) Top(ctx context.Context, table Table, scope Scope, limit int, countValues bool) (Ranking, error) {
 	unaided := func() (Ranking, error) {
-		return r.count(ctx, table, scope.Query, cluster.Top{Limit: limit, CountValues: countValues})
+		return r.rollups.count(ctx, table, scope.Query, cluster.Top{Limit: limit, CountValues: countValues})
 	}
-	if limit > r.LeadersKept {
+	if limit > r.rollups.LeadersKept {
 		return unaided()
 	}
 	rollups, err := r.read(ctx, table.name, scope)
@@ -37,7 +37,8 @@ func (r Rollups) Top(ctx context.Context, table Table, scope Scope, limit int, c
 	if len(rollups) == 0 {
 		return unaided()
 	}
-	rest, err := r.countLeaders(ctx, table, scope.without(rollups).Query, min(r.LeadersKept, restKept), nil)
+	kept := min(r.rollups.LeadersKept, restKept)
+	rest, err := r.rollups.countLeaders(ctx, table, scope.without(rollups).Query, kept, nil)
 	if err != nil {
 		return Ranking{}, err
 	}
@@ -52,7 +53,10 @@ func (r Rollups) Top(ctx context.Context, table Table, scope Scope, limit int, c
 		return unaided()
 	}
 
-	tallies, err := r.complete(ctx, table, scope, rollups, contenders, nil)
+	tallies, areExact := known.tallies(contenders)
+	if !areExact {
+		tallies, err = r.complete(ctx, table, scope, rollups, contenders, nil)
+	}
 	ranking := Ranking{Tallies: commonest(tallies, limit), Total: known.total}
 	if countValues {
 		ranking.Values = values
@@ -68,7 +72,7 @@ func commonest(tallies map[string]storage.Tally, limit int) []storage.Tally {
 }
 
 // Tallies gives the whole tallies of those of some values that a scope has.
-func (r Rollups) Tallies(
+func (r *Reader) Tallies(
 	ctx context.Context, table Table, scope Scope, keys []string,
 ) (map[string]storage.Tally, error) {
 	rollups, err := r.read(ctx, table.name, scope)
@@ -79,7 +83,7 @@ func (r Rollups) Tallies(
 }
 
 // complete takes the tallies from each rollup that tells of all the keys, and has the cluster count the rest.
-func (r Rollups) complete(
+func (r *Reader) complete(
 	ctx context.Context, table Table, scope Scope, rollups []storage.Rollup, keys []string, measures cluster.Aggs,
 ) (map[string]storage.Tally, error) {
 	wanted := make(map[string]bool, len(keys))
@@ -97,7 +101,7 @@ func (r Rollups) complete(
 			used = append(used, rollup)
 		}
 	}
-	rest, err := r.countKeys(ctx, table, scope.without(used).Query, keys, measures)
+	rest, err := r.rollups.countKeys(ctx, table, scope.without(used).Query, keys, measures)
 	if err != nil {
 		return nil, err
 	}

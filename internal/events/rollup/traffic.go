@@ -18,7 +18,7 @@ func quarterHours() *cluster.DateHistogram {
 }
 
 // Total is the traffic of a whole scope.
-func (r Rollups) Total(ctx context.Context, scope Scope) (storage.Traffic, error) {
+func (r *Reader) Total(ctx context.Context, scope Scope) (storage.Traffic, error) {
 	whole, err := r.Timeline(ctx, scope, nil)
 	if err != nil {
 		return storage.Traffic{}, err
@@ -28,14 +28,32 @@ func (r Rollups) Total(ctx context.Context, scope Scope) (storage.Traffic, error
 
 // Timeline is the traffic in each interval of a histogram, whose bounds must hold all the scope's events.
 // Without a histogram there is one interval.
-func (r Rollups) Timeline(
+func (r *Reader) Timeline(
 	ctx context.Context, scope Scope, histogram *cluster.DateHistogram,
+) ([]storage.Interval, error) {
+	return r.addRollups(ctx, scope, func(rest Scope) ([]storage.Interval, error) {
+		return r.rollups.countTraffic(ctx, rest, histogram)
+	})
+}
+
+// EventTimeline is a quicker Timeline, of which only the events and the views may be read.
+func (r *Reader) EventTimeline(
+	ctx context.Context, scope Scope, histogram *cluster.DateHistogram,
+) ([]storage.Interval, error) {
+	return r.addRollups(ctx, scope, func(rest Scope) ([]storage.Interval, error) {
+		return ofEvents.count(ctx, events(r.rollups.shop), rest.Actions, histogram)
+	})
+}
+
+// addRollups has count take what has no rollups, and adds the traffic of the rest.
+func (r *Reader) addRollups(
+	ctx context.Context, scope Scope, count func(rest Scope) ([]storage.Interval, error),
 ) ([]storage.Interval, error) {
 	rollups, err := r.read(ctx, trafficName, scope)
 	if err != nil {
 		return nil, err
 	}
-	intervals, err := r.countTraffic(ctx, scope.without(rollups), histogram)
+	intervals, err := count(scope.without(rollups))
 	if err != nil {
 		return nil, err
 	}

@@ -32,7 +32,7 @@ func (h *history) anyPeriod() period.Period {
 // answers are those to every question that rollups take part in.
 func (h *history) answers(span period.Period, withRollups bool) map[string]any {
 	ctx := h.t.Context()
-	rollups := h.summariser.rollups
+	rollups := h.summariser.rollups.NewReader()
 	during := storage.During(span)
 	scope := rollup.Scope{
 		Query:    during,
