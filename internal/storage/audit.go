@@ -38,15 +38,9 @@ type Audit struct {
 }
 
 // Run brings the derived documents up to date. They were so for stamps below the watermark, which is 0
-// to rebuild everything. It returns the next watermark. If the source is being overwritten so
-// steadily that no check is conclusive, Run returns with what it has; the next run checks again.
-func (a Audit) Run(ctx context.Context, watermark int64) (int64, error) {
-	next, _, err := a.Try(ctx, watermark)
-	return next, err
-}
-
-// Try is Run, and also reports whether a check was conclusive.
-func (a Audit) Try(ctx context.Context, watermark int64) (next int64, agrees bool, err error) {
+// to rebuild everything. It returns the next watermark. If the source is being overwritten so steadily
+// that no check is conclusive, agrees is false and Run returns with what it has; the next run checks again.
+func (a Audit) Run(ctx context.Context, watermark int64) (next int64, agrees bool, err error) {
 	source, err := a.read(ctx, 0)
 	if err != nil {
 		return 0, false, err

@@ -123,7 +123,9 @@ func (m *memory) accounted(context.Context) (totals cluster.Totals, err error) {
 func (m *memory) audit(watermark int64) (int64, error) {
 	m.regroupedFrom = nil
 	m.calls = 0
-	return storage.Audit{Source: m, Accounted: m.accounted, Regroup: m.regroup}.Run(context.Background(), watermark)
+	audit := storage.Audit{Source: m, Accounted: m.accounted, Regroup: m.regroup}
+	next, _, err := audit.Run(context.Background(), watermark)
+	return next, err
 }
 
 // The documents of an audited source, its watermark, and where a look back from that begins.

@@ -29,6 +29,9 @@ type audited struct {
 // audit brings every kind of summary up to date. It audits all events only if something
 // has happened to the settled ones, or to the summaries, that the progress does not tell of.
 func (s *Summariser) audit(ctx context.Context, last storage.SummaryProgress) (audited, error) {
+	if err := s.undoWithdrawal(ctx, last.Withdrawing); err != nil {
+		return audited{}, err
+	}
 	start := audited{watermark: last.Watermark, regroupedFrom: last.Watermark}
 	holds, err := s.epochHolds(ctx, last)
 	if err != nil {
@@ -82,7 +85,7 @@ func (s *Summariser) auditEachKind(ctx context.Context, state *audited) error {
 			},
 			Regroup: mender.regroup,
 		}
-		watermark, agrees, err := audit.Try(ctx, state.watermark)
+		watermark, agrees, err := audit.Run(ctx, state.watermark)
 		if err != nil {
 			return err
 		}

@@ -115,7 +115,7 @@ func (g grouper) audit(ctx context.Context, out *grouped) (err error) {
 			return g.choice.engine.Regroup(ctx, from, below)
 		},
 	}
-	out.grouping.Watermark, err = audit.Run(ctx, out.grouping.Watermark)
+	out.grouping.Watermark, _, err = audit.Run(ctx, out.grouping.Watermark)
 	return err
 }
 
