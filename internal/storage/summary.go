@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"recs/internal/base/period"
 	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
@@ -230,4 +231,6 @@ type SummaryProgress struct {
 	RolledUpAt time.Time `json:"rolled_up_at,omitzero"`
 	// Deleting is set before events are deleted, and cleared once no summary counts them.
 	Deleting bool `json:"deleting,omitzero"`
+	// Withdrawing is the span of the events that a large deletion is taking out of the summaries.
+	Withdrawing period.Period `json:"withdrawing,omitzero"`
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/storage"
 )
@@ -29,15 +30,21 @@ func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove 
 		if err := s.progress.Save(ctx, deleting); err != nil {
 			return err
 		}
-		areFew, err := s.areFewerThanTheRest(ctx, doomed)
+		matches, rest, err := s.countApart(ctx, doomed)
 		if err != nil {
 			return err
 		}
-		if !areFew {
+		if matches >= rest {
+			// Summarising what remains is the lesser work.
 			if err := remove(ctx); err != nil {
 				return err
 			}
 			return s.update(ctx, deleting, nil)
+		}
+		if matches > mostRepairedRanges {
+			if err := s.noteWithdrawal(ctx, doomed, deleting); err != nil {
+				return err
+			}
 		}
 		days, err := s.withdraw(ctx, doomed, &progress)
 		if err != nil {
@@ -50,17 +57,40 @@ func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove 
 	})
 }
 
-// areFewerThanTheRest is false where summarising what remains is the lesser work.
-func (s *Summariser) areFewerThanTheRest(ctx context.Context, doomed cluster.Query) (bool, error) {
+// countApart counts the events that match a query, and the others.
+func (s *Summariser) countApart(ctx context.Context, query cluster.Query) (matches, rest int64, err error) {
 	if err := s.events.Refresh(ctx); err != nil {
-		return false, err
+		return 0, 0, err
 	}
-	matches, err := s.events.Count(ctx, doomed)
+	matches, err = s.events.Count(ctx, query)
 	if err != nil {
-		return false, err
+		return 0, 0, err
 	}
 	all, err := s.events.Count(ctx, cluster.Query{})
-	return matches < all-matches, err
+	return matches, all - matches, err
+}
+
+// noteWithdrawal saves where in time the doomed events lie, since they are too many for an audit to find one by one.
+func (s *Summariser) noteWithdrawal(ctx context.Context, doomed cluster.Query, progress storage.SummaryProgress) error {
+	span, err := s.events.Aggregator().TimeSpan(ctx, doomed)
+	if err != nil {
+		return err
+	}
+	progress.Withdrawing = span
+	return s.progress.Save(ctx, progress)
+}
+
+// undoWithdrawal gives the summaries back the events that a deletion took out of them, and then failed to delete.
+// It leaves a span with most of the events to the audit, which regroups all more quickly.
+func (s *Summariser) undoWithdrawal(ctx context.Context, span period.Period) error {
+	if span.Since.IsZero() {
+		return nil
+	}
+	matches, rest, err := s.countApart(ctx, storage.During(span))
+	if err != nil || matches >= rest {
+		return err
+	}
+	return s.regrouper(0).regroupByKeys(ctx, storage.During(span), "")
 }
 
 // withdraw rebuilds the summaries of some events without them, makes the

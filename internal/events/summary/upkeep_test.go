@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/storage"
@@ -79,6 +80,17 @@ func (h *history) newEvent() event.Event {
 	at := monthsEnd.Add(time.Duration(h.random.IntN(24*8)-24*2) * time.Hour).UnixMilli()
 	e := h.invent(event.Location{ID: fmt.Sprint("e", len(h.written)), Partition: event.PartitionOf(at)}, at)
 	h.written = append(h.written, e)
+	return e
+}
+
+// plainView has neither a list nor a sale, so it is in one visit of its own and one day.
+func (h *history) plainView() event.Event {
+	e := h.newEvent()
+	e.Type = event.View
+	e.Placement = ""
+	e.Search = event.NoKey
+	e.SessionID = e.ID
+	e.Visit = e.VisitKey()
 	return e
 }
 
@@ -249,22 +261,12 @@ func (h *history) rewritten(change func()) int {
 func TestAChangeToOneEventRewritesOnlyItsOwnSummaries(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t, 2)
-	// With neither a list nor a sale, an event is in one visit and one day.
-	plainView := func() event.Event {
-		e := h.newEvent()
-		e.Type = event.View
-		e.Placement = ""
-		e.Search = event.NoKey
-		e.SessionID = e.ID
-		e.Visit = e.VisitKey()
-		return e
-	}
 	var events []event.Event
 	for range 200 {
-		events = append(events, plainView())
+		events = append(events, h.plainView())
 	}
 	h.putStampedLongAgo(events...)
-	h.put(plainView())
+	h.put(h.plainView())
 	h.update()
 	progress, err := h.shop.SummaryProgress.Load(t.Context())
 	require.NoError(t, err)
@@ -274,6 +276,37 @@ func TestAChangeToOneEventRewritesOnlyItsOwnSummaries(t *testing.T) {
 	assert.Equal(t, visitAndDay, h.rewritten(func() { h.delete(cluster.Term("_id", "e1")) }))
 	assert.Equal(t, visitAndDay, h.rewritten(h.deleteUnannounced))
 	const newestVisitAndTwoDays = 3
-	assert.LessOrEqual(t, h.rewritten(func() { h.putStampedLongAgo(plainView()) }), newestVisitAndTwoDays)
+	assert.LessOrEqual(t, h.rewritten(func() { h.putStampedLongAgo(h.plainView()) }), newestVisitAndTwoDays)
 	assert.Zero(t, h.rewritten(func() {}))
+}
+
+func TestADropThatIsCutShortRebuildsOnlyItsOwnMonth(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 4)
+	const dropped, kept = 6000, 7000
+	var events []event.Event
+	for i := range dropped + kept {
+		e := h.plainView()
+		e.Time = monthsEnd.UnixMilli() + int64(i-dropped)
+		e.Partition = event.PartitionOf(e.Time)
+		events = append(events, e)
+	}
+	h.putStampedLongAgo(events...)
+	h.update()
+	keptVisits := func() cluster.Totals {
+		totals, _, err := h.shop.Visits.Totals(t.Context(), storage.During(period.Period{Since: monthsEnd}))
+		require.NoError(t, err)
+		return totals
+	}
+	before := keptVisits()
+
+	month := h.shop.Events.In(events[0].Partition)
+	err := h.summariser.Removing(t.Context(), month, func(context.Context) error { return assert.AnError })
+	require.ErrorIs(t, err, assert.AnError)
+	h.update()
+
+	visits, err := h.shop.Visits.Count(t.Context(), cluster.Query{})
+	require.NoError(t, err)
+	assert.EqualValues(t, dropped+kept, visits)
+	assert.Equal(t, before, keptVisits(), "a rewritten document has another sequence number")
 }
