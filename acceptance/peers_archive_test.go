@@ -215,38 +215,17 @@ func checkUploadsSurviveFaults(t *testing.T, peer archivePeer) {
 
 func TestPeerArchiveInHDFSHasWhatFlumeSentAcrossKills(t *testing.T) {
 	t.Parallel()
-	const kills, batchSize = 5, 10
 	hdfs := peers.StartHDFS(t)
 	s := uploadingShop(t)
-	address := peers.FreeAddress(t)
-	flags := []string{
-		"--flume-listen", address, "--archive-url", hdfs.URL("searchevents"), "--remove-uploaded",
-		"--roll-after", "200ms",
-	}
-	web := s.serve(flags...)
-	options := peers.FlumeOptions{Address: address, BatchSize: batchSize, Pause: 5 * time.Millisecond}
-	sender := peers.StartFlumeSender(t, options)
-	for range kills {
-		sender.AwaitMore(300)
-		web.end(syscall.SIGKILL)
-		web = s.serve(flags...)
-	}
-	sender.AwaitMore(300)
-	acknowledged := slices.Sorted(slices.Values(sender.Stop()))
-	s.dropLeases()
+	web, acknowledged := s.takeFlumeAcrossKills(5*time.Millisecond,
+		"--archive-url", hdfs.URL("searchevents"), "--remove-uploaded", "--roll-after", "200ms")
 	s.awaitUploadsRemoved()
 	web.drainAndStop()
 
-	var indexed []string
-	for _, event := range s.documents(s.Events()) {
-		indexed = append(indexed, event.Get("event_id").Str)
-	}
-	slices.Sort(indexed)
-	assert.True(t, slices.Equal(acknowledged, indexed), "%d acknowledged, %d indexed", len(acknowledged), len(indexed))
+	s.checkIndexedOnce(acknowledged)
 	counts := uploadedEvents(t, hdfs.Files(t, "searchevents"), "body.eventid")
 	assert.True(t, slices.Equal(acknowledged, slices.Sorted(maps.Keys(counts))))
 	for id, count := range counts {
 		require.Equal(t, 1, count, id)
 	}
-	t.Logf("%d events were acknowledged", len(acknowledged))
 }

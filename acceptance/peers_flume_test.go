@@ -114,30 +114,41 @@ func TestPeerFlumeLosesAndDoublesNothingAcrossKills(t *testing.T) {
 	s := newShop(t)
 	s.ok("setup")
 	s.dataDir()
-	address := peers.FreeAddress(t)
-	web := s.serve("--flume-listen", address)
-	sender := peers.StartFlumeSender(t, peers.FlumeOptions{Address: address, BatchSize: 10, Pause: time.Millisecond})
-	for range 5 {
-		sender.AwaitMore(300)
-		web.end(syscall.SIGKILL)
-		web = s.serve("--flume-listen", address)
-	}
-	sender.AwaitMore(300)
-	acknowledged := slices.Sorted(slices.Values(sender.Stop()))
-	s.dropLeases()
+	web, acknowledged := s.takeFlumeAcrossKills(time.Millisecond)
 	web.drainAndStop()
 
+	s.checkIndexedOnce(acknowledged)
+	archived := slices.Sorted(slices.Values(s.archivedFromFlume()))
+	assert.True(t, slices.Equal(acknowledged, archived), "%d archived", len(archived))
+}
+
+// takeFlumeAcrossKills gives the last server, which still runs, and the sorted ids of the acknowledged events.
+func (s *shop) takeFlumeAcrossKills(pause time.Duration, flags ...string) (web *service, acknowledged []string) {
+	const kills, eventsBetween = 5, 300
+	address := peers.FreeAddress(s.t)
+	flags = with(flags, "--flume-listen", address)
+	web = s.serve(flags...)
+	sender := peers.StartFlumeSender(s.t, peers.FlumeOptions{Address: address, BatchSize: 10, Pause: pause})
+	for range kills {
+		sender.AwaitMore(eventsBetween)
+		web.end(syscall.SIGKILL)
+		web = s.serve(flags...)
+	}
+	sender.AwaitMore(eventsBetween)
+	acknowledged = slices.Sorted(slices.Values(sender.Stop()))
+	s.t.Logf("%d events were acknowledged, and %d attempts failed", len(acknowledged), sender.Failures())
+	s.dropLeases()
+	return web, acknowledged
+}
+
+func (s *shop) checkIndexedOnce(sortedIDs []string) {
 	var indexed []string
 	for _, event := range s.documents(s.Events()) {
 		indexed = append(indexed, event.Get("event_id").Str)
 	}
 	slices.Sort(indexed)
-	assert.True(t, slices.Equal(acknowledged, indexed), "%d acknowledged, %d indexed", len(acknowledged), len(indexed))
-	assert.Equal(t, len(acknowledged), s.count(s.Events()))
-
-	archived := slices.Sorted(slices.Values(s.archivedFromFlume()))
-	t.Logf("%d acknowledged, %d archived, %d attempts failed", len(acknowledged), len(archived), sender.Failures())
-	assert.True(t, slices.Equal(acknowledged, archived))
+	assert.True(s.t, slices.Equal(sortedIDs, indexed), "%d acknowledged, %d indexed", len(sortedIDs), len(indexed))
+	assert.Equal(s.t, len(sortedIDs), s.count(s.Events()))
 }
 
 // flumeKeys are one key and its self-signed certificate, which serve both ends.
