@@ -129,6 +129,7 @@ func (r *rig) loadCartsAndCustomers(who shoppers) {
 	r.loadDistinct("customers", address, customer)
 	r.loadDistinct("customers with carts", address, func() string { return customer() + "&" + cart() })
 	r.metrics("serve", map[string]float64{"MiB": stop()})
+	r.survey(who.customers[0])
 }
 
 // loadDistinct takes each request's path from next.

@@ -57,8 +57,10 @@ func BenchmarkSixMillionEvents(b *testing.B) {
 	r.compareReports(log)
 	r.timePages()
 	r.timeIdleServer()
+	r.survey("1001")
 	r.reportAlone("recently-viewed", r.medianRecs(5, "recently-viewed", "1001"))
 	r.reportAlone("forget", r.recs("forget", "1001"))
+	r.timeDroppingAMonth()
 }
 
 // importShop imports a catalogue, some orders and a log, and returns once the cluster has stopped merging.

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"recs/internal/events/retention"
 )
 
 // upkeep is what one event costs a shop that has many.
@@ -53,6 +55,19 @@ func (r *rig) compareUpkeep(large, small upkeep) {
 	compare("one more event", large.adding, small.adding)
 	compare("the sync after it", large.syncing, small.syncing)
 	compare("deleting it", large.deleting, small.deleting)
+}
+
+// timeDroppingAMonth expires the oldest, as --retention does.
+func (r *rig) timeDroppingAMonth() {
+	stored := func() float64 { return r.askCluster("GET", r.Events()+"/_count", "").Get("count").Float() }
+	before := stored()
+	first := r.shop.End.UTC().AddDate(0, 0, -r.shop.Days)
+	nextMonth := time.Date(first.Year(), first.Month()+1, 1, 0, 0, 0, 0, time.UTC)
+	took := timed(func() {
+		_, err := retention.Expire(r.b.Context(), r.Shop(), nextMonth)
+		require.NoError(r.b, err)
+	})
+	r.metrics("dropping a month", map[string]float64{"s": took.seconds, "events": before - stored()})
 }
 
 // timeIdleServer reports the share of one core that the cluster takes beside an idle `serve --sync`, and with none.
