@@ -81,6 +81,20 @@ func TestDeletingPassesOverNoClosedOrBlockedMonth(t *testing.T) {
 	assert.Equal(t, []string{"2021.04", "2021.05"}, dropped)
 }
 
+func TestAMonthThatCannotBeDroppedStaysInTheReports(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(linesOf(`{"query":"old","timestamp":"2021-05-05"}`, view("one", "c", "A"), view("two", "c", "B")))
+	settings := "/" + s.EventsOf("2021.05") + "/_settings"
+	s.do("PUT", settings, `{"index.blocks.read_only":true}`)
+	defer s.do("PUT", settings, `{"index.blocks.read_only":false}`)
+
+	_, err := retention.Expire(t.Context(), s.Shop().Impatient(), time.Now().AddDate(-1, 0, 0))
+	require.ErrorIs(t, err, retention.ErrNotDropped)
+	s.ok("sync")
+	assert.Equal(t, "old:1", s.rows("searches"))
+}
+
 func TestForgetNamesTheIndicesThatItCannotWriteTo(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,6 +38,32 @@ func TestAClusterWithoutExpensiveQueriesIsRefusedByName(t *testing.T) {
 	doctor := s.run("doctor")
 	assert.Equal(t, exitFailed, doctor.code)
 	assert.Contains(t, doctor.stdout, wayOut)
+}
+
+// refuseRangesOfOrders answers as OpenSearch does if it allows no expensive queries.
+func refuseRangesOfOrders(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	if !bytes.Contains(body, []byte(`{"range":{"order_id":`)) {
+		next.ServeHTTP(w, r)
+		return
+	}
+	const reason = "[range] queries on [text] or [keyword] fields cannot be executed " +
+		"when 'search.allow_expensive_queries' is set to false."
+	w.WriteHeader(http.StatusBadRequest)
+	fmt.Fprintf(w, `{"error":{"reason":"all shards failed","root_cause":[{"reason":%q}]}}`, reason)
+}
+
+func TestADeletedLineIsFoundWithoutExpensiveQueries(t *testing.T) {
+	t.Parallel()
+	s := elasticShop(t, "builtin")
+	s.load(baskets(1, slices.Repeat([]string{"A B"}, 600)...))
+	s.ok("sync")
+	s.do("POST", "/"+s.OrderItems()+"/_delete_by_query?max_docs=1", `{"query":{"match_all":{}}}`)
+	s.proxied().Set(refuseRangesOfOrders)
+
+	s.ok("sync")
+	assert.Equal(t, "B:599", s.lists()["A"])
 }
 
 func TestAnIndexWithoutSequenceNumbersIsRefusedBeforeAnyWork(t *testing.T) {

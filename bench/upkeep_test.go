@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"recs/internal/events/retention"
+	"recs/internal/events/summary"
+	"recs/internal/storage"
 )
 
 // upkeep is what one event costs a shop that has many.
@@ -17,8 +19,8 @@ type upkeep struct {
 
 // timeUpkeep gives the medians of five rounds, in each of which a view is imported, synced and deleted.
 func (r *rig) timeUpkeep() upkeep {
-	// Events settle a minute after they were written, at the next update. That happens once, and is reported apart.
-	time.Sleep(time.Minute)
+	// Events settle at the first update after this. That happens once, and is reported apart.
+	time.Sleep(summary.SettlesAfter)
 	r.reportAlone("the first event after the import", r.recs("import", r.oneView()))
 	r.deleteLastImport()
 	var adding, syncing, deleting []measure
@@ -28,7 +30,18 @@ func (r *rig) timeUpkeep() upkeep {
 		syncing = append(syncing, r.recs("sync"))
 		deleting = append(deleting, r.deleteLastImport())
 	}
+	r.reportAlone("one more event an hour later", r.afterAnHour())
 	return upkeep{adding: middle(adding), syncing: middle(syncing), deleting: middle(deleting)}
+}
+
+// afterAnHour times the import that also stores again what late events have outdated of the closed days.
+func (r *rig) afterAnHour() measure {
+	_, err := r.Shop().SummaryProgress.Update(r.b.Context(), func(progress *storage.SummaryProgress) {
+		progress.RolledUpAt = progress.RolledUpAt.Add(-time.Hour)
+	})
+	require.NoError(r.b, err)
+	defer r.deleteLastImport()
+	return r.recs("import", r.oneView())
 }
 
 // oneView is a file with a new view of three days ago, whose day is closed.

@@ -17,6 +17,8 @@ type Imports struct {
 	WholeCatalog bool `json:"whole_catalog,omitzero"`
 	// ChangedAt is when an import or a deletion last began or ended.
 	ChangedAt time.Time `json:"changed_at,omitzero"`
+	// DeletedAt is when events were last deleted.
+	DeletedAt time.Time `json:"deleted_at,omitzero"`
 }
 
 // Import is one import, as `status` lists it.

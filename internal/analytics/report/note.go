@@ -22,7 +22,7 @@ func noteOnSummaries(ctx context.Context, summaries backlogReader, searches aggr
 		return "", err
 	}
 	if backlog.Deleting {
-		return "A deletion of events is under way or was cut short, so searches and visits may count deleted ones. " +
+		return "A deletion of events is under way or was cut short, so searches and visits may be miscounted. " +
 			"If it has stopped, run it again.", nil
 	}
 	if backlog.Events > 0 {

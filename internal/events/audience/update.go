@@ -15,8 +15,8 @@ import (
 type Changes struct {
 	// StampedFrom is the stamp from which events may be new or rewritten.
 	StampedFrom int64
-	// Emptied are days that have lost events.
-	Emptied []storage.Day
+	// Thinned are days that have lost events.
+	Thinned []storage.Day
 	// Recount says that any day may have lost or gained events.
 	Recount bool
 	// WasOpen and Open are the first open day as of the last update, and now.
@@ -76,7 +76,7 @@ func (a Audience) written(ctx context.Context, changes Changes) (map[storage.Day
 	if err != nil {
 		return nil, err
 	}
-	for _, day := range changes.Emptied {
+	for _, day := range changes.Thinned {
 		if day < changes.Open {
 			written[day] = 0
 		}

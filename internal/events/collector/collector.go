@@ -73,6 +73,8 @@ type Collector struct {
 	setAside atomic.Pointer[setAsideState]
 	// unsummarised says that events were indexed since the summaries were last updated.
 	unsummarised atomic.Bool
+	// refusedDrop belongs to the chore that expires events.
+	refusedDrop failure
 
 	// Accepted and Rejected count the events of requests. Undeliverable counts those that
 	// were accepted, but that the cluster or today's configuration will not take.

@@ -19,6 +19,7 @@ const (
 	publishEvery   = 2 * time.Second
 	summariseEvery = 5 * time.Second
 	expireEvery    = time.Hour
+	redropAfter    = 24 * time.Hour
 	relistenAfter  = time.Second
 	// drainLimit bounds the last indexing at shutdown; what is left waits in the queue.
 	drainLimit = 5 * time.Second
@@ -116,14 +117,26 @@ func (c *Collector) summarise(ctx context.Context) error {
 	return err
 }
 
+// failure is one that is remembered, so that what failed is not tried again at once.
+type failure struct {
+	at  time.Time
+	err error
+}
+
 func (c *Collector) expire(ctx context.Context) error {
 	if c.options.Retention == 0 {
 		return nil
+	}
+	if time.Since(c.refusedDrop.at) < redropAfter {
+		return c.refusedDrop.err
 	}
 	if err := c.options.Install(ctx); err != nil {
 		return err
 	}
 	dropped, err := retention.Expire(ctx, c.shop, time.Now().Add(-c.options.Retention))
+	if errors.Is(err, retention.ErrNotDropped) {
+		c.refusedDrop = failure{at: time.Now(), err: err}
+	}
 	if len(dropped) > 0 {
 		zerolog.Ctx(ctx).Info().Strs("months", dropped).Msg("deleted indexed events past their retention")
 	}

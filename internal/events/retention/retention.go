@@ -4,6 +4,8 @@ package retention
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,6 +16,9 @@ import (
 	"recs/internal/privacy/guard"
 	"recs/internal/storage"
 )
+
+// ErrNotDropped says that a month was taken out of the summaries in vain, which is costly to repeat.
+var ErrNotDropped = errors.New("cannot delete the index of the events of")
 
 // deleter has the parts of a shop that a deletion works on.
 type deleter struct {
@@ -125,7 +130,7 @@ func (d deleter) expire(ctx context.Context, before time.Time) (dropped []string
 func (d deleter) remove(ctx context.Context, ended []string, expired period.Period) error {
 	for _, partition := range ended {
 		if err := d.months.Drop(ctx, partition); err != nil {
-			return err
+			return fmt.Errorf("%w %s: %w", ErrNotDropped, partition, err)
 		}
 	}
 	_, err := d.undated.Delete(ctx, storage.During(expired))

@@ -11,8 +11,18 @@ import (
 	"recs/internal/storage"
 )
 
-// longestGap bounds how long a block goes without its rollups after a few late events, if updates keep coming.
+// longestGap bounds how long a day goes without its rollups after a few late events, if updates keep coming.
 const longestGap = time.Hour
+
+// Filling says which blocks are worth rolling up. A month takes as long as all its days, which can stand in for it.
+type Filling int
+
+// The fillings.
+const (
+	Nothing Filling = iota
+	Days
+	DaysAndMonths
+)
 
 func names() []string {
 	all := []string{trafficName}
@@ -44,18 +54,23 @@ func (r Rollups) Clear(ctx context.Context) error {
 	return r.shop.Rollups.Drop(ctx, names(), slices.Collect(maps.Keys(stored)))
 }
 
-// IsDue reports whether Fill is worth its work, given when it last ran, and the stamp from which events are new.
-func (r Rollups) IsDue(ctx context.Context, last time.Time, newFrom int64) (bool, error) {
-	if time.Since(last) > longestGap {
-		return true, nil
-	}
+// Due takes the time of the last Fill, and the stamp from which events are new.
+func (r Rollups) Due(ctx context.Context, last time.Time, newFrom int64) (Filling, error) {
 	late, err := r.shop.Events.Count(ctx, cluster.All(storage.During(closed()), storage.Stamped(newFrom, 0)))
-	return late >= r.Busy, err
+	switch {
+	case err != nil:
+		return Nothing, err
+	case late >= r.Busy:
+		return DaysAndMonths, nil
+	case time.Since(last) > longestGap:
+		return Days, nil
+	}
+	return Nothing, nil
 }
 
-// Fill rolls up each busy block that lacks rollups, and deletes those that are outdated.
+// Fill rolls up the busy blocks that are due and lack rollups, and deletes all that are outdated.
 // Call it under the summaries' lease, once they are up to date and refreshed.
-func (r Rollups) Fill(ctx context.Context) error {
+func (r Rollups) Fill(ctx context.Context, due Filling) error {
 	events, err := r.busyBlocks(ctx, period.Period{})
 	if err != nil {
 		return err
@@ -76,6 +91,9 @@ func (r Rollups) Fill(ctx context.Context) error {
 		return err
 	}
 	for block, count := range events {
+		if block.IsMonth() && due != DaysAndMonths {
+			continue
+		}
 		if err := r.rollUp(ctx, block, count); err != nil {
 			return err
 		}

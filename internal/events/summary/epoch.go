@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"recs/internal/cluster"
 	"recs/internal/storage"
 )
 
@@ -15,12 +16,15 @@ type settling struct {
 	leastEvents int64
 }
 
-var usualSettling = settling{after: time.Minute, leastEvents: 1000}
+// SettlesAfter is the longest that a request to store an event may take.
+const SettlesAfter = cluster.DefaultTimeout
+
+var usualSettling = settling{after: SettlesAfter, leastEvents: 1000}
 
 // isWorthwhile weighs the events that would be settled against the later ones, which must be summarised again.
-func (s settling) isWorthwhile(settling, later int64) bool {
+func (s settling) isWorthwhile(earlier, later int64) bool {
 	const gainForEachRewrite = 4
-	return settling >= s.leastEvents && settling >= gainForEachRewrite*later
+	return earlier >= s.leastEvents && earlier >= gainForEachRewrite*later
 }
 
 // settle begins a new epoch, if that is worthwhile.
@@ -40,11 +44,11 @@ func (s *Summariser) settle(ctx context.Context, state audited) (audited, error)
 	if err := s.events.Refresh(ctx); err != nil {
 		return state, err
 	}
-	settling, err := s.events.Count(ctx, storage.Stamped(state.epoch.Start, start))
-	if err != nil || !s.settling.isWorthwhile(settling, unsettled-settling) {
+	earlier, err := s.events.Count(ctx, storage.Stamped(state.epoch.Start, start))
+	if err != nil || !s.settling.isWorthwhile(earlier, unsettled-earlier) {
 		return state, err
 	}
-	return s.begin(ctx, state, storage.Epoch{Start: start, Settled: state.epoch.Settled + settling})
+	return s.begin(ctx, state, storage.Epoch{Start: start, Settled: state.epoch.Settled + earlier})
 }
 
 // begin takes an epoch whose settled events were counted just now. They are audited afterwards, so that none

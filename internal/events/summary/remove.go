@@ -41,6 +41,7 @@ func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove 
 			}
 			return s.update(ctx, deleting, nil)
 		}
+		// Each event may be in a range of keys of its own.
 		if matches > mostRepairedRanges {
 			if err := s.noteWithdrawal(ctx, doomed, deleting); err != nil {
 				return err

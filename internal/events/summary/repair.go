@@ -31,6 +31,10 @@ func (r regrouper) repair(ctx context.Context, summaries storage.Summaries) (rep
 	if len(ranges) == 0 || len(ranges) > mostRepairedRanges {
 		return false, nil
 	}
+	// A summary that has lost all its events may be in a rollup, and no event tells in which.
+	if err := r.rollups.Clear(ctx); err != nil {
+		return false, err
+	}
 	for some := range slices.Chunk(ranges, rangesAtOnce) {
 		keys, err := r.events.KeysIn(ctx, kind, some)
 		if err != nil {

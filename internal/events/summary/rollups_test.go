@@ -2,6 +2,8 @@ package summary
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 
 	"recs/internal/base/period"
 	"recs/internal/cluster"
+	"recs/internal/events/event"
 	"recs/internal/events/rollup"
 	"recs/internal/storage"
 )
@@ -92,4 +95,52 @@ func TestRollupsAreUsedUntilTheirEventsChange(t *testing.T) {
 	h.overwrite()
 	h.deleteUnannounced()
 	require.Equal(t, h.answers(period.Period{}, false), h.answers(period.Period{}, true), "even before an update")
+}
+
+func TestASummaryWithoutEventsLeavesTheRollupsWhenItIsRepaired(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 6)
+	h.rollUpEverything()
+	h.add(50)
+	h.update()
+
+	orphan := storage.Summary{Key: 1, Time: h.written[0].Time, Events: 1}
+	require.NoError(t, h.shop.Visits.Write(t.Context(), slices.Values([]*storage.Summary{&orphan}), ""))
+	require.NoError(t, h.shop.Visits.Refresh(t.Context()))
+	require.NoError(t, h.summariser.rollups.Clear(t.Context()))
+	require.NoError(t, h.summariser.rollups.Fill(t.Context(), rollup.DaysAndMonths))
+	h.update()
+
+	require.Equal(t, h.answers(period.Period{}, false), h.answers(period.Period{}, true))
+}
+
+func (h *history) rolledUp() []storage.Block {
+	counts, err := h.shop.Rollups.Counts(h.t.Context())
+	require.NoError(h.t, err)
+	return slices.Collect(maps.Keys(counts))
+}
+
+func TestADeletionDropsItsRollupsAtOnceAndOnlyItsDayIsSummedWithinTheHour(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 7)
+	h.summariser.rollups.Busy = 2
+	events := []event.Event{h.plainView(), h.plainView(), h.plainView(), h.plainView()}
+	for i := range events {
+		events[i].Time = monthsEnd.UnixMilli()
+		events[i].Partition = event.PartitionOf(events[i].Time)
+	}
+	h.putStampedLongAgo(events...)
+	h.update()
+	day := storage.DayOf(monthsEnd)
+	require.ElementsMatch(t, []storage.Block{day.Block(), day.Month()}, h.rolledUp())
+
+	h.delete(cluster.Term("_id", events[0].ID))
+	require.Empty(t, h.rolledUp(), "they may hold a forgotten customer's query")
+
+	_, err := h.shop.SummaryProgress.Update(t.Context(), func(progress *storage.SummaryProgress) {
+		progress.RolledUpAt = progress.RolledUpAt.Add(-time.Hour)
+	})
+	require.NoError(t, err)
+	h.update()
+	require.Equal(t, []storage.Block{day.Block()}, h.rolledUp())
 }

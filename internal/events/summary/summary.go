@@ -82,8 +82,8 @@ func (s *Summariser) Rebuild(ctx context.Context) error {
 	})
 }
 
-// update goes on from the last progress. emptied are the days from which Removing has just taken events.
-func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, emptied []storage.Day) error {
+// update goes on from the last progress. thinned are the days from which Removing has just taken events.
+func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, thinned []storage.Day) error {
 	audited, err := s.audit(ctx, last)
 	if err != nil {
 		return fmt.Errorf("summarise searches and visits: %w", err)
@@ -104,7 +104,7 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, e
 
 	next.RolledUpAt, err = s.updateDays(ctx, last, audience.Changes{
 		StampedFrom: settled.regroupedFrom,
-		Emptied:     emptied,
+		Thinned:     thinned,
 		Recount:     settled.unchangedBelow == 0,
 		WasOpen:     last.OpenDay,
 		Open:        next.OpenDay,
@@ -125,21 +125,26 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, e
 func (s *Summariser) updateDays(
 	ctx context.Context, last storage.SummaryProgress, changes audience.Changes,
 ) (time.Time, error) {
-	due, err := s.rollups.IsDue(ctx, last.RolledUpAt, changes.StampedFrom)
+	if err := s.rollups.Drop(ctx, changes.Thinned); err != nil {
+		return time.Time{}, err
+	}
+	due, err := s.rollups.Due(ctx, last.RolledUpAt, changes.StampedFrom)
 	if err != nil {
 		return time.Time{}, err
 	}
 	// After a deletion that was not followed up one by one, any day may hold something of a forgotten customer.
-	due = due || last.Deleting || changes.Open != changes.WasOpen
-	changes.Recount = changes.Recount || due
-	changes.Postpone = !due
+	if last.Deleting || changes.Open != changes.WasOpen {
+		due = rollup.DaysAndMonths
+	}
+	changes.Postpone = due == rollup.Nothing
+	changes.Recount = changes.Recount || !changes.Postpone
 	if err := s.audience.Update(ctx, changes); err != nil {
 		return time.Time{}, err
 	}
-	if !due {
-		return last.RolledUpAt, s.rollups.Drop(ctx, changes.Emptied)
+	if changes.Postpone {
+		return last.RolledUpAt, nil
 	}
-	return time.Now().UTC(), s.rollups.Fill(ctx)
+	return time.Now().UTC(), s.rollups.Fill(ctx, due)
 }
 
 // countSummaries refreshes them.
@@ -162,7 +167,7 @@ func (s *Summariser) countSummaries(ctx context.Context) (int64, error) {
 type Backlog struct {
 	// Events are indexed, but in no summary.
 	Events int64
-	// Deleting says that a deletion is under way or was cut short, so that summaries may count deleted events.
+	// Deleting says that a deletion is under way or was cut short, so that the summaries may differ from the events.
 	Deleting bool
 }
 

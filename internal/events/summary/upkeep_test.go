@@ -136,8 +136,11 @@ func (h *history) putStampedLongAgo(events ...event.Event) {
 	require.NoError(h.t, err)
 }
 
+// addLate stands alone between updates, since settled events are only counted, and a loss among them would hide it.
 func (h *history) addLate() {
+	h.update()
 	h.putStampedLongAgo(h.newEvent())
+	h.update()
 }
 
 func (h *history) anyEvent() cluster.Query {

@@ -177,6 +177,9 @@ func (sel Selection) deleteFrom(ctx context.Context, shop *storage.Shop, t targe
 // noteIn changes the history for a deletion that is done.
 func (sel Selection) noteIn(history *storage.Imports, deleted Tally) {
 	history.ChangedAt = time.Now().UTC()
+	if deleted.Events > 0 {
+		history.DeletedAt = history.ChangedAt
+	}
 	if deleted.Products > 0 {
 		// What is left of the catalogue is not all that the shop sells.
 		history.WholeCatalog = false

@@ -24,25 +24,26 @@ func isFew(touched map[string]bool, products int) bool {
 
 // Touched has the only products whose orders differ from those that were last ranked, or is nil if that is unknown.
 // The first pivot overwrites orders between syncs too, so the lines must tell, which they do if all were only added.
-func (e *Engine) Touched(ctx context.Context) (touched map[string]bool, err error) {
+func (e *Engine) Touched(ctx context.Context) (map[string]bool, error) {
+	var unknown map[string]bool
 	lines := e.config.Lines
 	if e.regroupedOld {
-		return touched, nil
+		return unknown, nil
 	}
 	older, _, err := lines.Totals(ctx, storage.Stamped(1, e.config.Watermark))
 	if err != nil || !older.Equal(e.config.Grouped) {
-		return touched, err
+		return unknown, err
 	}
 	newer := storage.Stamped(e.config.Watermark, 0)
 	added, err := lines.Count(ctx, newer)
 	if err != nil || added == 0 || added > cluster.MaxTerms {
-		return touched, err
+		return unknown, err
 	}
 	orders, err := lines.Values(ctx, storage.LineOrder, newer)
 	if err != nil {
 		return nil, err
 	}
-	touched = make(map[string]bool)
+	touched := make(map[string]bool)
 	for some := range cluster.TermChunks(orders) {
 		err := lines.Each(ctx, cluster.Terms(storage.LineOrder, some), func(line *storage.StoredLine) {
 			touched[strings.Clone(cmp.Or(e.config.Parents[line.Product], line.Product))] = true

@@ -24,7 +24,7 @@ const noSource = "empty"
 // eventInputs are what some lists are made from.
 type eventInputs struct {
 	events storage.EventsMark
-	// others digests the products, the settings and the erasures.
+	// others digests the products, the settings, the erasures and the deletions.
 	others string
 }
 
@@ -49,9 +49,13 @@ func (r run) eventInputsOf(
 	if err != nil {
 		return eventInputs{}, "", err
 	}
-	others = freshness.Digest(others, erasures)
+	imports, err := r.shop.Imports.Load(ctx)
+	if err != nil {
+		return eventInputs{}, "", err
+	}
+	others = freshness.Digest(others, erasures, imports.DeletedAt)
 	now = eventInputs{events: mark, others: others}
-	if mark == last.Events || r.options.Force {
+	if mark == last.Events {
 		return now, now.digest(), nil
 	}
 	added, err := r.shop.Events.Count(ctx, cluster.All(last.Events.Later(), mark.Marked()))

@@ -108,7 +108,7 @@ func (g grouper) audit(ctx context.Context, out *grouped) (err error) {
 			}
 			if from == 0 && mayRepair {
 				mayRepair = false
-				if err := g.repair(ctx); !errors.Is(err, stale.ErrTooMany) {
+				if err := g.repair(ctx); !needsEveryOrder(err) {
 					return below, err
 				}
 			}
@@ -117,6 +117,11 @@ func (g grouper) audit(ctx context.Context, out *grouped) (err error) {
 	}
 	out.grouping.Watermark, _, err = audit.Run(ctx, out.grouping.Watermark)
 	return err
+}
+
+// needsEveryOrder also holds where a cluster refuses the ranges of ids by which stale orders are found.
+func needsEveryOrder(repairErr error) bool {
+	return errors.Is(repairErr, stale.ErrTooMany) || cluster.IsTooExpensive(repairErr)
 }
 
 // repair regroups only the orders that differ from their lines.

@@ -36,7 +36,8 @@ type Options struct {
 	SelfTest func(context.Context, *storage.Shop) error
 }
 
-// Run syncs once. When it returns nil, all that was imported before it began is in the lists and the products.
+// Run syncs once. When it returns nil, all that was imported before it began is in the lists and the products,
+// but for the few events that mayWait.
 func Run(ctx context.Context, shop *storage.Shop, options Options) (storage.SyncRun, error) {
 	if _, err := install.Open(ctx, shop); err != nil {
 		return storage.SyncRun{}, err

@@ -90,7 +90,7 @@ func (r reader) readSummariesStage(ctx context.Context, status *Status, found *p
 		return err
 	}
 	if progress.Deleting {
-		found.addf("a deletion of events is under way or was cut short, so reports may count deleted " +
+		found.addf("a deletion of events is under way or was cut short, so reports may miscount " +
 			"searches and visits; if it has stopped, run it again")
 	}
 	// The stage's last run is worth showing even if its backlog cannot be read.
