@@ -65,7 +65,7 @@ func (k Keeper) changesSince(
 	ctx context.Context, events eventTotals, last, now storage.CreditProgress, afterDeletion bool,
 ) (changes, error) {
 	everything := changes{everything: true}
-	manyAreNew := now.Events.Totals.Count-last.Events.Totals.Count > fewChanges
+	manyAreNew := areMany(now.Events.Totals.Count-last.Events.Totals.Count, now.Events.Totals.Count)
 	mayHoldDeleted := afterDeletion && last.Overtaken
 	if last.Events.Watermark == 0 || last.Credits != now.Credits || manyAreNew || mayHoldDeleted {
 		return everything, nil
@@ -75,10 +75,16 @@ func (k Keeper) changesSince(
 		return everything, err
 	}
 	orders, err := k.ordersToReprice(ctx, last.Lines, now.Lines)
-	if err != nil || len(orders) > fewChanges {
+	if err != nil || areMany(int64(len(orders)), now.Credits) {
 		return everything, err
 	}
 	return changes{eventsFrom: from, orders: orders}, nil
+}
+
+// areMany reports whether following up some changes one by one is more work than redoing all.
+func areMany(changed, all int64) bool {
+	const costOfFollowing = 8
+	return changed > fewChanges && changed*costOfFollowing > all
 }
 
 // firstNewStamp is 0 if an event that was credited has been overwritten or deleted.
@@ -111,7 +117,7 @@ func (k Keeper) ordersToReprice(ctx context.Context, last, now storage.Watermark
 	if err != nil {
 		return nil, err
 	}
-	if !older.Equal(last.Totals) || now.Totals.Count-last.Totals.Count > fewChanges {
+	if !older.Equal(last.Totals) || areMany(now.Totals.Count-last.Totals.Count, now.Totals.Count) {
 		return k.credits.Values(ctx, storage.EventOrder, cluster.Query{})
 	}
 	orders, err := k.ordersTouchedSince(ctx, last.Watermark)

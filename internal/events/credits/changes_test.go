@@ -50,3 +50,10 @@ func TestOnlyNewAndLateEventsSpareARebuild(t *testing.T) {
 		assert.Equal(t, c.want, from, name)
 	}
 }
+
+func TestADaysEventsAreFewBesideAYears(t *testing.T) {
+	const day = 300_000
+	assert.False(t, areMany(day, 365*day))
+	assert.True(t, areMany(day, 2*day))
+	assert.False(t, areMany(fewChanges, fewChanges))
+}

@@ -4,18 +4,26 @@ package credits
 
 import (
 	"context"
-	"crypto/rand"
 
 	"recs/internal/cluster"
-	"recs/internal/events/attribution"
 	"recs/internal/storage"
 )
 
-// fewChanges is the most new events, or new lines, that are followed up one by one.
-const fewChanges = 20_000
+const (
+	// fewChanges is a number of new events, or new lines, that is always quick to follow up one by one.
+	fewChanges = 20_000
+	// mostInOnePass events take about 400 MiB.
+	mostInOnePass = 500_000
+	// usualBatch events are followed up well before the scan that found them expires.
+	usualBatch = 50_000
+)
 
 // Keeper keeps one shop's credits. Only the holder of the summaries' lease may have it write.
 type Keeper struct {
+	// MostInOnePass and BatchEvents are for tests to lower.
+	MostInOnePass int64
+	BatchEvents   int
+
 	events   storage.Events
 	lines    storage.OrderLines
 	credits  storage.ListCredits
@@ -36,7 +44,14 @@ type History struct {
 
 // New sends no request.
 func New(shop *storage.Shop) Keeper {
-	return Keeper{events: shop.Events, lines: shop.OrderLines, credits: shop.ListCredits, progress: shop.CreditProgress}
+	return Keeper{
+		MostInOnePass: mostInOnePass,
+		BatchEvents:   usualBatch,
+		events:        shop.Events,
+		lines:         shop.OrderLines,
+		credits:       shop.ListCredits,
+		progress:      shop.CreditProgress,
+	}
 }
 
 // creditable matches the events that credits are made of.
@@ -98,7 +113,7 @@ func (k Keeper) Update(ctx context.Context, history History) error {
 	if err := k.Invalidate(ctx); err != nil {
 		return err
 	}
-	if err := k.redo(ctx, changes); err != nil {
+	if err := k.redo(ctx, changes, now.Events.Totals.Count); err != nil {
 		return err
 	}
 	now.Credits, err = k.countCredits(ctx)
@@ -154,31 +169,6 @@ func (k Keeper) countCredits(ctx context.Context) (int64, error) {
 		return 0, err
 	}
 	return k.credits.Count(ctx, cluster.Query{})
-}
-
-func (k Keeper) redo(ctx context.Context, changed changes) error {
-	book := attribution.NewBook()
-	if err := k.gather(ctx, changed, book); err != nil {
-		return err
-	}
-	generation, err := k.write(ctx, book)
-	if err != nil {
-		return err
-	}
-	if changed.everything {
-		return k.credits.KeepOnly(ctx, generation)
-	}
-	return k.credits.KeepOnlyOf(ctx, book.Sales(), generation)
-}
-
-// write stores a book's credits under a new generation.
-func (k Keeper) write(ctx context.Context, book *attribution.Book) (generation string, err error) {
-	credits := book.Credits()
-	if err := k.reprice(ctx, credits); err != nil {
-		return "", err
-	}
-	generation = rand.Text()[:8]
-	return generation, k.credits.Write(ctx, credits, generation)
 }
 
 // IsBehind reports whether there are events or order lines that the credits do not show yet.

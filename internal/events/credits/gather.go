@@ -3,8 +3,10 @@ package credits
 import (
 	"context"
 	"strconv"
+	"time"
 
 	"recs/internal/base/intern"
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/attribution"
 	"recs/internal/events/event"
@@ -14,6 +16,9 @@ import (
 // shoppers are the visits and the customers of some events.
 type shoppers struct {
 	visits, customers intern.Table
+	events            int
+	// earliest and latest are among the times of the events.
+	earliest, latest int64
 }
 
 func (s *shoppers) add(e *event.Event) {
@@ -23,32 +28,69 @@ func (s *shoppers) add(e *event.Event) {
 	if e.CustomerID != "" && !e.Unsigned {
 		s.customers.Add(e.CustomerID)
 	}
+	if s.events == 0 {
+		s.earliest = e.Time
+	}
+	s.events++
+	s.earliest = min(s.earliest, e.Time)
+	s.latest = max(s.latest, e.Time)
 }
 
-// queries match those of their events that also match only. Some may match an event twice.
-func (s *shoppers) queries(only cluster.Query) []cluster.Query {
+// window is the time in which a customer's click may be credited with one of the events.
+func (s *shoppers) window() period.Period {
+	return period.Period{Since: time.UnixMilli(s.earliest).Add(-attribution.Window), Until: time.UnixMilli(s.latest + 1)}
+}
+
+// queries match those of their events that also match only, and outside their visits
+// only those within a period. Some may match an event twice.
+func (s *shoppers) queries(only cluster.Query, within period.Period) []cluster.Query {
 	inVisits := among{field: storage.EventVisit, values: s.visits.All(), only: only}
-	ofCustomers := among{field: storage.EventCustomer, values: s.customers.All(), only: only}
+	ofCustomers := among{
+		field:  storage.EventCustomer,
+		values: s.customers.All(),
+		only:   cluster.All(only, storage.During(within)),
+	}
 	return append(inVisits.queries(), ofCustomers.queries()...)
 }
 
-// gather gives a book each sale that some changes bear on, with all that is needed to credit it.
-func (k Keeper) gather(ctx context.Context, changed changes, book *attribution.Book) error {
-	if changed.everything {
-		return k.events.Each(ctx, creditable(), func(e *storage.StoredEvent) error {
-			book.Add(&e.Event)
+// batch is some events that are followed up together.
+type batch struct {
+	events int
+	leads  *leads
+	// sales has their carts and purchases.
+	sales *attribution.Book
+}
+
+func newBatch() *batch {
+	return &batch{leads: new(leads), sales: attribution.NewBook()}
+}
+
+func (b *batch) add(e *event.Event) {
+	b.events++
+	b.leads.adding(b.sales)(e)
+}
+
+// eachBatch visits the matches, some at a time. It shows each to see first, unless that is nil.
+func (k Keeper) eachBatch(
+	ctx context.Context, query cluster.Query, see func(*storage.StoredEvent), visit func(*batch) error,
+) error {
+	next := newBatch()
+	err := k.events.Each(ctx, query, func(e *storage.StoredEvent) error {
+		if see != nil {
+			see(e)
+		}
+		next.add(&e.Event)
+		if next.events < k.BatchEvents {
 			return nil
-		})
-	}
-	var found leads
-	for _, order := range changed.orders {
-		found.orders.Add(order)
-	}
-	err := k.read(ctx, found.adding(book), cluster.All(creditable(), storage.Stamped(changed.eventsFrom, 0)))
-	if err != nil {
+		}
+		full := next
+		next = newBatch()
+		return visit(full)
+	})
+	if err != nil || next.events == 0 {
 		return err
 	}
-	return k.follow(ctx, &found, book)
+	return visit(next)
 }
 
 // leads say where the events are that some others bear on.
@@ -81,7 +123,7 @@ func (l *leads) adding(book *attribution.Book) func(*event.Event) {
 // follow gives a book the clickers' sales, every report of the orders, and then the clicks of all who bought.
 func (k Keeper) follow(ctx context.Context, found *leads, book *attribution.Book) error {
 	add := found.adding(book)
-	if err := k.read(ctx, add, found.clickers.queries(storage.CartsAndPurchases())...); err != nil {
+	if err := k.read(ctx, add, found.clickers.queries(storage.CartsAndPurchases(), period.Period{})...); err != nil {
 		return err
 	}
 	purchases := cluster.Term(storage.EventType, event.Purchase)
@@ -89,7 +131,7 @@ func (k Keeper) follow(ctx context.Context, found *leads, book *attribution.Book
 	if err := k.read(ctx, add, otherReports.queries()...); err != nil {
 		return err
 	}
-	return k.read(ctx, book.Add, found.buyers.queries(storage.ListClicks())...)
+	return k.read(ctx, book.Add, found.buyers.queries(storage.ListClicks(), found.buyers.window())...)
 }
 
 func (k Keeper) read(ctx context.Context, visit func(*event.Event), queries ...cluster.Query) error {

@@ -48,52 +48,12 @@ func (k Keeper) Withdraw(ctx context.Context, doomed cluster.Query, remove func(
 
 // redoWithout follows up the matches, some at a time, and takes them out of the progress's totals.
 func (k Keeper) redoWithout(ctx context.Context, doomed cluster.Query, progress *storage.CreditProgress) error {
-	gone := newDeparture()
-	err := k.events.Each(ctx, doomed, func(e *storage.StoredEvent) error {
+	uncount := func(e *storage.StoredEvent) {
 		progress.Events.Remove(e)
 		progress.Settled.Remove(e)
-		gone.add(e)
-		if gone.events < fewChanges {
-			return nil
-		}
-		full := gone
-		gone = newDeparture()
-		return k.redoAfter(ctx, full)
+	}
+	return k.eachBatch(ctx, doomed, uncount, func(gone *batch) error {
+		// The credits of their own sales go, unless another event reports those too.
+		return k.replace(ctx, gone.leads, attribution.NewBook(), gone.sales.Sales())
 	})
-	if err != nil {
-		return err
-	}
-	return k.redoAfter(ctx, gone)
-}
-
-// departure is some events that are about to be deleted.
-type departure struct {
-	events int
-	leads  *leads
-	// sales has their carts and purchases, whose credits go unless another event reports them too.
-	sales *attribution.Book
-}
-
-func newDeparture() *departure {
-	return &departure{leads: new(leads), sales: attribution.NewBook()}
-}
-
-func (d *departure) add(e *storage.StoredEvent) {
-	d.events++
-	d.leads.note(&e.Event)
-	if !e.IsListClick() {
-		d.sales.Add(&e.Event)
-	}
-}
-
-func (k Keeper) redoAfter(ctx context.Context, gone *departure) error {
-	book := attribution.NewBook()
-	if err := k.follow(ctx, gone.leads, book); err != nil {
-		return err
-	}
-	generation, err := k.write(ctx, book)
-	if err != nil {
-		return err
-	}
-	return k.credits.KeepOnlyOf(ctx, append(book.Sales(), gone.sales.Sales()...), generation)
 }

@@ -42,6 +42,7 @@ func newHistory(t *testing.T, seed uint64) *history {
 	require.NoError(t, err)
 	h.summariser = New(h.shop, 0)
 	h.summariser.settling = settling{leastEvents: 1}
+	h.summariser.credits.BatchEvents = 7
 	return h
 }
 
@@ -244,6 +245,21 @@ func TestUpkeepLeavesWhatARebuildWould(t *testing.T) {
 		h.requireRollupsToAgree(steps)
 		h.requireAsIfRebuilt(steps)
 	}
+}
+
+func TestCreditsAreTheSameInBatchesAsInOnePass(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 8)
+	onePass := h.summariser.credits.MostInOnePass
+	h.summariser.credits.MostInOnePass = 0
+	h.add(300)
+	h.update()
+	credits, err := h.shop.ListCredits.Count(t.Context(), cluster.Query{})
+	require.NoError(t, err)
+	require.Greater(t, credits, int64(20))
+
+	h.summariser.credits.MostInOnePass = onePass
+	h.requireAsIfRebuilt(nil)
 }
 
 // rewritten counts the derived documents that a change writes or deletes.
