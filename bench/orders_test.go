@@ -175,6 +175,8 @@ func (r *rig) compareFile(path string, columns orderColumns) {
 	})
 	r.report("export --file", ours, duckDB)
 	r.report("export --file by count", r.medianRecs(5, "export", "--file", path, "--ranking", "count"), duckDB)
+	unfilled := r.medianRecs(5, "export", "--file", path, "--ranking", "count", "--no-fallback")
+	r.report("export --file by count, unfilled", unfilled, duckDB)
 	r.reportAlone("evaluate --file", r.recs("evaluate", "--file", path))
 }
 

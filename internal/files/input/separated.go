@@ -1,6 +1,10 @@
 package input
 
-import "strings"
+import (
+	"strings"
+
+	"recs/internal/base/ahead"
+)
 
 // separators are tried in this order, and the first wins a tie.
 const separators = ",;\t|"
@@ -20,9 +24,18 @@ func (separatedFormat) probe(file *File, options Options, vocabulary Vocabulary)
 	// Where a comma is the decimal mark, a spreadsheet separates with something else.
 	found.pointDecimal = found.separator == ','
 	found.rows = func(visit func(*Row) error) error {
-		return file.text(options, func(w *window) error { return splitRows(w, found.separator, visit) })
+		return file.text(options, func(w *window) error {
+			split := func(visit func(*Row) error) error { return splitRows(w, found.separator, visit) }
+			return ahead.Each(split, keepRow, visit)
+		})
 	}
 	return found, nil
+}
+
+func keepRow(into, row *Row) (bytes int) {
+	*into = Row{Line: row.Line, Cells: append(into.Cells[:0], row.Cells...), Err: row.Err}
+	const cellOverhead = 16
+	return row.size() + cellOverhead*len(row.Cells)
 }
 
 // chooseSeparator takes the separator that gives the best heading in the first window of the text.

@@ -1,6 +1,7 @@
 package orderfile
 
 import (
+	"recs/internal/base/ahead"
 	"recs/internal/lists/basket"
 	"recs/internal/lists/returns"
 )
@@ -64,46 +65,25 @@ func (r *Reader) group(wanted lineFilter) (Grouped, error) {
 	return grouped, err
 }
 
-const (
-	batchLines   = 4096
-	pipedBatches = 8
-)
-
 // pipe parses and filters on one core while visit works on another.
 func (r *Reader) pipe(wanted lineFilter, visit func(*basket.Line)) error {
-	full := make(chan []basket.Line, pipedBatches)
-	spare := make(chan []basket.Line, pipedBatches)
-	for range pipedBatches {
-		spare <- make([]basket.Line, 0, batchLines)
+	parse := func(visit func(*basket.Line) error) error {
+		row := 0
+		return r.Each(func(line *Line) error {
+			row++
+			if !wanted(line, row) {
+				return nil
+			}
+			return visit(&line.Line)
+		})
 	}
-	var readErr error
-	go func() {
-		defer close(full)
-		readErr = r.fillBatches(wanted, spare, full)
-	}()
-	for batch := range full {
-		for i := range batch {
-			visit(&batch[i])
-		}
-		spare <- batch[:0]
-	}
-	return readErr
-}
-
-func (r *Reader) fillBatches(wanted lineFilter, spare <-chan []basket.Line, full chan<- []basket.Line) error {
-	batch := <-spare
-	row := 0
-	err := r.Each(func(line *Line) error {
-		row++
-		if wanted(line, row) {
-			batch = append(batch, line.Line)
-		}
-		if len(batch) == batchLines {
-			full <- batch
-			batch = <-spare
-		}
+	return ahead.Each(parse, keepLine, func(line *basket.Line) error {
+		visit(line)
 		return nil
 	})
-	full <- batch
-	return err
+}
+
+func keepLine(into, line *basket.Line) (bytes int) {
+	*into = *line
+	return len(line.Order) + len(line.Product)
 }

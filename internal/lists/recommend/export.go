@@ -41,13 +41,15 @@ func (r *Recommender) Export(ctx context.Context, out io.Writer, request Request
 
 // appendEach appends a list for each of a request's products.
 func (r *Recommender) appendEach(ctx context.Context, dst []byte, request Request, format Format) ([]byte, error) {
+	var items []Item
 	for one := range slices.Chunk(request.Products, 1) {
 		request.Products = one
-		response, err := r.Recommend(ctx, request)
+		response, err := r.recommendInto(ctx, request, items)
 		if err != nil {
 			return nil, err
 		}
-		dst = format.Append(dst, one[0], response.Recommendations)
+		items = response.Recommendations
+		dst = format.Append(dst, one[0], items)
 	}
 	return dst, ctx.Err()
 }

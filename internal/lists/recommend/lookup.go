@@ -34,7 +34,7 @@ func (p *picker) lookUp(ctx context.Context, candidates []Item) error {
 		p.lookups = append(p.lookups, lookup{variantIDs: variants})
 		p.ids = append(append(p.ids, item.ID), variants...)
 	}
-	products, err := p.query.reader.Products(ctx, p.ids, p.query.request.NeedsWholeProducts())
+	products, err := p.readProducts(ctx)
 	if err != nil {
 		return err
 	}
@@ -44,6 +44,16 @@ func (p *picker) lookUp(ctx context.Context, candidates []Item) error {
 		products = products[count:]
 	}
 	return nil
+}
+
+// readProducts has memory answer into a buffer, since the garbage would cost an export a tenth of its time.
+func (p *picker) readProducts(ctx context.Context) ([]catalog.Product, error) {
+	memory, isMemory := p.query.reader.(Memory)
+	if !isMemory {
+		return p.query.reader.Products(ctx, p.ids, p.query.request.NeedsWholeProducts())
+	}
+	p.products = memory.appendProducts(p.products[:0], p.ids)
+	return p.products, nil
 }
 
 func (q *query) shownVariants(parent string, most int) []string {

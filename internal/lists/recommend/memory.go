@@ -28,14 +28,14 @@ func (m Memory) Lists(_ context.Context, ids []string) ([]storage.ProductLists, 
 
 // Products implements Reader.
 func (m Memory) Products(_ context.Context, ids []string, _ bool) ([]catalog.Product, error) {
-	products := make([]catalog.Product, len(ids))
-	if m.Catalog == nil {
-		return products, nil
-	}
-	for i, id := range ids {
+	return m.appendProducts(make([]catalog.Product, 0, len(ids)), ids), nil
+}
+
+func (m Memory) appendProducts(products []catalog.Product, ids []string) []catalog.Product {
+	for _, id := range ids {
 		product, found := m.Catalog[id]
-		product.Missing = !found
-		products[i] = product
+		product.Missing = !found && m.Catalog != nil
+		products = append(products, product)
 	}
-	return products, nil
+	return products
 }

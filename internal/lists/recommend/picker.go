@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"recs/internal/lists/catalog"
 	"recs/internal/lists/rules"
 )
 
@@ -28,15 +29,16 @@ type picker struct {
 	items   []Item
 	checked int
 
-	// ids and lookups are the buffers of a look-up.
-	ids     []string
-	lookups []lookup
+	// These are the buffers of a look-up.
+	ids      []string
+	products []catalog.Product
+	lookups  []lookup
 }
 
 // pickers are reused for their buffers, which would otherwise cost an export a third of its time.
 var pickers = sync.Pool{New: func() any { return &picker{taken: make(map[string]bool)} }}
 
-func pick(ctx context.Context, q *query) ([]Item, error) {
+func pick(ctx context.Context, q *query, buffer []Item) ([]Item, error) {
 	limit := q.request.Limit
 	if len(q.sources) == 0 {
 		return []Item{}, nil
@@ -46,7 +48,7 @@ func pick(ctx context.Context, q *query) ([]Item, error) {
 	clear(p.taken)
 	p.query = q
 	p.variety.reset(q)
-	p.items = make([]Item, 0, limit+1)
+	p.items = slices.Grow(buffer[:0], limit+1)
 	p.checked = 0
 	for _, a := range q.anchors {
 		p.taken[a.id] = true

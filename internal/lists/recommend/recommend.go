@@ -85,6 +85,11 @@ func (r *Recommender) BestSellers(limit int) []string {
 
 // Recommend gives one list. Of a cart, products that are unknown are passed over unless all are.
 func (r *Recommender) Recommend(ctx context.Context, request Request) (Response, error) {
+	return r.recommendInto(ctx, request, nil)
+}
+
+// recommendInto may overwrite a buffer with the list.
+func (r *Recommender) recommendInto(ctx context.Context, request Request, buffer []Item) (Response, error) {
 	if err := request.Check(); err != nil {
 		return Response{}, err
 	}
@@ -98,7 +103,7 @@ func (r *Recommender) Recommend(ctx context.Context, request Request) (Response,
 	if err != nil {
 		return Response{}, err
 	}
-	items, err := pick(ctx, q)
+	items, err := pick(ctx, q, buffer)
 	if err != nil {
 		return Response{}, err
 	}
