@@ -2,11 +2,9 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/lists/catalog"
 	"recs/internal/storage"
@@ -25,6 +23,8 @@ type lineSplit struct {
 	keyOf    func(group cluster.Answer) string
 	// linesOf matches the lines that have a key.
 	linesOf func(key string) cluster.Query
+	// spanOf is the time that some rows cover. It is set with calendar.
+	spanOf func(rows []saleKey) period.Period
 }
 
 // grouping is by the leading fields first.
@@ -126,85 +126,4 @@ func (c catalogue) idsWhere(wanted func(catalog.Product) bool) []string {
 	// The cluster caches an answer by the bytes of its request.
 	slices.Sort(ids)
 	return ids
-}
-
-const (
-	// fewRows is the most whose orders are counted row by row, which is quicker than reading every order.
-	fewRows      = 100
-	countsAtOnce = 4
-	// rowsPerPage is how many rows can be counted in the time that reading a page of orders takes.
-	rowsPerPage = 15
-)
-
-// readsEveryOrder chooses the quicker way to count. Lines are not indexed by time or product, so each row that is
-// counted alone costs a pass over them all. By time, an order is one group, and a few passes may read every one.
-func readsEveryOrder(ctx context.Context, q *query, sales cluster.Query, split lineSplit, rows int) (bool, error) {
-	if rows > fewRows {
-		return true, nil
-	}
-	if split.calendar == nil || rows <= rowsPerPage {
-		return false, nil
-	}
-	result, err := q.orderLines.Aggregate(ctx, sales, cluster.Aggs{"orders": cluster.Cardinality(storage.LineOrder)})
-	if err != nil {
-		return false, err
-	}
-	return int64(rows) > rowsPerPage*cluster.GroupPages(result.Answer("orders").Int()), nil
-}
-
-// countOrders gives, for each of some rows, the number of orders that have a sale among its lines.
-func countOrders(ctx context.Context, q *query, lines cluster.Query, split lineSplit, rows []saleKey) ([]int64, error) {
-	sales := cluster.All(lines, isSale)
-	atOnce, err := readsEveryOrder(ctx, q, sales, split, len(rows))
-	if err != nil {
-		return nil, err
-	}
-	if atOnce {
-		return countEveryOrder(ctx, q, sales, split, rows)
-	}
-	counts := make([]int64, len(rows))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(countsAtOnce)
-	for i, row := range rows {
-		group.Go(func() (err error) {
-			ofRow := cluster.All(sales, inCurrency(row.currency), split.linesOf(row.key))
-			counts[i], err = q.orderLines.CountDistinct(ctx, ofRow, storage.LineOrder)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return counts, nil
-}
-
-func countEveryOrder(
-	ctx context.Context, q *query, sales cluster.Query, split lineSplit, rows []saleKey,
-) ([]int64, error) {
-	orders := make(map[saleKey]int64)
-	// The groups of one order come together, and several may belong to one row.
-	lastOrder := make(map[saleKey]string)
-	err := q.orderLines.Groups(ctx, split.grouping(sales, storage.LineOrder), func(group cluster.Answer) {
-		row := split.rowOf(group)
-		order := group.Key(storage.LineOrder)
-		if lastOrder[row] != order {
-			lastOrder[row] = order
-			orders[row]++
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	counts := make([]int64, len(rows))
-	for i, row := range rows {
-		counts[i] = orders[row]
-	}
-	return counts, nil
-}
-
-func inCurrency(currency string) cluster.Query {
-	if currency == "" {
-		return cluster.Not(cluster.Exists(storage.LineCurrency))
-	}
-	return cluster.Term(storage.LineCurrency, currency)
 }

@@ -132,7 +132,14 @@ func (g intervalGrid) split() lineSplit {
 		calendar: &g.calendar,
 		keyOf:    func(group cluster.Answer) string { return group.Key(storage.TimeField) },
 		linesOf:  func(key string) cluster.Query { return storage.During(g.spanOf(key)) },
+		spanOf:   g.spanOfRows,
 	}
+}
+
+func (g intervalGrid) spanOfRows(rows []saleKey) period.Period {
+	byTime := func(a, b saleKey) int { return g.spanOf(a.key).Since.Compare(g.spanOf(b.key).Since) }
+	first, last := slices.MinFunc(rows, byTime), slices.MaxFunc(rows, byTime)
+	return period.Period{Since: g.spanOf(first.key).Since, Until: g.spanOf(last.key).Until}
 }
 
 func (g intervalGrid) keys(currencies []string) []saleKey {
