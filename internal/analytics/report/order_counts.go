@@ -41,11 +41,11 @@ type orderCounter struct {
 // rowsTogether is how many rows to count in one reading. Lines are not indexed by time or product, so
 // each page of a reading passes over them all. By time, a run of rows is made to fit in about one page.
 func (c orderCounter) rowsTogether(ctx context.Context, rows int) (int, error) {
-	if c.split.calendar == nil && rows > fewRows {
-		return rows, nil
+	if rows <= fewRows {
+		return 1, nil
 	}
 	if c.split.calendar == nil {
-		return 1, nil
+		return rows, nil
 	}
 	aggs := cluster.Aggs{"orders": cluster.Cardinality(storage.LineOrder)}
 	result, err := c.query.orderLines.Aggregate(ctx, c.sales, aggs)
