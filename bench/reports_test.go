@@ -36,17 +36,30 @@ func (r *rig) timeSearch(body string) measure {
 	return r.uncachedCall(func() { r.searchEvents(body) })
 }
 
-// compareReports times every report, and those that DuckDB answers too beside it. log is the file that was imported.
-func (r *rig) compareReports(log string) {
-	duckDB := gjson.Parse(r.pythonOutput("duckdb_reports.py", log))
+// callReport times a report in this process.
+func (r *rig) callReport(name string) (result report.Result, took measure) {
+	took = r.uncachedCall(func() {
+		var err error
+		result, err = report.Run(r.b.Context(), r.Shop(), report.NewRequest(name))
+		require.NoError(r.b, err)
+	})
+	return result, took
+}
+
+// compareReportsAfterLateEvents times them while a day and its month lack their rollups.
+func (r *rig) compareReportsAfterLateEvents(duckDB gjson.Result) {
+	for name, theirs := range duckDB.ForEach {
+		result, called := r.callReport(name.Str)
+		r.requireSameAnswer(name.Str, result, theirs.Get("rows").Array())
+		r.report("report "+name.Str+" after late events", called, measure{seconds: theirs.Get("seconds").Float()})
+	}
+}
+
+// compareReports times every report, and beside DuckDB those that it answers too.
+func (r *rig) compareReports(duckDB gjson.Result) {
 	for _, definition := range report.Definitions {
 		name := definition.Name
-		var result report.Result
-		called := r.uncachedCall(func() {
-			var err error
-			result, err = report.Run(r.b.Context(), r.Shop(), report.NewRequest(name))
-			require.NoError(r.b, err)
-		})
+		result, called := r.callReport(name)
 		figures := map[string]float64{"s": called.seconds, "command-s": r.uncachedRecs("report", name).seconds}
 		if theirs := duckDB.Get(name); theirs.Exists() {
 			r.requireSameAnswer(name, result, theirs.Get("rows").Array())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,7 +31,9 @@ func (a Audience) Count(ctx context.Context, span period.Period) (int64, error) 
 	if err != nil {
 		return 0, err
 	}
-	maps.DeleteFunc(events, func(day storage.Day, _ int64) bool { return !span.Covers(day.Span()) })
+	// The open days are never stored, so they are read with the period's edges.
+	open := storage.FirstOpenDay(time.Now())
+	maps.DeleteFunc(events, func(day storage.Day, _ int64) bool { return day >= open || !span.Covers(day.Span()) })
 
 	edges := storage.During(span)
 	if len(events) > 0 {

@@ -109,7 +109,8 @@ func (r Rollups) rollUp(ctx context.Context, block storage.Block, events int64) 
 	}
 	rollups := map[string]storage.Rollup{trafficName: {Block: block, Events: events, Traffic: traffic}}
 	for _, table := range tables {
-		leaders, err := r.countLeaders(ctx, table, scope.Query, r.LeadersKept, table.measures())
+		wanted := cluster.Top{Limit: r.LeadersKept, Aggs: table.measures(), Deep: true}
+		leaders, err := r.countLeaders(ctx, table, scope.Query, wanted)
 		if err != nil {
 			return err
 		}

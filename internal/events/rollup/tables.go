@@ -79,9 +79,12 @@ func (r Rollups) count(ctx context.Context, t Table, query cluster.Query, top cl
 }
 
 func (r Rollups) countLeaders(
-	ctx context.Context, table Table, query cluster.Query, kept int, measures cluster.Aggs,
+	ctx context.Context, table Table, query cluster.Query, top cluster.Top,
 ) (storage.Leaders, error) {
-	counted, err := r.count(ctx, table, query, cluster.Top{Limit: kept + 1, Aggs: measures, Deep: true})
+	kept := top.Limit
+	// One more gives the cutoff.
+	top.Limit++
+	counted, err := r.count(ctx, table, query, top)
 	leaders := storage.Leaders{Tallies: counted.Tallies, Total: counted.Total}
 	if len(counted.Tallies) > kept {
 		leaders.Tallies = counted.Tallies[:kept]

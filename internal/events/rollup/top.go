@@ -10,9 +10,6 @@ import (
 	"recs/internal/storage"
 )
 
-// restKept is how many leaders are asked of what has no rollups, which is mostly a few days.
-const restKept = 200
-
 // Ranking is the commonest values of a table, ties by value.
 type Ranking struct {
 	Tallies []storage.Tally
@@ -37,16 +34,20 @@ func (r *Reader) Top(ctx context.Context, table Table, scope Scope, limit int, c
 	if len(rollups) == 0 {
 		return unaided()
 	}
-	kept := min(r.rollups.LeadersKept, restKept)
-	rest, err := r.rollups.countLeaders(ctx, table, scope.without(rollups).Query, kept, nil)
-	if err != nil {
-		return Ranking{}, err
-	}
 	known := newBounds()
-	known.add(rest)
 	for _, rollup := range rollups {
 		known.add(rollup.Leaders)
 	}
+	// The rest is mostly a few days, and has only to bound the counts, which a short list does far more quickly.
+	wanted := cluster.Top{Limit: min(5*limit, r.rollups.LeadersKept)}
+	if countValues && len(known.least) < cluster.MaxCountedValues {
+		wanted.Limit = r.rollups.LeadersKept
+	}
+	rest, err := r.rollups.countLeaders(ctx, table, scope.without(rollups).Query, wanted)
+	if err != nil {
+		return Ranking{}, err
+	}
+	known.add(rest)
 	contenders, areAll := known.contenders(limit)
 	values, areCounted := known.values()
 	if !areAll || countValues && !areCounted {
@@ -93,9 +94,12 @@ func (r *Reader) complete(
 	var parts []storage.Tally
 	var used []storage.Rollup
 	for _, rollup := range rollups {
-		found := slices.DeleteFunc(slices.Clone(rollup.Leaders.Tallies), func(t storage.Tally) bool {
-			return !wanted[t.Key]
-		})
+		var found []storage.Tally
+		for _, tally := range rollup.Leaders.Tallies {
+			if wanted[tally.Key] {
+				found = append(found, tally)
+			}
+		}
 		if len(found) == len(wanted) || rollup.Leaders.Cutoff == 0 {
 			parts = append(parts, found...)
 			used = append(used, rollup)
