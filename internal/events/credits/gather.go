@@ -38,7 +38,8 @@ func (s *shoppers) add(e *event.Event) {
 
 // window is the time in which a customer's click may be credited with one of the events.
 func (s *shoppers) window() period.Period {
-	return period.Period{Since: time.UnixMilli(s.earliest).Add(-attribution.Window), Until: time.UnixMilli(s.latest + 1)}
+	since := time.UnixMilli(s.earliest).Add(-attribution.Window)
+	return period.Period{Since: since, Until: time.UnixMilli(s.latest + 1)}
 }
 
 // queries match those of their events that also match only, and outside their visits
