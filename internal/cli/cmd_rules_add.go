@@ -23,7 +23,7 @@ func newRulesAddCommand(env *Env) *cobra.Command {
 		Use:   "add pin|hide|block PRODUCT",
 		Short: "Add a rule",
 		Example: `  recs rules add pin TEA --for MUG-1
-  recs rules add pin GIFT-CARD --from 2026-12-01 --until 2026-12-25 --note "for every list"
+  recs rules add pin GIFT-CARD --from 2030-12-01 --until 2030-12-25 --note "for every list"
   recs rules add hide RECALLED-7
   recs rules add block WINE --for BABY-BOTTLE`,
 		Args: needs("a kind (pin, hide or block) and a product's id", 2, 2),

@@ -73,8 +73,8 @@ func TestExitCodesAndStreams(t *testing.T) {
 		"sink":                       {code: exitUsage, stderr: "See `recs --help`."},
 		"rules list --all":           {code: exitUsage, stderr: "See `recs rules list --help`."},
 		"import bad.csv --dry-run":   {code: exitRejected, stdout: "1 rejected", stderr: "bad.csv line 4"},
-		"recommend A --file bad.csv": {code: exitRejected, stdout: "bought_together", stderr: "1 bad rows"},
-		"export --file bad.csv":      {code: exitRejected, stdout: `{"product_id":"A"`, stderr: "1 bad rows"},
+		"recommend A --file bad.csv": {code: exitRejected, stdout: "bought_together", stderr: "left out: 1;"},
+		"export --file bad.csv":      {code: exitRejected, stdout: `{"product_id":"A"`, stderr: "left out: 1;"},
 	} {
 		got := run(t.Context(), t, "", line)
 		assert.Equal(t, want.code, got.code, line)

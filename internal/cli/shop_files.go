@@ -90,7 +90,7 @@ func (s *fileShop) outcome() error {
 	if s.rejected == 0 {
 		return nil
 	}
-	s.out.notef("%d bad rows were left out; `recs import --dry-run` checks a file", s.rejected)
+	s.out.notef("bad rows left out: %d; `recs import --dry-run` checks a file", s.rejected)
 	return exitError(exitRejected)
 }
 

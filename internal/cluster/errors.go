@@ -48,7 +48,7 @@ func (e *Error) Error() string {
 			"or give recs a cluster of its own", e.Cluster, strings.TrimSuffix(e.Reason, "."), expensiveQueries)
 	case e.Type == "cluster_block_exception":
 		return fmt.Sprintf("%s blocks this request: %s; free disk space or lift the block, then run the command again",
-			e.Cluster, e.Reason)
+			e.Cluster, strings.TrimSuffix(e.Reason, ";"))
 	case e.Status == http.StatusForbidden:
 		return fmt.Sprintf("%s denied the request (403): %s; `recs doctor` lists missing privileges",
 			e.Cluster, e.Reason)

@@ -52,8 +52,10 @@ func (c orderCounter) rowsTogether(ctx context.Context, rows int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	pages := cluster.GroupPages(result.Answer("orders").Int())
 	// Some runs have more orders than others.
-	runs := 1 + cluster.GroupPages(result.Answer("orders").Int())*3/2
+	spare := 1 + pages/2
+	runs := pages + spare
 	return max(rows/int(runs), 1), nil
 }
 

@@ -3,6 +3,7 @@ package collector
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -135,6 +136,7 @@ func (c *Collector) expire(ctx context.Context) error {
 	}
 	dropped, err := retention.Expire(ctx, c.shop, time.Now().Add(-c.options.Retention))
 	if errors.Is(err, retention.ErrNotDropped) {
+		err = fmt.Errorf("%w (this is tried again in a day, or after a restart)", err)
 		c.refusedDrop = failure{at: time.Now(), err: err}
 	}
 	if len(dropped) > 0 {

@@ -18,7 +18,7 @@ import (
 )
 
 // ErrNotDropped says that a month was taken out of the summaries in vain, which is costly to repeat.
-var ErrNotDropped = errors.New("cannot delete the index of the events of")
+var ErrNotDropped = errors.New("its index cannot be deleted")
 
 // deleter has the parts of a shop that a deletion works on.
 type deleter struct {
@@ -130,7 +130,7 @@ func (d deleter) expire(ctx context.Context, before time.Time) (dropped []string
 func (d deleter) remove(ctx context.Context, ended []string, expired period.Period) error {
 	for _, partition := range ended {
 		if err := d.months.Drop(ctx, partition); err != nil {
-			return fmt.Errorf("%w %s: %w", ErrNotDropped, partition, err)
+			return fmt.Errorf("the month %s stays, since %w: %w", partition, ErrNotDropped, err)
 		}
 	}
 	_, err := d.undated.Delete(ctx, storage.During(expired))

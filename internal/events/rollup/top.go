@@ -10,6 +10,10 @@ import (
 	"recs/internal/storage"
 )
 
+// restLeadersPerRow says how long a list is asked of what has no rollups.
+// That is mostly a few days and has only to bound the counts, which a short list does far more quickly.
+const restLeadersPerRow = 5
+
 // Ranking is the commonest values of a table, ties by value.
 type Ranking struct {
 	Tallies []storage.Tally
@@ -38,8 +42,7 @@ func (r *Reader) Top(ctx context.Context, table Table, scope Scope, limit int, c
 	for _, rollup := range rollups {
 		known.add(rollup.Leaders)
 	}
-	// The rest is mostly a few days, and has only to bound the counts, which a short list does far more quickly.
-	wanted := cluster.Top{Limit: min(5*limit, r.rollups.LeadersKept)}
+	wanted := cluster.Top{Limit: min(restLeadersPerRow*limit, r.rollups.LeadersKept)}
 	if countValues && len(known.least) < cluster.MaxCountedValues {
 		wanted.Limit = r.rollups.LeadersKept
 	}

@@ -45,7 +45,7 @@ func (r *Reader) EventTimeline(
 	})
 }
 
-// addRollups has count take what has no rollups, and adds the traffic of the rest.
+// addRollups adds the traffic in the rollups to what count gives for the rest of a scope.
 func (r *Reader) addRollups(
 	ctx context.Context, scope Scope, count func(rest Scope) ([]storage.Interval, error),
 ) ([]storage.Interval, error) {

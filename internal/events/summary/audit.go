@@ -24,6 +24,8 @@ type audited struct {
 	regroupedFrom int64
 	// agrees is false if events were written so steadily that the last audit was not conclusive.
 	agrees bool
+	// repaired says that summaries were mended one by one, which drops every rollup.
+	repaired bool
 }
 
 // audit brings every kind of summary up to date. It audits all events only if something
@@ -114,6 +116,7 @@ func (m *mender) regroup(ctx context.Context, from, below int64) (covered int64,
 		m.triedRepair = true
 		repaired, err := m.repair(ctx, below)
 		if err != nil || repaired {
+			m.state.repaired = true
 			return below, err
 		}
 		zerolog.Ctx(ctx).Debug().Msg("too many summaries differ from their events to repair; regrouping all")

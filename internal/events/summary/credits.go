@@ -45,7 +45,7 @@ func (s *Summariser) Recredit(ctx context.Context) error {
 		progress.Epoch = storage.Epoch{}
 		progress.OpenDay = 0
 		progress.RolledUpAt = time.Time{}
-		return s.update(ctx, progress, nil)
+		return s.update(ctx, progress, withdrawal{})
 	})
 }
 

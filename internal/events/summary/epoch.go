@@ -16,7 +16,7 @@ type settling struct {
 	leastEvents int64
 }
 
-// SettlesAfter is the longest that a request to store an event may take.
+// SettlesAfter is the longest that a request to store an event may take, unless the timeout is raised.
 const SettlesAfter = cluster.DefaultTimeout
 
 var usualSettling = settling{after: SettlesAfter, leastEvents: 1000}

@@ -11,6 +11,12 @@ import (
 	"recs/internal/storage"
 )
 
+// withdrawal is the events that were taken out of the summaries one by one.
+type withdrawal struct {
+	events int64
+	days   []storage.Day
+}
+
 // Delete deletes the events that match, and brings the summaries up to date even if none does.
 func (s *Summariser) Delete(ctx context.Context, query cluster.Query) (deleted int64, err error) {
 	err = s.Removing(ctx, query, func(ctx context.Context) (err error) {
@@ -24,7 +30,8 @@ func (s *Summariser) Delete(ctx context.Context, query cluster.Query) (deleted i
 // If it is cut short, Backlog says so until the next update by any process, which mends the summaries.
 func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove func(context.Context) error) error {
 	return s.withProgress(ctx, func(ctx context.Context, progress storage.SummaryProgress) error {
-		// An update from deleting audits all events. One from progress, which withdraw keeps true, audits few.
+		// What is stored says deleting until the end, so that an update after a crash audits all events.
+		// progress stays in memory, where withdraw keeps it true, so that the update here audits few.
 		deleting := progress
 		deleting.Deleting = true
 		if err := s.progress.Save(ctx, deleting); err != nil {
@@ -39,7 +46,7 @@ func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove 
 			if err := remove(ctx); err != nil {
 				return err
 			}
-			return s.update(ctx, deleting, nil)
+			return s.update(ctx, deleting, withdrawal{})
 		}
 		// Each event may be in a range of keys of its own.
 		if matches > mostRepairedRanges {
@@ -54,7 +61,7 @@ func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove 
 		if err := s.credits.Withdraw(ctx, doomed, remove); err != nil {
 			return err
 		}
-		return s.update(ctx, progress, days)
+		return s.update(ctx, progress, withdrawal{events: matches, days: days})
 	})
 }
 
@@ -72,8 +79,9 @@ func (s *Summariser) countApart(ctx context.Context, query cluster.Query) (match
 }
 
 // noteWithdrawal saves where in time the doomed events lie, since they are too many for an audit to find one by one.
+// The undated ones are left to the audit.
 func (s *Summariser) noteWithdrawal(ctx context.Context, doomed cluster.Query, progress storage.SummaryProgress) error {
-	span, err := s.events.Aggregator().TimeSpan(ctx, doomed)
+	span, err := s.events.Aggregator().TimeSpan(ctx, cluster.All(doomed, cluster.Exists(storage.TimeField)))
 	if err != nil {
 		return err
 	}

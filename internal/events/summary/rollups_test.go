@@ -112,6 +112,7 @@ func TestASummaryWithoutEventsLeavesTheRollupsWhenItIsRepaired(t *testing.T) {
 	h.update()
 
 	require.Equal(t, h.answers(period.Period{}, false), h.answers(period.Period{}, true))
+	require.NotEmpty(t, h.rolledUp())
 }
 
 func (h *history) rolledUp() []storage.Block {
@@ -120,12 +121,13 @@ func (h *history) rolledUp() []storage.Block {
 	return slices.Collect(maps.Keys(counts))
 }
 
-func TestADeletionDropsItsRollupsAtOnceAndOnlyItsDayIsSummedWithinTheHour(t *testing.T) {
+func TestADeletionDropsItsRollupsAtOnceAndTheyReturnAsTheyAreDue(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t, 7)
 	h.summariser.rollups.Busy = 2
-	events := []event.Event{h.plainView(), h.plainView(), h.plainView(), h.plainView()}
+	events := make([]event.Event, 8)
 	for i := range events {
+		events[i] = h.plainView()
 		events[i].Time = monthsEnd.UnixMilli()
 		events[i].Partition = event.PartitionOf(events[i].Time)
 	}
@@ -143,4 +145,7 @@ func TestADeletionDropsItsRollupsAtOnceAndOnlyItsDayIsSummedWithinTheHour(t *tes
 	require.NoError(t, err)
 	h.update()
 	require.Equal(t, []storage.Block{day.Block()}, h.rolledUp())
+
+	h.delete(cluster.Terms("_id", []string{events[1].ID, events[2].ID}))
+	require.Len(t, h.rolledUp(), 2, "as many as make a block busy were deleted")
 }

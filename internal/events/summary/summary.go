@@ -68,7 +68,7 @@ func (s *Summariser) regrouper(epoch int64) regrouper {
 // Update summarises what was indexed before it began, and repairs what deletions left stale.
 func (s *Summariser) Update(ctx context.Context) error {
 	return s.withProgress(ctx, func(ctx context.Context, progress storage.SummaryProgress) error {
-		return s.update(ctx, progress, nil)
+		return s.update(ctx, progress, withdrawal{})
 	})
 }
 
@@ -78,12 +78,12 @@ func (s *Summariser) Rebuild(ctx context.Context) error {
 		if err := s.progress.Save(ctx, storage.SummaryProgress{}); err != nil {
 			return err
 		}
-		return s.update(ctx, storage.SummaryProgress{}, nil)
+		return s.update(ctx, storage.SummaryProgress{}, withdrawal{})
 	})
 }
 
-// update goes on from the last progress. thinned are the days from which Removing has just taken events.
-func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, thinned []storage.Day) error {
+// update goes on from the last progress. gone is what Removing has just taken out.
+func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, gone withdrawal) error {
 	audited, err := s.audit(ctx, last)
 	if err != nil {
 		return fmt.Errorf("summarise searches and visits: %w", err)
@@ -102,9 +102,11 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, t
 		return err
 	}
 
-	next.RolledUpAt, err = s.updateDays(ctx, last, audience.Changes{
+	// After a deletion that was not followed up one by one, any day may hold something of a forgotten customer.
+	manyChanged := last.Deleting || settled.repaired || gone.events >= s.rollups.Busy
+	next.RolledUpAt, err = s.updateDays(ctx, last.RolledUpAt, manyChanged, audience.Changes{
 		StampedFrom: settled.regroupedFrom,
-		Thinned:     thinned,
+		Thinned:     gone.days,
 		Recount:     settled.unchangedBelow == 0,
 		WasOpen:     last.OpenDay,
 		Open:        next.OpenDay,
@@ -123,17 +125,16 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, t
 // updateDays removes what is outdated of the closed days, and stores
 // what they lack if that is due. It gives the time at which that was last done.
 func (s *Summariser) updateDays(
-	ctx context.Context, last storage.SummaryProgress, changes audience.Changes,
+	ctx context.Context, rolledUpAt time.Time, manyChanged bool, changes audience.Changes,
 ) (time.Time, error) {
 	if err := s.rollups.Drop(ctx, changes.Thinned); err != nil {
 		return time.Time{}, err
 	}
-	due, err := s.rollups.Due(ctx, last.RolledUpAt, changes.StampedFrom)
+	due, err := s.rollups.Due(ctx, rolledUpAt, changes.StampedFrom)
 	if err != nil {
 		return time.Time{}, err
 	}
-	// After a deletion that was not followed up one by one, any day may hold something of a forgotten customer.
-	if last.Deleting || changes.Open != changes.WasOpen {
+	if manyChanged || changes.Open != changes.WasOpen {
 		due = rollup.DaysAndMonths
 	}
 	changes.Postpone = due == rollup.Nothing
@@ -142,7 +143,7 @@ func (s *Summariser) updateDays(
 		return time.Time{}, err
 	}
 	if changes.Postpone {
-		return last.RolledUpAt, nil
+		return rolledUpAt, nil
 	}
 	return time.Now().UTC(), s.rollups.Fill(ctx, due)
 }

@@ -177,7 +177,7 @@ func (sel Selection) deleteFrom(ctx context.Context, shop *storage.Shop, t targe
 // noteIn changes the history for a deletion that is done.
 func (sel Selection) noteIn(history *storage.Imports, deleted Tally) {
 	history.ChangedAt = time.Now().UTC()
-	if deleted.Events > 0 {
+	if deleted.Events > 0 || deleted.Resumed {
 		history.DeletedAt = history.ChangedAt
 	}
 	if deleted.Products > 0 {

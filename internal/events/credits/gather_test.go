@@ -1,0 +1,23 @@
+package credits
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"recs/internal/events/attribution"
+	"recs/internal/events/event"
+)
+
+func TestClicksAreReadFromAWindowBeforeTheFirstSaleToTheLast(t *testing.T) {
+	first := time.Date(2026, time.June, 10, 0, 0, 0, 0, time.UTC)
+	last := first.Add(time.Hour)
+	var buyers shoppers
+	for _, at := range []time.Time{last, first} {
+		buyers.add(&event.Event{Time: at.UnixMilli()})
+	}
+	window := buyers.window()
+	assert.Equal(t, first.Add(-attribution.Window), window.Since.UTC())
+	assert.Equal(t, last.Add(time.Millisecond), window.Until.UTC())
+}
