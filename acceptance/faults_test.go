@@ -79,8 +79,8 @@ func TestFaultsOnOneNode(t *testing.T) {
 	node := newNode(t, openSearch3)
 	url := up(t, node)
 	t.Run("restart", func(t *testing.T) { checkRestarts(t, node, url) })
-	t.Run("read-only", func(t *testing.T) { checkUnwritableIndices(t, url, makeReadOnly) })
-	t.Run("red", func(t *testing.T) { checkUnwritableIndices(t, url, makeRed) })
+	t.Run("read-only", func(t *testing.T) { checkUnwritableIndices(t, url, makeReadOnly, "events are set aside") })
+	t.Run("red", func(t *testing.T) { checkUnwritableIndices(t, url, makeRed, "wait in the archive") })
 	t.Run("TLS and credentials", func(t *testing.T) { checkTLSAndCredentials(t, url) })
 	t.Run("snapshot and restore", func(t *testing.T) { checkSnapshotAndRestore(t, node, url) })
 }
@@ -127,7 +127,7 @@ func makeRed(s *shop, index string) (lift func()) {
 	}
 }
 
-func checkUnwritableIndices(t *testing.T, url string, spoil indexFault) {
+func checkUnwritableIndices(t *testing.T, url string, spoil indexFault, collectorSays string) {
 	impatient := []string{"--retry-for", "2s", "--timeout", "5s"}
 	s := shopAt(t, url)
 	orders, lines := s.prepare(2000)
@@ -145,7 +145,7 @@ func checkUnwritableIndices(t *testing.T, url string, spoil indexFault) {
 	lift := spoil(s, s.UndatedEvents())
 	web := s.serve(impatient...)
 	web.post(`{"id":"waits","type":"cart"}`)
-	eventually(t, "the collector says so", func() bool { return web.hasLogged("wait in the archive") })
+	eventually(t, "the collector says so", func() bool { return web.hasLogged(collectorSays) })
 	lift()
 	eventually(t, "the event is indexed", func() bool { return s.count(s.Events()) == 1 })
 	require.Zero(t, web.end(syscall.SIGTERM))
