@@ -2,7 +2,6 @@ package storage
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/binary"
 	"fmt"
 
@@ -66,7 +65,7 @@ type CustomerDays struct {
 
 // Replace stores days in place of all that was stored of them. One without events is only removed.
 func (r CustomerDays) Replace(ctx context.Context, days []CustomerDay) error {
-	generation := rand.Text()[:8]
+	generation := NewGeneration()
 	var replaced []Day
 	err := r.client.Write(ctx, cluster.BulkOptions{Index: r.name}, func(bulk *cluster.Bulk) error {
 		for _, day := range days {

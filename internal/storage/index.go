@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"crypto/rand"
 	"time"
 
 	"recs/internal/base/rawjson"
@@ -115,6 +116,11 @@ func countConflicts(conflicts *int) func(cluster.Outcome) error {
 		*conflicts++
 		return nil
 	}
+}
+
+// NewGeneration labels the derived documents that are written together.
+func NewGeneration() string {
+	return rand.Text()[:8]
 }
 
 // KeepOnly deletes the documents of every generation but one.

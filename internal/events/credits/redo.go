@@ -2,17 +2,12 @@ package credits
 
 import (
 	"context"
-	"crypto/rand"
 	"slices"
 
 	"recs/internal/cluster"
 	"recs/internal/events/attribution"
 	"recs/internal/storage"
 )
-
-func newGeneration() string {
-	return rand.Text()[:8]
-}
 
 // redo credits anew the sales that some changes bear on. events is the number of all that are creditable.
 func (k Keeper) redo(ctx context.Context, changed changes, events int64) error {
@@ -37,7 +32,7 @@ func (k Keeper) redoAll(ctx context.Context, events int64) error {
 	if events > k.MostInOnePass {
 		creditAll = k.creditInBatches
 	}
-	generation := newGeneration()
+	generation := storage.NewGeneration()
 	if err := creditAll(ctx, generation); err != nil {
 		return err
 	}
@@ -71,7 +66,7 @@ func (k Keeper) replace(ctx context.Context, found *leads, book *attribution.Boo
 	if err := k.follow(ctx, found, book); err != nil {
 		return err
 	}
-	generation := newGeneration()
+	generation := storage.NewGeneration()
 	if err := k.write(ctx, book, generation); err != nil {
 		return err
 	}

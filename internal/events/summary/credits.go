@@ -3,7 +3,6 @@ package summary
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"recs/internal/events/credits"
 	"recs/internal/storage"
@@ -44,7 +43,6 @@ func (s *Summariser) Recredit(ctx context.Context) error {
 		}
 		progress.Epoch = storage.Epoch{}
 		progress.OpenDay = 0
-		progress.RolledUpAt = time.Time{}
 		return s.update(ctx, progress, withdrawal{})
 	})
 }

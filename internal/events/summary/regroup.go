@@ -2,7 +2,6 @@ package summary
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
@@ -42,7 +41,7 @@ func (r regrouper) newBuilder(kind storage.SummaryKind, keys ...event.Key) *Buil
 
 // regroup is storage.Audit.Regroup, for every kind.
 func (r regrouper) regroup(ctx context.Context, from, below int64) (covered int64, err error) {
-	generation := rand.Text()[:8]
+	generation := storage.NewGeneration()
 	ends, err := r.events.StampWindows(ctx, from, below, windowEvents)
 	if err != nil {
 		return 0, err

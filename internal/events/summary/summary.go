@@ -134,7 +134,8 @@ func (s *Summariser) updateDays(
 	if err != nil {
 		return time.Time{}, err
 	}
-	if manyChanged || changes.Open != changes.WasOpen {
+	dayHasClosed := changes.Open != changes.WasOpen
+	if manyChanged || dayHasClosed {
 		due = rollup.DaysAndMonths
 	}
 	changes.Postpone = due == rollup.Nothing
