@@ -223,6 +223,8 @@ type SummaryProgress struct {
 	Watermark int64     `json:"mark"`
 	At        time.Time `json:"at"`
 	Epoch     Epoch     `json:"epoch,omitzero"`
+	// Events counts all that were searchable when the last update began.
+	Events int64 `json:"events,omitzero"`
 	// Summaries counts those of every kind, so that a loss of them shows.
 	Summaries int64 `json:"summaries,omitzero"`
 	// OpenDay is the first day whose customers are not stored yet.

@@ -67,14 +67,11 @@ func (s *Summariser) Removing(ctx context.Context, doomed cluster.Query, remove 
 
 // countApart counts the events that match a query, and the others.
 func (s *Summariser) countApart(ctx context.Context, query cluster.Query) (matches, rest int64, err error) {
-	if err := s.events.Refresh(ctx); err != nil {
-		return 0, 0, err
-	}
-	matches, err = s.events.Count(ctx, query)
+	all, err := s.countEvents(ctx)
 	if err != nil {
 		return 0, 0, err
 	}
-	all, err := s.events.Count(ctx, cluster.Query{})
+	matches, err = s.events.Count(ctx, query)
 	return matches, all - matches, err
 }
 

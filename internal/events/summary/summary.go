@@ -84,6 +84,11 @@ func (s *Summariser) Rebuild(ctx context.Context) error {
 
 // update goes on from the last progress. gone is what Removing has just taken out.
 func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, gone withdrawal) error {
+	// They are counted first, so that the audit sees every one that was counted.
+	events, err := s.countEvents(ctx)
+	if err != nil {
+		return err
+	}
 	audited, err := s.audit(ctx, last)
 	if err != nil {
 		return fmt.Errorf("summarise searches and visits: %w", err)
@@ -94,6 +99,7 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, g
 	}
 	next := storage.SummaryProgress{
 		Watermark: settled.watermark,
+		Events:    events,
 		Epoch:     settled.epoch,
 		OpenDay:   storage.FirstOpenDay(time.Now()),
 	}
@@ -149,6 +155,14 @@ func (s *Summariser) updateDays(
 	return time.Now().UTC(), s.rollups.Fill(ctx, due)
 }
 
+// countEvents refreshes them.
+func (s *Summariser) countEvents(ctx context.Context) (int64, error) {
+	if err := s.events.Refresh(ctx); err != nil {
+		return 0, err
+	}
+	return s.events.Count(ctx, cluster.Query{})
+}
+
 // countSummaries refreshes them.
 func (s *Summariser) countSummaries(ctx context.Context) (int64, error) {
 	var all int64
@@ -163,23 +177,4 @@ func (s *Summariser) countSummaries(ctx context.Context) (int64, error) {
 		all += count
 	}
 	return all, nil
-}
-
-// Backlog is what the summaries do not show yet.
-type Backlog struct {
-	// Events are indexed, but in no summary.
-	Events int64
-	// Deleting says that a deletion is under way or was cut short, so that the summaries may differ from the events.
-	Deleting bool
-}
-
-// Backlog reads it.
-func (s *Summariser) Backlog(ctx context.Context) (Backlog, error) {
-	progress, err := s.progress.Load(ctx)
-	if err != nil {
-		return Backlog{}, err
-	}
-	grouped := cluster.Any(storage.VisitKind.Events(), storage.SearchKind.Events(), storage.VisitorKind.Events())
-	events, err := s.events.Count(ctx, cluster.All(storage.Stamped(progress.Watermark, 0), grouped))
-	return Backlog{Events: events, Deleting: progress.Deleting}, err
 }

@@ -299,6 +299,26 @@ func TestAChangeToOneEventRewritesOnlyItsOwnSummaries(t *testing.T) {
 	assert.Zero(t, h.rewritten(func() {}))
 }
 
+// One request's events share a stamp, and an update may see only the first of them.
+func TestBacklogHasTheEventsThatCameAfterTheWatermarkHadPassedThem(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 3)
+	backlog := func() Backlog {
+		require.NoError(t, h.shop.Events.Refresh(t.Context()))
+		backlog, err := h.summariser.Backlog(t.Context())
+		require.NoError(t, err)
+		return backlog
+	}
+	h.put(h.plainView())
+	h.update()
+
+	h.putStampedLongAgo(h.plainView(), h.plainView())
+	assert.Equal(t, Backlog{Events: 2}, backlog())
+
+	h.update()
+	assert.Zero(t, backlog())
+}
+
 func TestADropThatIsCutShortRebuildsOnlyItsOwnMonth(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t, 4)
