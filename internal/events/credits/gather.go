@@ -36,10 +36,16 @@ func (s *shoppers) add(e *event.Event) {
 	s.latest = max(s.latest, e.Time)
 }
 
-// window is the time in which a customer's click may be credited with one of the events.
-func (s *shoppers) window() period.Period {
+// windowBefore is the time in which a customer's click may be credited with one of the events.
+func (s *shoppers) windowBefore() period.Period {
 	since := time.UnixMilli(s.earliest).Add(-attribution.Window)
 	return period.Period{Since: since, Until: time.UnixMilli(s.latest + 1)}
+}
+
+// windowAfter is the time in which a customer's sale may be credited to one of the events.
+func (s *shoppers) windowAfter() period.Period {
+	until := time.UnixMilli(s.latest + 1).Add(attribution.Window)
+	return period.Period{Since: time.UnixMilli(s.earliest), Until: until}
 }
 
 // queries match those of their events that also match only, and outside their visits
@@ -124,15 +130,45 @@ func (l *leads) adding(book *attribution.Book) func(*event.Event) {
 // follow gives a book the clickers' sales, every report of the orders, and then the clicks of all who bought.
 func (k Keeper) follow(ctx context.Context, found *leads, book *attribution.Book) error {
 	add := found.adding(book)
-	if err := k.read(ctx, add, found.clickers.queries(storage.CartsAndPurchases(), period.Period{})...); err != nil {
+	sales := found.clickers.queries(storage.CartsAndPurchases(), found.clickers.windowAfter())
+	if err := k.read(ctx, add, sales...); err != nil {
 		return err
 	}
-	purchases := cluster.Term(storage.EventType, event.Purchase)
-	otherReports := among{field: storage.EventOrder, values: found.orders.All(), only: purchases}
+	if err := k.noteOrdersReportedApart(ctx, found); err != nil {
+		return err
+	}
+	otherReports := among{field: storage.EventOrder, values: found.orders.All(), only: purchases()}
 	if err := k.read(ctx, add, otherReports.queries()...); err != nil {
 		return err
 	}
-	return k.read(ctx, book.Add, found.buyers.queries(storage.ListClicks(), found.buyers.window())...)
+	return k.read(ctx, book.Add, found.buyers.queries(storage.ListClicks(), found.buyers.windowBefore())...)
+}
+
+// noteOrdersReportedApart finds the orders that one report dates within
+// the clickers' window, while another, outside it, names one of them.
+func (k Keeper) noteOrdersReportedApart(ctx context.Context, found *leads) error {
+	inWindow := storage.During(found.clickers.windowAfter())
+	orders, err := valuesAmong(ctx, k.events, storage.EventOrder, among{
+		field:  storage.EventCustomer,
+		values: found.clickers.customers.All(),
+		only:   cluster.All(purchases(), cluster.Not(inWindow)),
+	})
+	if err != nil {
+		return err
+	}
+	orders, err = valuesAmong(ctx, k.events, storage.EventOrder, among{
+		field:  storage.EventOrder,
+		values: orders,
+		only:   cluster.All(purchases(), inWindow),
+	})
+	for _, order := range orders {
+		found.orders.Add(order)
+	}
+	return err
+}
+
+func purchases() cluster.Query {
+	return cluster.Term(storage.EventType, event.Purchase)
 }
 
 func (k Keeper) read(ctx context.Context, visit func(*event.Event), queries ...cluster.Query) error {

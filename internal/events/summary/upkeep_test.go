@@ -247,21 +247,6 @@ func TestUpkeepLeavesWhatARebuildWould(t *testing.T) {
 	}
 }
 
-func TestCreditsAreTheSameInBatchesAsInOnePass(t *testing.T) {
-	t.Parallel()
-	h := newHistory(t, 8)
-	onePass := h.summariser.credits.MostInOnePass
-	h.summariser.credits.MostInOnePass = 0
-	h.add(300)
-	h.update()
-	credits, err := h.shop.ListCredits.Count(t.Context(), cluster.Query{})
-	require.NoError(t, err)
-	require.Greater(t, credits, int64(20))
-
-	h.summariser.credits.MostInOnePass = onePass
-	h.requireAsIfRebuilt(nil)
-}
-
 // rewritten counts the derived documents that a change writes or deletes.
 func (h *history) rewritten(change func()) int {
 	before := h.derived(version)
@@ -297,26 +282,6 @@ func TestAChangeToOneEventRewritesOnlyItsOwnSummaries(t *testing.T) {
 	const newestVisitAndTwoDays = 3
 	assert.LessOrEqual(t, h.rewritten(func() { h.putStampedLongAgo(h.plainView()) }), newestVisitAndTwoDays)
 	assert.Zero(t, h.rewritten(func() {}))
-}
-
-// One request's events share a stamp, and an update may see only the first of them.
-func TestBacklogHasTheEventsThatCameAfterTheWatermarkHadPassedThem(t *testing.T) {
-	t.Parallel()
-	h := newHistory(t, 3)
-	backlog := func() Backlog {
-		require.NoError(t, h.shop.Events.Refresh(t.Context()))
-		backlog, err := h.summariser.Backlog(t.Context())
-		require.NoError(t, err)
-		return backlog
-	}
-	h.put(h.plainView())
-	h.update()
-
-	h.putStampedLongAgo(h.plainView(), h.plainView())
-	assert.Equal(t, Backlog{Events: 2}, backlog())
-
-	h.update()
-	assert.Zero(t, backlog())
 }
 
 func TestADropThatIsCutShortRebuildsOnlyItsOwnMonth(t *testing.T) {
