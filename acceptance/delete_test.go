@@ -60,6 +60,49 @@ func TestADeleteThatWasCutShortIsFinishedByTheNext(t *testing.T) {
 	s.ok("status")
 }
 
+func TestAnIdleCollectorCatchesUpWithWhatAnotherProgramDeleted(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(`{"query":"old","timestamp":"2021-05-05"}`)
+	s.dataDir()
+	web := s.serve()
+	web.postTrusted(`{"query":"new"}`)
+	eventually(t, "both are summarised", func() bool {
+		return s.rows("searches") == "new:1 old:1" && !s.report("searches").Get("note").Exists()
+	})
+
+	s.do("DELETE", "/"+s.EventsOf("2021.05"), "")
+
+	eventually(t, "the note has gone", func() bool { return !s.report("searches").Get("note").Exists() })
+	assert.Equal(t, "new:1", s.rows("searches"))
+}
+
+func TestLateEventsHideNoDeletionFromViewedTogether(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(baskets(1, "A B"))
+	visitors := []string{"c", "d", "e"}
+	viewsOf := func(product string) string {
+		var views []string
+		for _, visitor := range visitors {
+			views = append(views, view(product+visitor, visitor, product))
+		}
+		return linesOf(views...)
+	}
+	doomed := s.load(viewsOf("V")).Get("id").Str
+	s.load(viewsOf("A"), "--sync")
+	require.Equal(t, "B V", spelt(s.recommended("A"), "id"))
+
+	s.ok("delete", "--import", doomed, "--yes")
+	// The copies keep their stamps, so the events are as many, and as new, as at the last sync.
+	for _, hit := range s.do("GET", "/"+s.Events()+"/_search", "").Get("hits.hits").Array() {
+		s.do("POST", "/"+hit.Get("_index").Str+"/_doc?pipeline=_none&refresh=true", hit.Get("_source").Raw)
+	}
+	s.ok("sync")
+
+	assert.Equal(t, "B", spelt(s.recommended("A"), "id"))
+}
+
 func TestDeletedAndExpiredEventsStayGone(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

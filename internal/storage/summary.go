@@ -236,3 +236,10 @@ type SummaryProgress struct {
 	// Withdrawing is the span of the events that a large deletion is taking out of the summaries.
 	Withdrawing period.Period `json:"withdrawing,omitzero"`
 }
+
+// Lag is by how many events the summaries are behind, if some are stored and the newer ones are stamped from the
+// watermark on. Only their number tells of those that were still on their way when the watermark passed
+// their stamps, and of those that another program has removed.
+func (p SummaryProgress) Lag(stored, newer int64) int64 {
+	return max(newer, stored-p.Events, p.Events-stored)
+}

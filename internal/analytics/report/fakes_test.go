@@ -71,8 +71,8 @@ func (f fakeDirectory) All(context.Context, storage.LabelKind) (names.Entries, e
 
 type fakeBacklog summary.Backlog
 
-func (f fakeBacklog) Backlog(context.Context) (summary.Backlog, error) {
-	return summary.Backlog(f), nil
+func (f fakeBacklog) BacklogDuring(_ context.Context, read func() error) (summary.Backlog, error) {
+	return summary.Backlog(f), read()
 }
 
 // newQuery is on all the data of a shop whose summaries are up to date.

@@ -53,7 +53,11 @@ func answerHoldout(ctx context.Context, q *query) (Result, error) {
 	if q.request.Compare != "" {
 		return Result{}, scope.BadRequestf("holdout compares two groups in one period; ask for each period by itself")
 	}
-	groups, err := countGroups(ctx, q)
+	var groups visitorGroups
+	backlog, err := q.summaries.BacklogDuring(ctx, func() (err error) {
+		groups, err = countGroups(ctx, q)
+		return err
+	})
 	if err != nil {
 		return Result{}, err
 	}
@@ -61,13 +65,9 @@ func answerHoldout(ctx context.Context, q *query) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	backlog, err := q.summaries.Backlog(ctx)
-	if err != nil {
-		return Result{}, err
-	}
 	table := groups.table(doubts)
 	table.Definition = q.definition
-	if backlog.Deleting || backlog.Events > 0 {
+	if !backlog.IsEmpty() {
 		table.addCaveat("The figures have yet to catch up with the newest events or deletions.")
 	}
 	return Result{Table: table}, nil

@@ -12,15 +12,11 @@ import (
 
 // backlogReader tells how far the summaries are behind the events.
 type backlogReader interface {
-	Backlog(ctx context.Context) (summary.Backlog, error)
+	BacklogDuring(ctx context.Context, read func() error) (summary.Backlog, error)
 }
 
 // noteOnSummaries says so if searches and visits are behind the events, or if there are no searches at all.
-func noteOnSummaries(ctx context.Context, summaries backlogReader, searches aggregator) (string, error) {
-	backlog, err := summaries.Backlog(ctx)
-	if err != nil {
-		return "", err
-	}
+func noteOnSummaries(ctx context.Context, backlog summary.Backlog, searches aggregator) (string, error) {
 	if backlog.Deleting {
 		return "A deletion of events is under way or was cut short, so searches and visits may be miscounted. " +
 			"If it has stopped, run it again.", nil

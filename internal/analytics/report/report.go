@@ -7,8 +7,6 @@ package report
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
-
 	"recs/internal/analytics/scope"
 	"recs/internal/events/audience"
 	"recs/internal/events/credits"
@@ -58,22 +56,21 @@ func Run(ctx context.Context, shop *storage.Shop, request Request) (Result, erro
 	return q.run(ctx)
 }
 
-// run has the report answered and, meanwhile, finds out whether the summaries that it reads are behind.
+// run has the report answered, with a note if the summaries that it read were behind.
 func (q *query) run(ctx context.Context) (Result, error) {
-	var result Result
-	var note string
-	group, ctx := errgroup.WithContext(ctx)
-	if q.definition.readsSummaries {
-		group.Go(func() (err error) {
-			note, err = noteOnSummaries(ctx, q.summaries, q.searches)
-			return err
-		})
+	if !q.definition.readsSummaries {
+		return q.definition.answer(ctx, q)
 	}
-	group.Go(func() (err error) {
+	var result Result
+	backlog, err := q.summaries.BacklogDuring(ctx, func() (err error) {
 		result, err = q.definition.answer(ctx, q)
 		return err
 	})
-	if err := group.Wait(); err != nil {
+	if err != nil {
+		return Result{}, err
+	}
+	note, err := noteOnSummaries(ctx, backlog, q.searches)
+	if err != nil {
 		return Result{}, err
 	}
 	result.addNote(note)

@@ -21,6 +21,7 @@ import (
 	"recs/internal/events/delivery"
 	"recs/internal/events/normalize"
 	"recs/internal/events/remote"
+	"recs/internal/events/summary"
 	"recs/internal/storage"
 )
 
@@ -73,6 +74,8 @@ type Collector struct {
 	setAside atomic.Pointer[setAsideState]
 	// unsummarised says that events were indexed since the summaries were last updated.
 	unsummarised atomic.Bool
+	// lastBacklog belongs to the chore that summarises.
+	lastBacklog summary.Backlog
 	// refusedDrop belongs to the chore that expires events.
 	refusedDrop failure
 

@@ -95,25 +95,39 @@ func (c *Collector) indexRest(ctx context.Context, feeder *feeder) error {
 	return feeder.feed(ctx)
 }
 
-// summarise also finishes what a deletion that was cut short left undone.
 func (c *Collector) summarise(ctx context.Context) error {
 	installed, err := c.shop.Installation.Load(ctx)
 	if err != nil || installed.Format != storage.Format || installed.NeedsMigration() {
 		// The feeder installs and migrates, and tells of what it cannot.
 		return err
 	}
-	progress, err := c.shop.SummaryProgress.Load(ctx)
+	// The wait outlasts a lease that a killed process left.
+	summariser := summary.New(c.shop, 2*storage.DefaultLapse)
+	if indexed := c.unsummarised.Swap(false); !indexed {
+		return c.takeOverBacklog(ctx, summariser)
+	}
+	err = summariser.Update(ctx)
+	if err != nil {
+		c.unsummarised.Store(true)
+	}
+	return err
+}
+
+// takeOverBacklog finishes what another process left undone. While
+// the backlog changes or the lease is held, that one is still at work.
+func (c *Collector) takeOverBacklog(ctx context.Context, summariser *summary.Summariser) error {
+	backlog, err := summariser.Backlog(ctx)
 	if err != nil {
 		return err
 	}
-	indexed := c.unsummarised.Swap(false)
-	if !indexed && !progress.Deleting {
+	standsStill := backlog == c.lastBacklog
+	c.lastBacklog = backlog
+	if backlog.IsEmpty() || !standsStill {
 		return nil
 	}
-	// The wait outlasts a lease that a killed process left.
-	err = summary.New(c.shop, 2*storage.DefaultLapse).Update(ctx)
-	if err != nil {
-		c.unsummarised.Store(true)
+	err = summariser.Update(ctx)
+	if errors.Is(err, storage.ErrBusy) {
+		return nil
 	}
 	return err
 }

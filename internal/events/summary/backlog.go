@@ -9,27 +9,45 @@ import (
 
 // Backlog is what the summaries do not show yet.
 type Backlog struct {
-	// Events were indexed after the last update began.
+	// Events were indexed or removed after the last update began.
 	Events int64
 	// Deleting says that a deletion is under way or was cut short, so that the summaries may differ from the events.
 	Deleting bool
 }
 
+// IsEmpty reports whether the summaries are up to date.
+func (b Backlog) IsEmpty() bool {
+	return b == Backlog{}
+}
+
 // Backlog reads it.
 func (s *Summariser) Backlog(ctx context.Context) (Backlog, error) {
-	progress, err := s.progress.Load(ctx)
+	return s.BacklogDuring(ctx, func() error { return nil })
+}
+
+// BacklogDuring runs read, and gives what the summaries may have lacked at any time meanwhile:
+// it holds the progress from before against the events from afterwards.
+func (s *Summariser) BacklogDuring(ctx context.Context, read func() error) (Backlog, error) {
+	before, err := s.progress.Load(ctx)
 	if err != nil {
+		return Backlog{}, err
+	}
+	if err := read(); err != nil {
 		return Backlog{}, err
 	}
 	grouped := cluster.Any(storage.VisitKind.Events(), storage.SearchKind.Events(), storage.VisitorKind.Events())
-	newer, err := s.events.Count(ctx, cluster.All(storage.Stamped(progress.Watermark, 0), grouped))
+	newer, err := s.events.Count(ctx, cluster.All(storage.Stamped(before.Watermark, 0), grouped))
 	if err != nil {
 		return Backlog{}, err
 	}
-	// An event that was on its way during the last update may be stamped below the watermark.
+	// A deletion changes the summaries before it changes the number of events.
+	after, err := s.progress.Load(ctx)
+	if err != nil {
+		return Backlog{}, err
+	}
 	stored, err := s.events.Count(ctx, cluster.Query{})
 	if err != nil {
 		return Backlog{}, err
 	}
-	return Backlog{Events: max(newer, stored-progress.Events), Deleting: progress.Deleting}, nil
+	return Backlog{Events: before.Lag(stored, newer), Deleting: before.Deleting || after.Deleting}, nil
 }

@@ -109,6 +109,7 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, g
 	}
 
 	// After a deletion that was not followed up one by one, any day may hold something of a forgotten customer.
+	// A repair or a large deletion has dropped so many rollups that reports would be slow without them.
 	manyChanged := last.Deleting || settled.repaired || gone.events >= s.rollups.Busy
 	next.RolledUpAt, err = s.updateDays(ctx, last.RolledUpAt, manyChanged, audience.Changes{
 		StampedFrom: settled.regroupedFrom,

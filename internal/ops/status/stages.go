@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"recs/internal/cluster"
 	"recs/internal/storage"
 )
 
@@ -94,7 +95,7 @@ func (r reader) readSummariesStage(ctx context.Context, status *Status, found *p
 			"searches and visits; if it has stopped, run it again")
 	}
 	// The stage's last run is worth showing even if its backlog cannot be read.
-	pending, oldest, err := r.sources.events.Backlog(ctx, progress.Watermark)
+	pending, oldest, err := r.readUnsummarised(ctx, progress)
 	status.Stages = append(status.Stages, Stage{
 		Name:       "summaries",
 		LastRun:    progress.At,
@@ -102,4 +103,18 @@ func (r reader) readSummariesStage(ctx context.Context, status *Status, found *p
 		Pending:    pending,
 	})
 	return err
+}
+
+func (r reader) readUnsummarised(
+	ctx context.Context, progress storage.SummaryProgress,
+) (count int64, oldest time.Time, err error) {
+	newer, oldest, err := r.sources.events.Backlog(ctx, progress.Watermark)
+	if err != nil {
+		return 0, time.Time{}, err
+	}
+	stored, err := r.sources.events.Count(ctx, cluster.Query{})
+	if err != nil {
+		return 0, time.Time{}, err
+	}
+	return progress.Lag(stored, newer), oldest, nil
 }

@@ -95,7 +95,7 @@ func healthyShop() reader {
 			searches:   fakeRecords{count: 40},
 			visits:     fakeRecords{count: 20},
 			freshness:  fakeProbe{},
-			summaries:  fakeDocument[storage.SummaryProgress]{},
+			summaries:  fakeDocument[storage.SummaryProgress]{value: storage.SummaryProgress{Events: 100}},
 			collectors: collectorOf(storage.Collector{Running: true}),
 		},
 		limits: DefaultLimits,
@@ -182,9 +182,11 @@ func TestWorkAwaitsEveryStageThatItHasYetToPass(t *testing.T) {
 			want: map[string]backlog{"policy": {pending: 1, hours: 3}},
 		},
 		{
-			name:   "events stamped by a clock that is ahead",
-			change: func(r *reader) { r.sources.events = fakeRecords{pending: 3, oldestPending: hoursAgo(-1)} },
-			want:   map[string]backlog{"summaries": {pending: 3}},
+			name: "events stamped by a clock that is ahead",
+			change: func(r *reader) {
+				r.sources.events = fakeRecords{count: 103, pending: 3, oldestPending: hoursAgo(-1)}
+			},
+			want: map[string]backlog{"summaries": {pending: 3}},
 		},
 	}
 	for _, c := range cases {
@@ -198,6 +200,12 @@ func TestWorkAwaitsEveryStageThatItHasYetToPass(t *testing.T) {
 		}
 		assert.Equal(t, c.want, behind, c.name)
 	}
+}
+
+func TestEventsThatAnotherProgramDeletedAwaitTheSummaries(t *testing.T) {
+	r := healthyShop()
+	r.sources.events = fakeRecords{count: 96}
+	assert.Contains(t, r.read(t.Context(), advice.AsFlag).Stages, Stage{Name: "summaries", Pending: 4})
 }
 
 // troubles are each a change to a healthy shop, by a part of the one problem that it must give.
