@@ -88,19 +88,7 @@ func BenchmarkThirtyMillionEvents(b *testing.B) {
 	all.reportAlone("sync with viewed together", all.recs("sync"))
 	week.recs("sync")
 
-	var ranges []string
-	for _, page := range analyticsPages {
-		ranges = append(ranges, page+"&range=7d")
-	}
-	alone := week.drawPages(ranges)
-	among := all.drawPages(ranges)
-	for _, page := range ranges {
-		all.metrics("page "+page, map[string]float64{
-			"s":            among[page].uncached.seconds,
-			"week-alone-s": alone[page].uncached.seconds,
-			"times":        among[page].uncached.seconds / alone[page].uncached.seconds,
-		})
-	}
+	all.compareLastWeeksPages(week)
 	stored := all.askCluster("GET", all.Named("*")+"/_stats/store", "").Get("_all.primaries.store.size_in_bytes")
 	all.metrics("stored", map[string]float64{"GB": stored.Float() / 1e9})
 	for _, name := range []string{"overview", "searches", "trend", "products"} {
