@@ -46,12 +46,10 @@ func (s *Summariser) audit(ctx context.Context, last storage.SummaryProgress) (a
 	return s.auditFrom(ctx, start)
 }
 
+// epochHolds goes by the events as of their last refresh.
 func (s *Summariser) epochHolds(ctx context.Context, last storage.SummaryProgress) (bool, error) {
 	if last.Epoch.Start == 0 || last.Deleting {
 		return false, nil
-	}
-	if err := s.events.Refresh(ctx); err != nil {
-		return false, err
 	}
 	settled, err := s.events.Count(ctx, storage.Stamped(0, last.Epoch.Start))
 	if err != nil || settled != last.Epoch.Settled {

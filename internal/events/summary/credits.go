@@ -16,7 +16,6 @@ func (s *Summariser) Reprice(ctx context.Context) error {
 		return err
 	}
 	return s.withProgress(ctx, func(ctx context.Context, progress storage.SummaryProgress) error {
-		// The credits need this refresh even where there is no epoch to check.
 		if err := s.events.Refresh(ctx); err != nil {
 			return err
 		}
