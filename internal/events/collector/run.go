@@ -113,9 +113,15 @@ func (c *Collector) summarise(ctx context.Context) error {
 	return err
 }
 
+// backlogKeeper tells how far the summaries are behind, and catches them up.
+type backlogKeeper interface {
+	Backlog(ctx context.Context) (summary.Backlog, error)
+	Update(ctx context.Context) error
+}
+
 // takeOverBacklog finishes what another process left undone. While
 // the backlog changes or the lease is held, that one is still at work.
-func (c *Collector) takeOverBacklog(ctx context.Context, summariser *summary.Summariser) error {
+func (c *Collector) takeOverBacklog(ctx context.Context, summariser backlogKeeper) error {
 	backlog, err := summariser.Backlog(ctx)
 	if err != nil {
 		return err
