@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"recs/internal/base/period"
 	"recs/internal/base/rawjson"
 	"recs/internal/cluster"
 )
@@ -63,9 +64,17 @@ func (x index) Values(ctx context.Context, field string, query cluster.Query) ([
 	return values, err
 }
 
-// Latest is the greatest time that the matches have in a field, in epoch milliseconds, or 0.
-func (x index) Latest(ctx context.Context, field string, query cluster.Query) (int64, error) {
-	result, err := x.client.Aggregate(ctx, x.name, query, cluster.Aggs{"latest": cluster.Max(field)})
+// LatestTime is the greatest TimeField that the matches have before an end, in epoch milliseconds, or 0.
+func (x index) LatestTime(ctx context.Context, query cluster.Query, end time.Time) (int64, error) {
+	past := cluster.All(query, During(period.Period{Until: end}))
+	lastDay := During(period.Period{Since: end.AddDate(0, 0, -1)})
+	millis, _, err := x.Aggregator().leadingTimeNear(ctx, past, lastDay, TimeField, cluster.Descending(TimeField))
+	return millis, err
+}
+
+// LatestStamp is the greatest stamp of the matches, or 0.
+func (x index) LatestStamp(ctx context.Context, query cluster.Query) (int64, error) {
+	result, err := x.client.Aggregate(ctx, x.name, query, cluster.Aggs{"latest": cluster.Max(cluster.StampField)})
 	return result.Answer("latest").Int(), err
 }
 

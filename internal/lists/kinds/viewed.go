@@ -36,8 +36,7 @@ func productViews() cluster.Query {
 
 func rankViewed(ctx context.Context, in Input) (Ranked, error) {
 	views := cluster.All(in.Events, productViews())
-	past := cluster.All(views, cluster.Between(storage.TimeField, 0, in.Now.UnixMilli()))
-	newest, err := in.Shop.Events.Latest(ctx, storage.TimeField, past)
+	newest, err := in.Shop.Events.LatestTime(ctx, views, in.Now)
 	if err != nil {
 		return Ranked{}, err
 	}

@@ -82,8 +82,7 @@ func (r run) rankSearches(
 	if err != nil || count == 0 {
 		return nil, 0, err
 	}
-	past := cluster.Between(storage.TimeField, 0, r.now.UnixMilli())
-	newest, err := r.shop.Events.Latest(ctx, storage.TimeField, cluster.All(withQuery, past))
+	newest, err := r.shop.Events.LatestTime(ctx, withQuery, r.now)
 	if err != nil {
 		return nil, 0, err
 	}

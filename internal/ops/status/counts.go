@@ -75,11 +75,11 @@ func (r reader) readCounts(ctx context.Context, status *Status, _ *problems) err
 // newest is the time of the newest record that is not in the future, so that one wild date hides no silence.
 // An undated record goes by when it was stored.
 func (r reader) newest(ctx context.Context, source records) (time.Time, error) {
-	byTime, err := latestBefore(ctx, source, r.now.Truncate(time.Minute).Add(event.MaxPublicLead))
+	byTime, err := source.LatestTime(ctx, cluster.Query{}, r.now.Truncate(time.Minute).Add(event.MaxPublicLead))
 	if err != nil {
 		return time.Time{}, err
 	}
-	byStamp, err := source.Latest(ctx, cluster.StampField, cluster.Not(cluster.Exists(storage.TimeField)))
+	byStamp, err := source.LatestStamp(ctx, cluster.Not(cluster.Exists(storage.TimeField)))
 	if err != nil {
 		return time.Time{}, err
 	}
@@ -88,14 +88,4 @@ func (r reader) newest(ctx context.Context, source records) (time.Time, error) {
 		return time.Time{}, nil
 	}
 	return time.UnixMilli(latest).UTC(), nil
-}
-
-// latestBefore looks at the last day first, since the cluster visits every match to find the latest.
-func latestBefore(ctx context.Context, source records, end time.Time) (millis int64, err error) {
-	lastDay := cluster.Between(storage.TimeField, end.AddDate(0, 0, -1).UnixMilli(), end.UnixMilli())
-	millis, err = source.Latest(ctx, storage.TimeField, lastDay)
-	if err != nil || millis != 0 {
-		return millis, err
-	}
-	return source.Latest(ctx, storage.TimeField, cluster.Between(storage.TimeField, 0, end.UnixMilli()))
 }

@@ -58,7 +58,8 @@ type countable interface {
 // records are documents that have a time, and that await a stage from their stamps on.
 type records interface {
 	countable
-	Latest(ctx context.Context, field string, query cluster.Query) (int64, error)
+	LatestTime(ctx context.Context, query cluster.Query, end time.Time) (int64, error)
+	LatestStamp(ctx context.Context, query cluster.Query) (int64, error)
 	Backlog(ctx context.Context, watermark int64) (count int64, oldest time.Time, err error)
 }
 

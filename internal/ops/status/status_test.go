@@ -23,23 +23,23 @@ func hoursAgo(hours int) time.Time {
 }
 
 type fakeRecords struct {
-	count int64
-	// latest is by field.
-	latest        map[string]time.Time
-	pending       int64
-	oldestPending time.Time
-	err           error
+	count                   int64
+	latestTime, latestStamp int64
+	pending                 int64
+	oldestPending           time.Time
+	err                     error
 }
 
 func (f fakeRecords) Count(context.Context, cluster.Query) (int64, error) {
 	return f.count, f.err
 }
 
-func (f fakeRecords) Latest(_ context.Context, field string, _ cluster.Query) (int64, error) {
-	if latest, ok := f.latest[field]; ok {
-		return latest.UnixMilli(), nil
-	}
-	return 0, f.err
+func (f fakeRecords) LatestTime(context.Context, cluster.Query, time.Time) (int64, error) {
+	return f.latestTime, f.err
+}
+
+func (f fakeRecords) LatestStamp(context.Context, cluster.Query) (int64, error) {
+	return f.latestStamp, f.err
 }
 
 func (f fakeRecords) Backlog(context.Context, int64) (int64, time.Time, error) {
@@ -119,7 +119,8 @@ func TestCounts(t *testing.T) {
 func TestAnUndatedRecordGoesByWhenItWasStored(t *testing.T) {
 	r := healthyShop()
 	r.sources.lines = fakeRecords{
-		latest: map[string]time.Time{storage.TimeField: hoursAgo(9), cluster.StampField: hoursAgo(2)},
+		latestTime:  hoursAgo(9).UnixMilli(),
+		latestStamp: hoursAgo(2).UnixMilli(),
 	}
 	status := r.read(t.Context(), advice.AsFlag)
 	assert.Equal(t, hoursAgo(2), status.NewestOrder)
@@ -215,7 +216,7 @@ var troubles = map[string]func(*reader){
 	},
 	"the newest order is 5h0m0s old": func(r *reader) {
 		r.limits.MaxAge = time.Hour
-		r.sources.lines = fakeRecords{latest: map[string]time.Time{storage.TimeField: hoursAgo(5)}}
+		r.sources.lines = fakeRecords{latestTime: hoursAgo(5).UnixMilli()}
 	},
 	"the last sync failed: disk full": func(r *reader) {
 		r.state.checkpoint.Runs = []storage.SyncRun{{Error: "disk full"}, {}}
