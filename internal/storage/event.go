@@ -54,7 +54,8 @@ var EventDimensions = []string{
 
 // Views matches the events that count as a view.
 func Views() cluster.Query {
-	return cluster.Terms(EventType, []string{event.View, event.Favourite})
+	// Under cluster.Terms, a filter aggregation first marks every view of every month, whatever the period.
+	return cluster.Any(cluster.Term(EventType, event.View), cluster.Term(EventType, event.Favourite))
 }
 
 // Actions matches every event but lists being shown, which no shopper did.

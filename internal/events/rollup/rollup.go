@@ -46,7 +46,7 @@ func scopeOf(span period.Period) Scope {
 	return Scope{Query: query, Actions: cluster.All(query, storage.Actions()), Period: span}
 }
 
-// without leaves out the blocks of some rollups.
+// without leaves out the blocks of some rollups. A scope that has any asks for nothing but its period.
 func (s Scope) without(rollups []storage.Rollup) Scope {
 	if len(rollups) == 0 {
 		return s
@@ -56,8 +56,8 @@ func (s Scope) without(rollups []storage.Rollup) Scope {
 		spans = append(spans, rollup.Block.Span())
 	}
 	others := storage.DuringBut(s.Period, spans...)
-	s.Query = cluster.All(s.Query, others)
-	s.Actions = cluster.All(s.Actions, others)
+	s.Query = others
+	s.Actions = cluster.All(others, storage.Actions())
 	return s
 }
 
