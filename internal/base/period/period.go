@@ -112,6 +112,20 @@ func (p Period) Within(bounds Period) Period {
 	return p
 }
 
+// Inward is the most of the period that is whole units, such as hours, as UTC counts them.
+func (p Period) Inward(unit time.Duration) Period {
+	return Period{Since: roundUp(p.Since, unit), Until: p.Until.Truncate(unit)}.Within(p)
+}
+
+// Outward is the period with the rest of the units, such as days, that its ends cut.
+func (p Period) Outward(unit time.Duration) Period {
+	return Period{Since: p.Since.Truncate(unit), Until: roundUp(p.Until, unit)}
+}
+
+func roundUp(t time.Time, unit time.Duration) time.Time {
+	return t.Add(unit - 1).Truncate(unit)
+}
+
 // Holds reports whether a time is within the period.
 func (p Period) Holds(t time.Time) bool { return p.Overlaps(t, t.Add(time.Nanosecond)) }
 

@@ -68,3 +68,17 @@ func TestWithinCutsAPeriodToBounds(t *testing.T) {
 	assert.Equal(t, period.Period{Since: march(2), Until: march(5)}, span.Within(period.Period{Until: march(5)}))
 	assert.True(t, span.Within(period.Period{Since: march(9)}).Empty())
 }
+
+func TestAPeriodIsRoundedToWholeUnitsAndKeepsItsOpenEnds(t *testing.T) {
+	cut := period.Period{Since: march(2).Add(time.Hour), Until: march(5).Add(time.Hour)}
+	assert.Equal(t, period.Period{Since: march(3), Until: march(5)}, cut.Inward(period.Day))
+	assert.Equal(t, period.Period{Since: march(2), Until: march(6)}, cut.Outward(period.Day))
+
+	for _, whole := range []period.Period{{}, {Since: march(2)}, {Until: march(5)}, {Since: march(2), Until: march(5)}} {
+		assert.Equal(t, whole, whole.Inward(period.Day))
+		assert.Equal(t, whole, whole.Outward(period.Day))
+	}
+
+	morning := period.Period{Since: march(2).Add(time.Hour), Until: march(2).Add(9 * time.Hour)}
+	assert.True(t, morning.Inward(period.Day).Empty())
+}

@@ -36,12 +36,16 @@ func (r *Reader) read(ctx context.Context, name string, scope Scope) ([]storage.
 		return nil, nil
 	}
 	return r.stored.get(rollupsWanted{name: name, span: scope.Period}, func() ([]storage.Rollup, error) {
-		blocks, err := r.blocks.get(scope.Period, func() (map[storage.Block]int64, error) {
-			return r.summarisedBlocks(ctx, scope.Period)
+		// The traffic is read for whole days, and one look at those serves the tables too.
+		days := scope.Period.Outward(period.Day)
+		blocks, err := r.blocks.get(days, func() (map[storage.Block]int64, error) {
+			return r.summarisedBlocks(ctx, days)
 		})
 		if err != nil {
 			return nil, err
 		}
+		blocks = maps.Clone(blocks)
+		maps.DeleteFunc(blocks, func(block storage.Block, _ int64) bool { return !scope.Period.Covers(block.Span()) })
 		return r.readBlocks(ctx, name, blocks)
 	})
 }

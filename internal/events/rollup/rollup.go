@@ -46,19 +46,22 @@ func scopeOf(span period.Period) Scope {
 	return Scope{Query: query, Actions: cluster.All(query, storage.Actions()), Period: span}
 }
 
-// without leaves out the blocks of some rollups. A scope that has any asks for nothing but its period.
-func (s Scope) without(rollups []storage.Rollup) Scope {
-	if len(rollups) == 0 {
+// without leaves out some spans that rollups tell of. A scope that has any asks for nothing but its period.
+func (s Scope) without(spans []period.Period) Scope {
+	if len(spans) == 0 {
 		return s
 	}
+	s.Query = storage.DuringBut(s.Period, spans...)
+	s.Actions = cluster.All(s.Query, storage.Actions())
+	return s
+}
+
+func spansOf(rollups []storage.Rollup) []period.Period {
 	var spans []period.Period
 	for _, rollup := range rollups {
 		spans = append(spans, rollup.Block.Span())
 	}
-	others := storage.DuringBut(s.Period, spans...)
-	s.Query = others
-	s.Actions = cluster.All(others, storage.Actions())
-	return s
+	return spans
 }
 
 // busyBlocks are the closed ones that lie wholly in a period, each with the number of its events.

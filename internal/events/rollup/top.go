@@ -46,7 +46,7 @@ func (r *Reader) Top(ctx context.Context, table Table, scope Scope, limit int, c
 	if countValues && len(known.least) < cluster.MaxCountedValues {
 		wanted.Limit = r.rollups.LeadersKept
 	}
-	rest, err := r.rollups.countLeaders(ctx, table, scope.without(rollups).Query, wanted)
+	rest, err := r.rollups.countLeaders(ctx, table, scope.without(spansOf(rollups)).Query, wanted)
 	if err != nil {
 		return Ranking{}, err
 	}
@@ -108,7 +108,7 @@ func (r *Reader) complete(
 			used = append(used, rollup)
 		}
 	}
-	rest, err := r.rollups.countKeys(ctx, table, scope.without(used).Query, keys, measures)
+	rest, err := r.rollups.countKeys(ctx, table, scope.without(spansOf(used)).Query, keys, measures)
 	if err != nil {
 		return nil, err
 	}

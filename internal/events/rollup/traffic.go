@@ -2,19 +2,25 @@ package rollup
 
 import (
 	"context"
+	"fmt"
 	"sort"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/storage"
 )
 
 const trafficName = "traffic"
 
-// quarterHours are what a block's traffic is stored in, since every time zone's hours begin at one.
+// quarterHour is what a block's traffic is stored by, since every time zone's hours begin at one.
+const quarterHour = 15 * time.Minute
+
 func quarterHours() *cluster.DateHistogram {
-	return &cluster.DateHistogram{Field: storage.TimeField, FixedInterval: "15m", MinDocCount: 1}
+	interval := fmt.Sprint(quarterHour.Minutes(), "m")
+	return &cluster.DateHistogram{Field: storage.TimeField, FixedInterval: interval, MinDocCount: 1}
 }
 
 // Total is the traffic of a whole scope.
@@ -49,18 +55,35 @@ func (r *Reader) EventTimeline(
 func (r *Reader) addRollups(
 	ctx context.Context, scope Scope, count func(rest Scope) ([]storage.Interval, error),
 ) ([]storage.Interval, error) {
-	rollups, err := r.read(ctx, trafficName, scope)
+	wholeDays := scope
+	wholeDays.Period = scope.Period.Outward(period.Day)
+	rollups, err := r.read(ctx, trafficName, wholeDays)
 	if err != nil {
 		return nil, err
 	}
-	intervals, err := count(scope.without(rollups))
+	spans, stored := trafficWithin(scope.Period, rollups)
+	intervals, err := count(scope.without(spans))
 	if err != nil {
 		return nil, err
 	}
-	for _, rollup := range rollups {
-		addWithin(intervals, rollup.Traffic)
-	}
+	addWithin(intervals, stored)
 	return intervals, nil
+}
+
+// trafficWithin gives what rollups have of a period's whole quarter hours, and the spans that this tells of.
+func trafficWithin(span period.Period, rollups []storage.Rollup) (spans []period.Period, parts []storage.Interval) {
+	quarters := span.Inward(quarterHour)
+	for _, rollup := range rollups {
+		if known := rollup.Block.Span().Within(quarters); !known.Empty() {
+			spans = append(spans, known)
+		}
+		for _, part := range rollup.Traffic {
+			if quarters.Holds(time.UnixMilli(part.Start)) {
+				parts = append(parts, part)
+			}
+		}
+	}
+	return spans, parts
 }
 
 // addWithin adds each part to the last interval that begins no later. It leaves out a part that precedes them all.

@@ -23,16 +23,20 @@ func (h *history) rollUpEverything() {
 }
 
 func (h *history) anyPeriod() period.Period {
-	hours := func(least, most int) time.Duration { return time.Duration(least+h.random.IntN(most-least)) * time.Hour }
+	since := h.anyTime(-48, 144)
 	spans := []period.Period{
 		{},
 		{Since: monthsEnd},
-		{Since: monthsEnd.Add(hours(-60, 0)), Until: monthsEnd.Add(hours(48, 150))},
+		{Since: since},
+		{Until: since},
+		{Since: since, Until: since.Add(time.Duration(1+h.random.IntN(20*60)) * time.Minute)},
+		{Since: h.anyTime(-60, 0), Until: h.anyTime(48, 150)},
+		{Since: h.anyTime(0, 24), Until: h.anyTime(24, 48)},
 	}
 	return spans[h.random.IntN(len(spans))]
 }
 
-// answers are those to every question that rollups take part in.
+// answers are those to every question that rollups or stored customers take part in.
 func (h *history) answers(span period.Period, withRollups bool) map[string]any {
 	ctx := h.t.Context()
 	rollups := h.summariser.rollups.NewReader()
@@ -59,6 +63,11 @@ func (h *history) answers(span period.Period, withRollups bool) map[string]any {
 	}
 	note("total")(rollups.Total(ctx, scope))
 	note("timeline")(rollups.Timeline(ctx, scope, &days))
+	if withRollups {
+		note("customers")(h.summariser.audience.Count(ctx, span))
+	} else {
+		note("customers")(h.shop.Events.Aggregator().CountDistinct(ctx, scope.Actions, storage.EventCustomer))
+	}
 	keys := []string{"query0", "query2", "product1"}
 	tables := []rollup.Table{rollup.ViewedProducts, rollup.Searches, rollup.VisitsByQuery, rollup.Unclicked}
 	for i, table := range tables {
@@ -76,6 +85,42 @@ func (h *history) answers(span period.Period, withRollups bool) map[string]any {
 func (h *history) requireRollupsToAgree(steps []string) {
 	span := h.anyPeriod()
 	require.Equal(h.t, h.answers(span, false), h.answers(span, true), "%v after %v", span, steps)
+}
+
+func TestAPeriodThatCutsDaysIsAnsweredAsFromTheEvents(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 11)
+	h.rollUpEverything()
+	events := make([]event.Event, 600)
+	for i := range events {
+		events[i] = h.newEvent()
+		// Among so many, one who is missed is seldom counted on another day.
+		events[i].CustomerID = h.oneOf("customer", 150)
+	}
+	h.put(events...)
+	h.update()
+	for range 30 {
+		h.requireRollupsToAgree(nil)
+	}
+}
+
+func TestTheStoredPartOfADayIsNotReadFromItsVisits(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 12)
+	h.rollUpEverything()
+	events := make([]event.Event, 200)
+	for i := range events {
+		events[i] = h.plainView()
+	}
+	h.put(events...)
+	h.update()
+	daytime := period.Period{Since: monthsEnd.Add(6 * time.Hour), Until: monthsEnd.Add(20 * time.Hour)}
+	counted := h.answers(daytime, false)["total"]
+
+	_, err := h.shop.Visits.Delete(t.Context(), cluster.Query{})
+	require.NoError(t, err)
+	require.NotEqual(t, counted, h.answers(daytime, false)["total"])
+	require.Equal(t, counted, h.answers(daytime, true)["total"])
 }
 
 func TestRollupsAreUsedUntilTheirEventsChange(t *testing.T) {

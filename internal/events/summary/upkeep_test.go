@@ -77,8 +77,15 @@ func (h *history) invent(location event.Location, at int64) event.Event {
 	return e
 }
 
+// anyTime is between two numbers of hours after monthsEnd. It often begins an hour or a quarter of one.
+func (h *history) anyTime(firstHour, lastHour int) time.Time {
+	hours := time.Duration(firstHour + h.random.IntN(lastHour-firstHour))
+	minutes := []time.Duration{0, 0, 10, 15, 20, 59}[h.random.IntN(6)]
+	return monthsEnd.Add(hours*time.Hour + minutes*time.Minute)
+}
+
 func (h *history) newEvent() event.Event {
-	at := monthsEnd.Add(time.Duration(h.random.IntN(24*8)-24*2) * time.Hour).UnixMilli()
+	at := h.anyTime(-48, 144).UnixMilli()
 	e := h.invent(event.Location{ID: fmt.Sprint("e", len(h.written)), Partition: event.PartitionOf(at)}, at)
 	h.written = append(h.written, e)
 	return e
