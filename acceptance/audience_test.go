@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"recs/internal/base/period"
 	"recs/internal/events/event"
 	"recs/internal/storage"
 )
@@ -26,7 +27,8 @@ func (s *shop) storedCustomers() []event.Key {
 	counts, err := days.Counts(s.t.Context())
 	assert.NoError(s.t, err)
 	var keys []event.Key
-	_, err = days.EachCustomer(s.t.Context(), counts, func(key event.Key) { keys = append(keys, key) })
+	keep := func(key event.Key) { keys = append(keys, key) }
+	_, err = days.EachCustomer(s.t.Context(), counts, period.Period{}, keep)
 	assert.NoError(s.t, err)
 	return keys
 }

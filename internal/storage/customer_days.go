@@ -1,19 +1,23 @@
 package storage
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 )
 
 const (
 	dayField       = "day"
-	dayEventsField = "events"
+	dayEventsField = "day_events"
 	keyBytes       = 8
 	// keysPerPart keeps a document within the mebibyte that a proxy may allow a request.
 	keysPerPart = 50_000
@@ -26,15 +30,38 @@ type CustomerDay struct {
 	Day Day
 	// Events is how many events the day had when it was summarised.
 	Events    int64
-	Customers []event.Key
+	Customers []Presence
+}
+
+// Presence is one customer on one day.
+type Presence struct {
+	Customer event.Key
+	Hours    ActiveHours
+}
+
+// ActiveHours are the first and the last hour of a day, from 0 to 23, in which a customer acted.
+type ActiveHours struct {
+	First int `json:"first"`
+	Last  int `json:"last"`
+}
+
+func (h ActiveHours) eitherBeginsIn(span period.Period, day Day) bool {
+	start := func(hour int) time.Time { return day.Start().Add(time.Duration(hour) * time.Hour) }
+	return span.Holds(start(h.First)) || span.Holds(start(h.Last))
 }
 
 // customerDayPart is the stored form of some of a CustomerDay.
 type customerDayPart struct {
-	Day        Day    `json:"day"`
-	Events     int64  `json:"events"`
-	Parts      int    `json:"parts"`
-	Generation string `json:"generation"`
+	Day        Day             `json:"day"`
+	Events     int64           `json:"day_events"`
+	Parts      int             `json:"parts"`
+	Generation string          `json:"generation"`
+	Groups     []customerGroup `json:"groups"`
+}
+
+// customerGroup is the customers who have the same hours.
+type customerGroup struct {
+	ActiveHours
 	// Customers are the keys, eight bytes each.
 	Customers []byte `json:"customers"`
 }
@@ -45,16 +72,37 @@ func (d CustomerDay) parts(generation string) []customerDayPart {
 	for i := range parts {
 		parts[i] = customerDayPart{Day: d.Day, Events: d.Events, Parts: len(parts), Generation: generation}
 	}
-	for i, key := range d.Customers {
-		part := &parts[i/keysPerPart]
-		part.Customers = binary.BigEndian.AppendUint64(part.Customers, uint64(key))
+	for i, presence := range slices.SortedFunc(slices.Values(d.Customers), byHours) {
+		parts[i/keysPerPart].add(presence)
 	}
 	return parts
 }
 
-func (p customerDayPart) eachCustomer(visit func(event.Key)) {
-	for rest := p.Customers; len(rest) >= keyBytes; rest = rest[keyBytes:] {
-		visit(event.Key(binary.BigEndian.Uint64(rest)))
+func byHours(a, b Presence) int {
+	return cmp.Or(
+		cmp.Compare(a.Hours.First, b.Hours.First),
+		cmp.Compare(a.Hours.Last, b.Hours.Last),
+		cmp.Compare(a.Customer, b.Customer),
+	)
+}
+
+// add takes customers in the order of byHours.
+func (p *customerDayPart) add(presence Presence) {
+	if len(p.Groups) == 0 || p.Groups[len(p.Groups)-1].ActiveHours != presence.Hours {
+		p.Groups = append(p.Groups, customerGroup{ActiveHours: presence.Hours})
+	}
+	group := &p.Groups[len(p.Groups)-1]
+	group.Customers = binary.BigEndian.AppendUint64(group.Customers, uint64(presence.Customer))
+}
+
+func (p *customerDayPart) eachCustomer(span period.Period, visit func(event.Key)) {
+	for _, group := range p.Groups {
+		if !group.eitherBeginsIn(span, p.Day) {
+			continue
+		}
+		for rest := group.Customers; len(rest) >= keyBytes; rest = rest[keyBytes:] {
+			visit(event.Key(binary.BigEndian.Uint64(rest)))
+		}
 	}
 }
 
@@ -115,9 +163,11 @@ func (r CustomerDays) Counts(ctx context.Context) (map[Day]int64, error) {
 	return counts, err
 }
 
-// EachCustomer visits the customers of those days that were stored with as many events as they have now, and
-// returns those days. It may also visit some customers of the others.
-func (r CustomerDays) EachCustomer(ctx context.Context, events map[Day]int64, visit func(event.Key)) ([]Day, error) {
+// EachCustomer reads those days that were stored with as many events as they have now, and returns them. It visits
+// the customers whose first or last hour of such a day begins in a span, and maybe some of the other days' too.
+func (r CustomerDays) EachCustomer(
+	ctx context.Context, events map[Day]int64, span period.Period, visit func(event.Key),
+) ([]Day, error) {
 	var wanted, whole []Day
 	for day := range events {
 		wanted = append(wanted, day)
@@ -128,7 +178,7 @@ func (r CustomerDays) EachCustomer(ctx context.Context, events map[Day]int64, vi
 		if part.Events != events[part.Day] {
 			return
 		}
-		part.eachCustomer(visit)
+		part.eachCustomer(span, visit)
 		partsSeen[part.Day]++
 		if partsSeen[part.Day] == part.Parts {
 			whole = append(whole, part.Day)

@@ -1,20 +1,25 @@
 package storage
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/go-json-experiment/json"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"recs/internal/base/period"
 	"recs/internal/events/event"
 )
 
 func TestADaysCustomersAreCutIntoPartsThatFitARequest(t *testing.T) {
 	for _, customers := range []int{0, 1, keysPerPart, 2*keysPerPart + 1} {
 		day := CustomerDay{Events: 7}
+		var keys []event.Key
 		for i := range customers {
-			day.Customers = append(day.Customers, event.Key(i)<<40)
+			keys = append(keys, event.Key(i)<<40)
+			hours := ActiveHours{First: i % 24, Last: max(i%24, i/24%24)}
+			day.Customers = append(day.Customers, Presence{Customer: keys[i], Hours: hours})
 		}
 		var read []event.Key
 		parts := day.parts("generation")
@@ -23,9 +28,10 @@ func TestADaysCustomersAreCutIntoPartsThatFitARequest(t *testing.T) {
 			require.NoError(t, err)
 			assert.Less(t, len(source), 1<<20)
 			assert.Len(t, parts, part.Parts)
-			part.eachCustomer(func(key event.Key) { read = append(read, key) })
+			part.eachCustomer(period.Period{}, func(key event.Key) { read = append(read, key) })
 		}
 		assert.NotEmpty(t, parts)
-		assert.Equal(t, day.Customers, read)
+		slices.Sort(read)
+		assert.Equal(t, keys, read)
 	}
 }

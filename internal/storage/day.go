@@ -64,16 +64,18 @@ func (x index) CountByDay(ctx context.Context, query cluster.Query) (map[Day]int
 	return counts, nil
 }
 
-// EachCustomerOfEachDay groups the matches that have a time by customer and day.
-func (r Events) EachCustomerOfEachDay(ctx context.Context, query cluster.Query, visit func(Day, string)) error {
+// EachCustomerOfEachHour groups the matches that have a time by customer and hour, and visits them in that order.
+func (r Events) EachCustomerOfEachHour(
+	ctx context.Context, query cluster.Query, visit func(customer string, hour time.Time),
+) error {
 	grouping := cluster.Grouping{
 		Index:    r.name,
 		Query:    query,
 		Fields:   []cluster.Field{{Field: EventCustomer}},
-		Calendar: &cluster.Calendar{Field: TimeField, Interval: string(period.Daily), TimeZone: "UTC"},
+		Calendar: &cluster.Calendar{Field: TimeField, Interval: string(period.Hourly), TimeZone: "UTC"},
 	}
 	return r.client.Groups(ctx, grouping, func(group cluster.Answer) {
 		start, _ := strconv.ParseInt(group.Key(TimeField), 10, 64)
-		visit(Day(start), group.Key(EventCustomer))
+		visit(group.Key(EventCustomer), time.UnixMilli(start).UTC())
 	})
 }

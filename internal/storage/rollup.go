@@ -12,7 +12,10 @@ import (
 	"recs/internal/cluster"
 )
 
-const blockField = "block"
+const (
+	blockField       = "block"
+	blockEventsField = "events"
+)
 
 // Traffic is the counts of a span of time. A visit or a search counts where it began.
 type Traffic struct {
@@ -174,10 +177,10 @@ func (r Rollups) Counts(ctx context.Context) (map[Block][]int64, error) {
 		return nil, err
 	}
 	counts := make(map[Block][]int64)
-	search := cluster.Search{StoredFields: "_none_", DocValues: []any{blockField, dayEventsField}}
+	search := cluster.Search{StoredFields: "_none_", DocValues: []any{blockField, blockEventsField}}
 	err := r.client.Scan(ctx, r.name, search, func(hit *cluster.Hit) error {
 		block := Block(gjson.Get(hit.Fields, blockField+".0").Str)
-		counts[block] = append(counts[block], gjson.Get(hit.Fields, dayEventsField+".0").Int())
+		counts[block] = append(counts[block], gjson.Get(hit.Fields, blockEventsField+".0").Int())
 		return nil
 	})
 	return counts, err

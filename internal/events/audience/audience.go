@@ -1,15 +1,18 @@
 // Package audience counts the distinct customers of a period, exactly.
 //
-// A cluster can only estimate that number, or list every customer, which is slow. So the customers of each
-// closed day are stored as hashes, and a count unites those of its days. A stored day is believed only while it
-// has as many events as the index, so a count never rests on a day that an event has since entered or left.
+// A cluster can only estimate that number, or list every customer, which is slow. So the customers of each closed
+// day are stored as hashes, and a count unites those of its days. Each has their first and last hour of the day,
+// which tells who came before or after any hour. A stored day is believed only while it has as many events as the
+// index, so a count never rests on a day that an event has since entered or left.
 package audience
 
 import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
+	"recs/internal/base/period"
 	"recs/internal/cluster"
 	"recs/internal/events/event"
 	"recs/internal/storage"
@@ -30,7 +33,7 @@ type Audience struct {
 // eventIndex is the part of storage.Events that is needed here.
 type eventIndex interface {
 	CountByDay(ctx context.Context, query cluster.Query) (map[storage.Day]int64, error)
-	EachCustomerOfEachDay(ctx context.Context, query cluster.Query, visit func(storage.Day, string)) error
+	EachCustomerOfEachHour(ctx context.Context, query cluster.Query, visit func(string, time.Time)) error
 	Values(ctx context.Context, field string, query cluster.Query) ([]string, error)
 }
 
@@ -38,7 +41,9 @@ type eventIndex interface {
 type dayStore interface {
 	Replace(ctx context.Context, days []storage.CustomerDay) error
 	Counts(ctx context.Context) (map[storage.Day]int64, error)
-	EachCustomer(ctx context.Context, events map[storage.Day]int64, visit func(event.Key)) ([]storage.Day, error)
+	EachCustomer(
+		ctx context.Context, events map[storage.Day]int64, span period.Period, visit func(event.Key),
+	) ([]storage.Day, error)
 }
 
 // New sends no request.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"recs/internal/base/period"
 	"recs/internal/storage"
 )
 
@@ -28,4 +29,18 @@ func TestBatchesAreBoundedInEventsAndDays(t *testing.T) {
 	}
 	assert.Len(t, batches(quiet), 2)
 	assert.Empty(t, batches(nil))
+}
+
+func TestAStoredDayTellsOfHoursThatBeginOrEndIt(t *testing.T) {
+	for hours, want := range map[period.Period]bool{
+		{}:                                      true,
+		{Until: june(2, 1)}:                     true,
+		{Since: june(2, 23)}:                    true,
+		{Until: june(2, 0)}:                     false,
+		{Since: june(3, 0)}:                     false,
+		{Since: june(2, 1), Until: june(2, 23)}: false,
+		{Since: june(2, 0), Until: june(2, 0)}:  false,
+	} {
+		assert.Equal(t, want, canTell(dayOfJune(2), hours), hours)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"recs/internal/base/period"
 	"recs/internal/cluster"
@@ -127,11 +128,21 @@ func (a Audience) rebuild(ctx context.Context, days []storage.Day, events map[st
 		rebuilt[i] = storage.CustomerDay{Day: day, Events: events[day]}
 		byDay[day] = &rebuilt[i]
 	}
-	err := a.events.EachCustomerOfEachDay(ctx, actionsOn(days), func(day storage.Day, customer string) {
-		byDay[day].Customers = append(byDay[day].Customers, event.CustomerKey(customer))
+	err := a.events.EachCustomerOfEachHour(ctx, actionsOn(days), func(customer string, hour time.Time) {
+		day := byDay[storage.DayOf(hour)]
+		day.Customers = withHour(day.Customers, event.CustomerKey(customer), hour.Hour())
 	})
 	if err != nil {
 		return err
 	}
 	return a.days.Replace(ctx, rebuilt)
+}
+
+// withHour takes each customer's hours one after another, the earliest first.
+func withHour(present []storage.Presence, customer event.Key, hour int) []storage.Presence {
+	if last := len(present) - 1; last >= 0 && present[last].Customer == customer {
+		present[last].Hours.Last = hour
+		return present
+	}
+	return append(present, storage.Presence{Customer: customer, Hours: storage.ActiveHours{First: hour, Last: hour}})
 }

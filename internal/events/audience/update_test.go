@@ -3,6 +3,7 @@ package audience
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -23,8 +24,10 @@ func (o oneDay) CountByDay(context.Context, cluster.Query) (map[storage.Day]int6
 	return map[storage.Day]int64{o.day: o.events}, nil
 }
 
-func (o oneDay) EachCustomerOfEachDay(_ context.Context, _ cluster.Query, visit func(storage.Day, string)) error {
-	visit(o.day, "ann")
+func (o oneDay) EachCustomerOfEachHour(_ context.Context, _ cluster.Query, visit func(string, time.Time)) error {
+	for _, hour := range []time.Duration{8, 9, 20} {
+		visit("ann", o.day.Start().Add(hour*time.Hour).UTC())
+	}
 	return nil
 }
 
@@ -40,8 +43,9 @@ func (r *replacedDays) Replace(_ context.Context, days []storage.CustomerDay) er
 
 func TestADayThatLostEventsIsRebuiltOrElseRemoved(t *testing.T) {
 	day := dayOfJune(1)
+	ann := storage.Presence{Customer: event.CustomerKey("ann"), Hours: storage.ActiveHours{First: 8, Last: 20}}
 	rebuilt := func(events int64) storage.CustomerDay {
-		return storage.CustomerDay{Day: day, Events: events, Customers: []event.Key{event.CustomerKey("ann")}}
+		return storage.CustomerDay{Day: day, Events: events, Customers: []storage.Presence{ann}}
 	}
 	for name, c := range map[string]struct {
 		events   int64

@@ -102,6 +102,12 @@ func TestAPeriodThatCutsDaysIsAnsweredAsFromTheEvents(t *testing.T) {
 	for range 30 {
 		h.requireRollupsToAgree(nil)
 	}
+
+	_, err := h.shop.Events.Delete(t.Context(), cluster.Term(storage.EventSession, "session0"))
+	require.NoError(t, err)
+	for range 10 {
+		h.requireRollupsToAgree([]string{"another program outdated the stored days"})
+	}
 }
 
 func TestTheStoredPartOfADayIsNotReadFromItsVisits(t *testing.T) {
