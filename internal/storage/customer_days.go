@@ -1,12 +1,8 @@
 package storage
 
 import (
-	"cmp"
 	"context"
-	"encoding/binary"
 	"fmt"
-	"slices"
-	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -18,8 +14,7 @@ import (
 const (
 	dayField       = "day"
 	dayEventsField = "day_events"
-	keyBytes       = 8
-	// keysPerPart keeps a document within the mebibyte that a proxy may allow a request.
+	// keysPerPart keeps a document within the mebibyte that a proxy may allow a request, and is few enough to pack.
 	keysPerPart = 50_000
 	// partsPerPage bounds a reply to some megabytes.
 	partsPerPage = 32
@@ -33,37 +28,13 @@ type CustomerDay struct {
 	Customers []Presence
 }
 
-// Presence is one customer on one day.
-type Presence struct {
-	Customer event.Key
-	Hours    ActiveHours
-}
-
-// ActiveHours are the first and the last hour of a day, from 0 to 23, in which a customer acted.
-type ActiveHours struct {
-	First int `json:"first"`
-	Last  int `json:"last"`
-}
-
-func (h ActiveHours) eitherBeginsIn(span period.Period, day Day) bool {
-	start := func(hour int) time.Time { return day.Start().Add(time.Duration(hour) * time.Hour) }
-	return span.Holds(start(h.First)) || span.Holds(start(h.Last))
-}
-
 // customerDayPart is the stored form of some of a CustomerDay.
 type customerDayPart struct {
-	Day        Day             `json:"day"`
-	Events     int64           `json:"day_events"`
-	Parts      int             `json:"parts"`
-	Generation string          `json:"generation"`
-	Groups     []customerGroup `json:"groups"`
-}
-
-// customerGroup is the customers who have the same hours.
-type customerGroup struct {
-	ActiveHours
-	// Customers are the keys, eight bytes each.
-	Customers []byte `json:"customers"`
+	Day        Day    `json:"day"`
+	Events     int64  `json:"day_events"`
+	Parts      int    `json:"parts"`
+	Generation string `json:"generation"`
+	packedPresences
 }
 
 // parts are at least one, since a day without customers is worth knowing too.
@@ -71,39 +42,10 @@ func (d CustomerDay) parts(generation string) []customerDayPart {
 	parts := make([]customerDayPart, len(d.Customers)/keysPerPart+1)
 	for i := range parts {
 		parts[i] = customerDayPart{Day: d.Day, Events: d.Events, Parts: len(parts), Generation: generation}
-	}
-	for i, presence := range slices.SortedFunc(slices.Values(d.Customers), byHours) {
-		parts[i/keysPerPart].add(presence)
+		first := i * keysPerPart
+		parts[i].packedPresences = pack(d.Customers[first:min(first+keysPerPart, len(d.Customers))])
 	}
 	return parts
-}
-
-func byHours(a, b Presence) int {
-	return cmp.Or(
-		cmp.Compare(a.Hours.First, b.Hours.First),
-		cmp.Compare(a.Hours.Last, b.Hours.Last),
-		cmp.Compare(a.Customer, b.Customer),
-	)
-}
-
-// add takes customers in the order of byHours.
-func (p *customerDayPart) add(presence Presence) {
-	if len(p.Groups) == 0 || p.Groups[len(p.Groups)-1].ActiveHours != presence.Hours {
-		p.Groups = append(p.Groups, customerGroup{ActiveHours: presence.Hours})
-	}
-	group := &p.Groups[len(p.Groups)-1]
-	group.Customers = binary.BigEndian.AppendUint64(group.Customers, uint64(presence.Customer))
-}
-
-func (p *customerDayPart) eachCustomer(span period.Period, visit func(event.Key)) {
-	for _, group := range p.Groups {
-		if !group.eitherBeginsIn(span, p.Day) {
-			continue
-		}
-		for rest := group.Customers; len(rest) >= keyBytes; rest = rest[keyBytes:] {
-			visit(event.Key(binary.BigEndian.Uint64(rest)))
-		}
-	}
 }
 
 // CustomerDays is the repository of each day's customers.
@@ -178,7 +120,7 @@ func (r CustomerDays) EachCustomer(
 		if part.Events != events[part.Day] {
 			return
 		}
-		part.eachCustomer(span, visit)
+		part.eachCustomer(part.Day, span, visit)
 		partsSeen[part.Day]++
 		if partsSeen[part.Day] == part.Parts {
 			whole = append(whole, part.Day)

@@ -1,7 +1,6 @@
 package storage
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/go-json-experiment/json"
@@ -18,8 +17,7 @@ func TestADaysCustomersAreCutIntoPartsThatFitARequest(t *testing.T) {
 		var keys []event.Key
 		for i := range customers {
 			keys = append(keys, event.Key(i)<<40)
-			hours := ActiveHours{First: i % 24, Last: max(i%24, i/24%24)}
-			day.Customers = append(day.Customers, Presence{Customer: keys[i], Hours: hours})
+			day.Customers = append(day.Customers, Presence{Customer: keys[i]})
 		}
 		var read []event.Key
 		parts := day.parts("generation")
@@ -28,10 +26,9 @@ func TestADaysCustomersAreCutIntoPartsThatFitARequest(t *testing.T) {
 			require.NoError(t, err)
 			assert.Less(t, len(source), 1<<20)
 			assert.Len(t, parts, part.Parts)
-			part.eachCustomer(period.Period{}, func(key event.Key) { read = append(read, key) })
+			part.eachCustomer(day.Day, period.Period{}, func(key event.Key) { read = append(read, key) })
 		}
 		assert.NotEmpty(t, parts)
-		slices.Sort(read)
 		assert.Equal(t, keys, read)
 	}
 }

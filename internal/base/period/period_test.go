@@ -74,7 +74,8 @@ func TestAPeriodIsRoundedToWholeUnitsAndKeepsItsOpenEnds(t *testing.T) {
 	assert.Equal(t, period.Period{Since: march(3), Until: march(5)}, cut.Inward(period.Day))
 	assert.Equal(t, period.Period{Since: march(2), Until: march(6)}, cut.Outward(period.Day))
 
-	for _, whole := range []period.Period{{}, {Since: march(2)}, {Until: march(5)}, {Since: march(2), Until: march(5)}} {
+	uncut := []period.Period{{}, {Since: march(2)}, {Until: march(5)}, {Since: march(2), Until: march(5)}}
+	for _, whole := range uncut {
 		assert.Equal(t, whole, whole.Inward(period.Day))
 		assert.Equal(t, whole, whole.Outward(period.Day))
 	}

@@ -130,7 +130,7 @@ func (a Audience) rebuild(ctx context.Context, days []storage.Day, events map[st
 	}
 	err := a.events.EachCustomerOfEachHour(ctx, actionsOn(days), func(customer string, hour time.Time) {
 		day := byDay[storage.DayOf(hour)]
-		day.Customers = withHour(day.Customers, event.CustomerKey(customer), hour.Hour())
+		day.Customers = withHour(day.Customers, event.CustomerKey(customer), uint8(hour.Hour()))
 	})
 	if err != nil {
 		return err
@@ -139,7 +139,7 @@ func (a Audience) rebuild(ctx context.Context, days []storage.Day, events map[st
 }
 
 // withHour takes each customer's hours one after another, the earliest first.
-func withHour(present []storage.Presence, customer event.Key, hour int) []storage.Presence {
+func withHour(present []storage.Presence, customer event.Key, hour uint8) []storage.Presence {
 	if last := len(present) - 1; last >= 0 && present[last].Customer == customer {
 		present[last].Hours.Last = hour
 		return present
