@@ -58,7 +58,7 @@ func (r *rig) timePages() {
 
 // compareLastWeeksPages has the two shops take turns, so that a change in the machine's speed touches both alike.
 func (r *rig) compareLastWeeksPages(week *rig) {
-	const rounds = 9
+	const rounds = 25
 	var pages []string
 	for _, page := range analyticsPages {
 		pages = append(pages, page+"&range=7d")
