@@ -36,6 +36,15 @@ func TestAnEventThatHasWaitedLongIsTrouble(t *testing.T) {
 	eventually(t, "it is ready", func() bool { return web.get("/readyz").status == http.StatusOK })
 }
 
+func TestAnEventThatIsInNoSummaryDoesNotAwaitThem(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.load(`{"type":"shown","placement":"home","items":[{"product_id":"A"}],"timestamp":"2026-06-01T08:00:00Z"}`)
+	status := gjson.Parse(s.run("status", "--json").stdout)
+	assert.EqualValues(t, 1, status.Get("counts.events").Int())
+	assert.Equal(t, "0", status.Get(`stages.#(name=="summaries").pending`).Raw)
+}
+
 func TestStatusNoticesRecordsThatStopArriving(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

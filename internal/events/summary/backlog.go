@@ -35,8 +35,7 @@ func (s *Summariser) BacklogDuring(ctx context.Context, read func() error) (Back
 	if err := read(); err != nil {
 		return Backlog{}, err
 	}
-	grouped := cluster.Any(storage.VisitKind.Events(), storage.SearchKind.Events(), storage.VisitorKind.Events())
-	newer, err := s.events.Count(ctx, cluster.All(storage.Stamped(before.Watermark, 0), grouped))
+	newer, err := s.events.Count(ctx, cluster.All(storage.Stamped(before.Watermark, 0), storage.InSomeSummary()))
 	if err != nil {
 		return Backlog{}, err
 	}

@@ -129,6 +129,23 @@ func TestTheStoredPartOfADayIsNotReadFromItsVisits(t *testing.T) {
 	require.Equal(t, counted, h.answers(daytime, true)["total"])
 }
 
+func TestTheStoredPartOfADayIsNotReadFromItsCustomersEvents(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 13)
+	h.add(100)
+	h.update()
+	day := storage.DayOf(monthsEnd)
+	events, err := h.shop.CustomerDays.Counts(t.Context())
+	require.NoError(t, err)
+	require.Positive(t, events[day])
+	fromOneOn := period.Period{Since: monthsEnd.Add(time.Hour), Until: day.End()}
+	require.Positive(t, h.answers(fromOneOn, true)["customers"])
+
+	withoutCustomers := storage.CustomerDay{Day: day, Events: events[day]}
+	require.NoError(t, h.shop.CustomerDays.Replace(t.Context(), []storage.CustomerDay{withoutCustomers}))
+	require.Zero(t, h.answers(fromOneOn, true)["customers"])
+}
+
 func TestRollupsAreUsedUntilTheirEventsChange(t *testing.T) {
 	t.Parallel()
 	h := newHistory(t, 3)

@@ -32,7 +32,7 @@ func (s Stage) withWork(age time.Duration) Stage {
 
 func (r reader) readListStages(ctx context.Context, status *Status, _ *problems) error {
 	last := &r.state.checkpoint
-	pending, oldest, err := r.sources.lines.Backlog(ctx, last.Grouping.Watermark)
+	pending, oldest, err := r.sources.lines.Backlog(ctx, cluster.Query{}, last.Grouping.Watermark)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (r reader) readSummariesStage(ctx context.Context, status *Status, found *p
 func (r reader) readUnsummarised(
 	ctx context.Context, progress storage.SummaryProgress,
 ) (count int64, oldest time.Time, err error) {
-	newer, oldest, err := r.sources.events.Backlog(ctx, progress.Watermark)
+	newer, oldest, err := r.sources.events.Backlog(ctx, storage.InSomeSummary(), progress.Watermark)
 	if err != nil {
 		return 0, time.Time{}, err
 	}

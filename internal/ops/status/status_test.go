@@ -42,7 +42,7 @@ func (f fakeRecords) LatestStamp(context.Context, cluster.Query) (int64, error) 
 	return f.latestStamp, f.err
 }
 
-func (f fakeRecords) Backlog(context.Context, int64) (int64, time.Time, error) {
+func (f fakeRecords) Backlog(context.Context, cluster.Query, int64) (int64, time.Time, error) {
 	return f.pending, f.oldestPending, f.err
 }
 
