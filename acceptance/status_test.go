@@ -1,6 +1,7 @@
 package acceptance_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -36,13 +37,21 @@ func TestAnEventThatHasWaitedLongIsTrouble(t *testing.T) {
 	eventually(t, "it is ready", func() bool { return web.get("/readyz").status == http.StatusOK })
 }
 
-func TestAnEventThatIsInNoSummaryDoesNotAwaitThem(t *testing.T) {
+func TestStatusShowsAnEventThatAwaitsTheSummaries(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
-	s.load(`{"type":"shown","placement":"home","items":[{"product_id":"A"}],"timestamp":"2026-06-01T08:00:00Z"}`)
-	status := gjson.Parse(s.run("status", "--json").stdout)
-	assert.EqualValues(t, 1, status.Get("counts.events").Int())
-	assert.Equal(t, "0", status.Get(`stages.#(name=="summaries").pending`).Raw)
+	const inNoSummary = `{"type":"shown","placement":"home","items":[{"product_id":"A"}],"timestamp":"2026-06-01"}`
+	pending := func() string { return s.ok("status").Get(`stages.#(name=="summaries").pending`).Raw }
+	s.load(inNoSummary)
+	assert.Equal(t, "0", pending())
+
+	const source = `{"ingested_at":%d,"type":"shown","@timestamp":"2026-06-01T00:00:00.000Z"}`
+	byAnotherProgram := fmt.Sprintf(source, time.Now().UnixMilli())
+	s.do("PUT", "/"+s.EventsOf("2026.06")+"/_doc/other?refresh=true&pipeline=_none", byAnotherProgram)
+	assert.Equal(t, "1", pending())
+
+	s.load(inNoSummary)
+	assert.Equal(t, "0", pending())
 }
 
 func TestStatusNoticesRecordsThatStopArriving(t *testing.T) {

@@ -164,12 +164,10 @@ func (x index) accounted(ctx context.Context, query cluster.Query, fields ledger
 	return fields.read(result.Answer), err
 }
 
-// Backlog counts the matches that are stamped from a watermark on, and gives the oldest of those stamps.
-func (x index) Backlog(
-	ctx context.Context, query cluster.Query, watermark int64,
-) (count int64, oldest time.Time, err error) {
+// Backlog counts the documents that are stamped from a watermark on, and gives the oldest of those stamps.
+func (x index) Backlog(ctx context.Context, watermark int64) (count int64, oldest time.Time, err error) {
 	aggs := cluster.Aggs{"oldest": cluster.Min(cluster.StampField)}
-	result, err := x.client.Aggregate(ctx, x.name, cluster.All(query, Stamped(max(watermark, 1), 0)), aggs)
+	result, err := x.client.Aggregate(ctx, x.name, Stamped(max(watermark, 1), 0), aggs)
 	if result.Total() == 0 {
 		return 0, time.Time{}, err
 	}

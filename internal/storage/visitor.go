@@ -47,11 +47,6 @@ func (k SummaryKind) Events() cluster.Query {
 	return cluster.Exists(k.KeyField)
 }
 
-// InSomeSummary matches the events of every kind of summary. No other event moves the summaries' watermark.
-func InSomeSummary() cluster.Query {
-	return cluster.Any(VisitKind.Events(), SearchKind.Events(), VisitorKind.Events())
-}
-
 // Visitor is what became of one who met a list's place. It dates everything, so that a report can
 // tell how things stood at any time. Times are in epoch milliseconds, and 0 is never.
 type Visitor struct {

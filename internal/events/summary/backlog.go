@@ -35,7 +35,7 @@ func (s *Summariser) BacklogDuring(ctx context.Context, read func() error) (Back
 	if err := read(); err != nil {
 		return Backlog{}, err
 	}
-	newer, err := s.events.Count(ctx, cluster.All(storage.Stamped(before.Watermark, 0), storage.InSomeSummary()))
+	newer, err := s.events.Count(ctx, storage.Stamped(before.Watermark, 0))
 	if err != nil {
 		return Backlog{}, err
 	}

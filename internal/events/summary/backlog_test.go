@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"recs/internal/cluster"
+	"recs/internal/events/event"
 )
 
 func (h *history) backlogDuring(change func()) Backlog {
@@ -46,4 +47,26 @@ func TestBacklogHasWhatTheSummariesLackedAtAnyTimeOfARead(t *testing.T) {
 	h.update()
 
 	assert.Equal(t, Backlog{Deleting: true}, h.backlogDuring(h.failToDelete))
+}
+
+func TestAnEventThatIsInNoSummaryIsInTheBacklogUntilTheNextUpdate(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 6)
+	view := h.plainView()
+	h.putStampedLongAgo(view)
+	h.update()
+
+	// The number of events stays the same, so only its stamp tells that the view's visit is stale.
+	var shown event.Event
+	shown.Reset()
+	shown.Location = view.Location
+	shown.Time = view.Time
+	shown.Type = event.Shown
+	assert.Equal(t, Backlog{Events: 1}, h.backlogDuring(func() { h.put(shown) }))
+
+	h.update()
+	assert.Zero(t, h.backlogDuring(func() {}))
+	visits, err := h.shop.Visits.Count(t.Context(), cluster.Query{})
+	require.NoError(t, err)
+	assert.Zero(t, visits)
 }

@@ -55,9 +55,16 @@ func (r reader) checkLags(stages []Stage, found *problems) {
 	for _, stage := range stages {
 		lag := time.Duration(stage.LagSeconds) * time.Second
 		if lag > r.limits.MaxLag {
-			found.addf("the %s stage is %s behind; is `recs sync` or `recs serve` running?", stage.Name, lag)
+			found.addf("the %s stage is %s behind; %s", stage.Name, lag, stage.remedy())
 		}
 	}
+}
+
+func (s Stage) remedy() string {
+	if s.Name == summariesStage {
+		return "`recs serve` or `recs import events` catches up"
+	}
+	return "is `recs sync` or `recs serve` running?"
 }
 
 // checkAge passes over a kind of record of which the shop has none.

@@ -60,7 +60,7 @@ type records interface {
 	countable
 	LatestTime(ctx context.Context, query cluster.Query, end time.Time) (int64, error)
 	LatestStamp(ctx context.Context, query cluster.Query) (int64, error)
-	Backlog(ctx context.Context, query cluster.Query, watermark int64) (count int64, oldest time.Time, err error)
+	Backlog(ctx context.Context, watermark int64) (count int64, oldest time.Time, err error)
 }
 
 type freshnessProbe interface {

@@ -8,6 +8,9 @@ import (
 	"recs/internal/storage"
 )
 
+// summariesStage is the one stage that a sync does not run.
+const summariesStage = "summaries"
+
 // Stage is one step of the flow.
 type Stage struct {
 	Name    string    `json:"name"`
@@ -32,7 +35,7 @@ func (s Stage) withWork(age time.Duration) Stage {
 
 func (r reader) readListStages(ctx context.Context, status *Status, _ *problems) error {
 	last := &r.state.checkpoint
-	pending, oldest, err := r.sources.lines.Backlog(ctx, cluster.Query{}, last.Grouping.Watermark)
+	pending, oldest, err := r.sources.lines.Backlog(ctx, last.Grouping.Watermark)
 	if err != nil {
 		return err
 	}
@@ -97,7 +100,7 @@ func (r reader) readSummariesStage(ctx context.Context, status *Status, found *p
 	// The stage's last run is worth showing even if its backlog cannot be read.
 	pending, oldest, err := r.readUnsummarised(ctx, progress)
 	status.Stages = append(status.Stages, Stage{
-		Name:       "summaries",
+		Name:       summariesStage,
 		LastRun:    progress.At,
 		LagSeconds: r.age(oldest).Seconds(),
 		Pending:    pending,
@@ -108,7 +111,7 @@ func (r reader) readSummariesStage(ctx context.Context, status *Status, found *p
 func (r reader) readUnsummarised(
 	ctx context.Context, progress storage.SummaryProgress,
 ) (count int64, oldest time.Time, err error) {
-	newer, oldest, err := r.sources.events.Backlog(ctx, storage.InSomeSummary(), progress.Watermark)
+	newer, oldest, err := r.sources.events.Backlog(ctx, progress.Watermark)
 	if err != nil {
 		return 0, time.Time{}, err
 	}

@@ -42,7 +42,7 @@ func (f fakeRecords) LatestStamp(context.Context, cluster.Query) (int64, error) 
 	return f.latestStamp, f.err
 }
 
-func (f fakeRecords) Backlog(context.Context, cluster.Query, int64) (int64, time.Time, error) {
+func (f fakeRecords) Backlog(context.Context, int64) (int64, time.Time, error) {
 	return f.pending, f.oldestPending, f.err
 }
 
@@ -211,7 +211,7 @@ func TestEventsThatAnotherProgramDeletedAwaitTheSummaries(t *testing.T) {
 
 // troubles are each a change to a healthy shop, by a part of the one problem that it must give.
 var troubles = map[string]func(*reader){
-	"the summaries stage is 27h0m0s behind": func(r *reader) {
+	"the summaries stage is 27h0m0s behind; `recs serve` or `recs import events` catches up": func(r *reader) {
 		r.sources.events = fakeRecords{pending: 1, oldestPending: hoursAgo(27)}
 	},
 	"the newest order is 5h0m0s old": func(r *reader) {
