@@ -43,7 +43,17 @@ func (s *Summariser) audit(ctx context.Context, last storage.SummaryProgress) (a
 		start.epoch = last.Epoch
 		start.unchangedBelow = last.Epoch.Start
 	}
-	return s.auditFrom(ctx, start)
+	_, newestStamp, err := s.events.Totals(ctx, storage.Stamped(last.Watermark, 0))
+	if err != nil {
+		return audited{}, err
+	}
+	state, err := s.auditFrom(ctx, start)
+	if err != nil || newestStamp < state.watermark {
+		return state, err
+	}
+	// The newest events are in no summary, as an anonymous `shown` is. Regrouping them drops their days' rollups.
+	state.watermark, err = s.regrouper(state.epoch.Start).regroup(ctx, state.watermark, newestStamp+1)
+	return state, err
 }
 
 // epochHolds goes by the events as of their last refresh.

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"recs/internal/cluster"
-	"recs/internal/events/event"
 )
 
 func (h *history) backlogDuring(change func()) Backlog {
@@ -57,12 +56,7 @@ func TestAnEventThatIsInNoSummaryIsInTheBacklogUntilTheNextUpdate(t *testing.T) 
 	h.update()
 
 	// The number of events stays the same, so only its stamp tells that the view's visit is stale.
-	var shown event.Event
-	shown.Reset()
-	shown.Location = view.Location
-	shown.Time = view.Time
-	shown.Type = event.Shown
-	assert.Equal(t, Backlog{Events: 1}, h.backlogDuring(func() { h.put(shown) }))
+	assert.Equal(t, Backlog{Events: 1}, h.backlogDuring(func() { h.put(anonymousShownInPlaceOf(view)) }))
 
 	h.update()
 	assert.Zero(t, h.backlogDuring(func() {}))

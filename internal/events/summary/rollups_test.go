@@ -217,3 +217,23 @@ func TestADeletionDropsItsRollupsAtOnceAndTheyReturnAsTheyAreDue(t *testing.T) {
 	h.delete(cluster.Terms("_id", []string{events[1].ID, events[2].ID}))
 	require.Len(t, h.rolledUp(), 2, "as many as make a block busy were deleted")
 }
+
+func TestDaysWhoseEventsAllLeaveTheSummariesLoseTheirRollups(t *testing.T) {
+	t.Parallel()
+	h := newHistory(t, 13)
+	h.rollUpEverything()
+	// So many that their visits are regrouped whole, and not repaired.
+	events := make([]event.Event, 2*mostRepairedRanges)
+	for i := range events {
+		events[i] = h.plainView()
+	}
+	h.put(events...)
+	h.update()
+
+	for i, view := range events {
+		events[i] = anonymousShownInPlaceOf(view)
+	}
+	h.put(events...)
+	h.update()
+	require.Equal(t, h.answers(period.Period{}, false), h.answers(period.Period{}, true))
+}

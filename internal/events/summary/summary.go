@@ -89,11 +89,6 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, g
 	if err != nil {
 		return err
 	}
-	// The audit stops at the newest event that is in a summary, and an anonymous `shown` event is in none.
-	_, newestStamp, err := s.events.Totals(ctx, storage.Stamped(last.Watermark, 0))
-	if err != nil {
-		return err
-	}
 	audited, err := s.audit(ctx, last)
 	if err != nil {
 		return fmt.Errorf("summarise searches and visits: %w", err)
@@ -103,7 +98,7 @@ func (s *Summariser) update(ctx context.Context, last storage.SummaryProgress, g
 		return fmt.Errorf("summarise searches and visits: %w", err)
 	}
 	next := storage.SummaryProgress{
-		Watermark: max(settled.watermark, newestStamp+1),
+		Watermark: settled.watermark,
 		Events:    events,
 		Epoch:     settled.epoch,
 		OpenDay:   storage.FirstOpenDay(time.Now()),

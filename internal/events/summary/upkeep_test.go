@@ -102,6 +102,16 @@ func (h *history) plainView() event.Event {
 	return e
 }
 
+// anonymousShownInPlaceOf is in no summary.
+func anonymousShownInPlaceOf(older event.Event) event.Event {
+	var e event.Event
+	e.Reset()
+	e.Location = older.Location
+	e.Time = older.Time
+	e.Type = event.Shown
+	return e
+}
+
 func (h *history) put(events ...event.Event) {
 	writer := h.shop.Events.NewWriter(h.t.Context(), storage.Outcomes{})
 	defer writer.Close()

@@ -62,7 +62,7 @@ func (r reader) checkLags(stages []Stage, found *problems) {
 
 func (s Stage) remedy() string {
 	if s.Name == summariesStage {
-		return "`recs serve` or `recs import events` catches up"
+		return "`recs serve` catches up, as does the next import of events"
 	}
 	return "is `recs sync` or `recs serve` running?"
 }

@@ -211,7 +211,7 @@ func TestEventsThatAnotherProgramDeletedAwaitTheSummaries(t *testing.T) {
 
 // troubles are each a change to a healthy shop, by a part of the one problem that it must give.
 var troubles = map[string]func(*reader){
-	"the summaries stage is 27h0m0s behind; `recs serve` or `recs import events` catches up": func(r *reader) {
+	"the summaries stage is 27h0m0s behind; `recs serve` catches up": func(r *reader) {
 		r.sources.events = fakeRecords{pending: 1, oldestPending: hoursAgo(27)}
 	},
 	"the newest order is 5h0m0s old": func(r *reader) {
