@@ -43,6 +43,7 @@ func TestStatusShowsAnEventThatAwaitsTheSummaries(t *testing.T) {
 	const inNoSummary = `{"type":"shown","placement":"home","items":[{"product_id":"A"}],"timestamp":"2026-06-01"}`
 	pending := func() string { return s.ok("status").Get(`stages.#(name=="summaries").pending`).Raw }
 	s.load(inNoSummary)
+	assert.EqualValues(t, 1, s.ok("status").Get("counts.events").Int())
 	assert.Equal(t, "0", pending())
 
 	const source = `{"ingested_at":%d,"type":"shown","@timestamp":"2026-06-01T00:00:00.000Z"}`

@@ -43,15 +43,24 @@ func (s *Summariser) audit(ctx context.Context, last storage.SummaryProgress) (a
 		start.epoch = last.Epoch
 		start.unchangedBelow = last.Epoch.Start
 	}
-	_, newestStamp, err := s.events.Totals(ctx, storage.Stamped(last.Watermark, 0))
+	// The newest stamp is read before the audit, which then sees every event that was searchable up to it.
+	newestStamp, err := s.events.LatestStamp(ctx, storage.Stamped(last.Watermark, 0))
 	if err != nil {
 		return audited{}, err
 	}
 	state, err := s.auditFrom(ctx, start)
-	if err != nil || newestStamp < state.watermark {
+	if err != nil {
 		return state, err
 	}
-	// The newest events are in no summary, as an anonymous `shown` is. Regrouping them drops their days' rollups.
+	return s.passUnsummarised(ctx, state, newestStamp)
+}
+
+// passUnsummarised moves the watermark past the newest events where they are in no summary, as an anonymous
+// `shown` is, since they would otherwise count as lag for ever. Regrouping them drops their days' rollups.
+func (s *Summariser) passUnsummarised(ctx context.Context, state audited, newestStamp int64) (_ audited, err error) {
+	if newestStamp < state.watermark {
+		return state, nil
+	}
 	state.watermark, err = s.regrouper(state.epoch.Start).regroup(ctx, state.watermark, newestStamp+1)
 	return state, err
 }

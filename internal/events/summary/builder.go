@@ -33,6 +33,7 @@ func NewBuilder(kind storage.SummaryKind, keys ...event.Key) *Builder {
 
 // Add takes an event, and copies what it keeps of it.
 func (b *Builder) Add(e *storage.StoredEvent) {
+	// An event without a key counts for its day too, since it may have overwritten one that had a key.
 	if e.Time != 0 {
 		b.days[storage.DayOf(time.UnixMilli(e.Time))] = true
 	}
